@@ -1,0 +1,1 @@
+"""Scenewright: read and edit Unity and s&box projects through tools."""

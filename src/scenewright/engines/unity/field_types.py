@@ -1,0 +1,30 @@
+"""The type of a serialized field, from the catalogue or from a script's C#."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from scenewright.engines.unity.yaml.data import Raw
+from scenewright.values import Json
+
+
+@dataclass(frozen=True, slots=True)
+class FieldType:
+    kind: Literal["bool", "int", "float", "string", "enum", "reference", "struct", "list"]
+    name: str
+    """As C# calls it: `float`, `Vector3`, `Material[]`. Of a reference, the class that it takes, or `Object`."""
+    size: int = 4
+    """Bytes in a number or enum: 8 for `double` and `long`, 1 for `byte` and `bool`. Sets a hex array's stride."""
+    signed: bool = True
+    options: Mapping[str, int] = field(default_factory=dict)
+    """An enum's members."""
+    flags: bool = False
+    """Whether an enum's members may be combined."""
+    members: Mapping[str, "FieldType"] = field(default_factory=dict)
+    """A struct's members. One that is saved but not listed is known only by its shape."""
+    item: "FieldType | None" = None
+    """A list's items, if their type is known."""
+    default: Raw | None = None
+    """A new value as it is saved. A struct needs one to be added to a list; the rest default to zero or empty."""
+    notes: Mapping[str, Json] = field(default_factory=dict)
+    """`tooltip` and `range`, for descriptions."""

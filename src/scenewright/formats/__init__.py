@@ -1,0 +1,1 @@
+"""Readers of source files: plain data out, and no engine known."""

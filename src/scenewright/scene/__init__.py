@@ -1,0 +1,1 @@
+"""What the rest of Scenewright sees of any engine."""

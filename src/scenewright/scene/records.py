@@ -1,0 +1,101 @@
+"""The plain records that engines answer with."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from scenewright.values import Json
+
+FieldKind = Literal[
+    "bool", "int", "float", "number", "string", "enum", "vector", "color", "reference", "struct", "list", "unknown"
+]
+ListOperation = Literal["append", "insert", "remove", "move"]
+
+
+@dataclass(frozen=True, slots=True)
+class ObjectInfo:
+    """One object of the hierarchy, as the engine's editor would show it."""
+
+    id: str
+    name: str
+    active: bool
+    """Its own switch, whatever its parents' are."""
+    tags: tuple[str, ...]
+    """Empty for Unity's `Untagged`."""
+    layer: int | None
+    """None in an engine without layers."""
+    labels: Mapping[str, Json]
+    """Tag and layer as listings spell them: `tag`, `layer` and `layerName` in Unity, `tags` in s&box."""
+    flags: Mapping[str, Json]
+    """What detailed results add, such as `isStatic` and `hideFlags`."""
+    prefab: str | None = None
+    """On the root of a prefab instance, the prefab's path."""
+    in_prefab: bool = False
+    """Whether it comes from a prefab, so that a change to it is an override."""
+    gap: str | None = None
+    """What could not be read of it and why, such as a missing prefab."""
+
+
+@dataclass(frozen=True, slots=True)
+class ComponentInfo:
+    id: str
+    type: str
+    full_type: str
+    enabled: bool | None
+    """None for a component that has no such switch."""
+    bases: tuple[str, ...] = ()
+    """Short names of the classes that it is known to derive from."""
+    gap: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """A saved property, or any member of one."""
+
+    name: str
+    """Its whole path as the engine serializes it."""
+    type: str
+    kind: FieldKind
+    value: Json
+    """Whole, never folded, and such that writing it back changes no byte."""
+    type_known: bool = True
+    """False if only the saved text's shape is known."""
+    hidden: bool = False
+    """Bookkeeping, which a listing of the fields leaves out."""
+    notes: Mapping[str, Json] = field(default_factory=dict)
+    """More keys for its description: `tooltip`, `range`, `overridden`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A field before and after a write."""
+
+    old: Field
+    new: Field
+
+
+@dataclass(frozen=True, slots=True)
+class ComponentType:
+    """A class of component, apart from any object."""
+
+    type: str
+    full_type: str
+    fields: Sequence[Field]
+    """Each with its default as the value."""
+    requires: Sequence[str] = ()
+    notes: Mapping[str, Json] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class SceneEntry:
+    path: str
+    build_index: int | None
+    """Its place among the scenes that the game ships or starts with."""
+
+
+@dataclass(frozen=True, slots=True)
+class AssetInfo:
+    path: str
+    """As it is spelt on disk."""
+    type: str
+    guid: str | None = None

@@ -1,0 +1,1 @@
+"""Files, transactions and history."""

@@ -1,0 +1,97 @@
+"""How engines see a project's files. Every path is relative to the project's root, with forward slashes."""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
+
+
+class Draft(Protocol):
+    """A parsed file that is changed in place, so that many edits in one call cost one serialization."""
+
+    def to_bytes(self) -> bytes:
+        """The file as it is now. Raises, and so aborts the transaction, if the edits broke it."""
+
+
+D = TypeVar("D", bound=Draft)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One name in a folder."""
+
+    name: str
+    is_folder: bool
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What the store must know of an engine's projects."""
+
+    state_folder: str
+    """Where history and the lock live, such as `Library/Scenewright`."""
+    is_writable: Callable[[str], bool]
+    """Whether a path is an asset, in an embedded package, or a project setting."""
+    writable_hint: str
+    """Those places in words, for a refusal."""
+    outside_folders: Callable[[], list[Path]] = list
+    """Folders outside the project that may be read: the packages that its manifest names."""
+
+
+class Files(Protocol):
+    """Reading: from the disk, an overlay or a git revision."""
+
+    @property
+    def root(self) -> Path: ...
+
+    @property
+    def epoch(self) -> int:
+        """Changes when a call begins or is rolled back. Within one epoch the disk is taken to stand still."""
+
+    @property
+    def version(self) -> int:
+        """Changes with the epoch and with every write, so equal versions mean that nothing has changed."""
+
+    def normalize(self, path: str) -> str:
+        """A path as a user gave it (backslashes, `./`, absolute) as a project path; Forbidden if it leads outside."""
+
+    def stamp(self, path: str) -> Hashable | None:
+        """A value that changes when the file does; None if there is no such file. One stat an epoch."""
+
+    def is_folder(self, path: str) -> bool: ...
+
+    def entries(self, folder: str) -> list[Entry]:
+        """A folder's contents by name; empty if there is no such folder."""
+
+    def walk(self, folder: str, skip: Callable[[str], bool]) -> Iterator[str]:
+        """Every file below a folder, leaving out files and folders whose name `skip` accepts."""
+
+    def read(self, path: str) -> bytes:
+        """NotFound if there is no such file; BadFile if it cannot be read or is past the size limit."""
+
+    def load(self, path: str, parse: Callable[[str, bytes], T]) -> T:
+        """`parse(path, bytes)`, cached: the very same object for as long as only `edit` has changed the file."""
+
+
+class Workspace(Files, Protocol):
+    """Writing, into the running call's overlay. Each method raises Forbidden in a call that may not edit."""
+
+    @property
+    def touched(self) -> list[str]:
+        """The paths that the running call has written, edited or deleted so far."""
+
+    def edit(self, path: str, parse: Callable[[str, bytes], D]) -> D:
+        """`load`, with notice that the caller is about to change the result in place.
+
+        Call it before every change. If the call fails, the draft is thrown away and the next `load` parses afresh.
+        """
+
+    def write(self, path: str, content: bytes) -> None:
+        """Create or replace a file. Its folders are made, and removed again by undo."""
+
+    def delete(self, path: str) -> None:
+        """Delete a file, or a folder and all in it."""
+
+    def make_folder(self, path: str) -> None: ...

@@ -1,0 +1,42 @@
+"""Colours."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from scenewright.values.scalars import Json, unwrap
+from scenewright.values.vectors import Numbers, members_of, to_finite
+
+_HEX = re.compile(r"#?((?:[0-9a-fA-F]{2}){3,4})")
+
+
+def channels_of(value: Json) -> dict[str, Json]:
+    """The channels that a value gives: "#RRGGBB[AA]", or r, g, b and perhaps a, spelt like a vector."""
+    value = unwrap(value)
+    if isinstance(value, Mapping):
+        # A read adds `hex` to the channels. It is derived, so it counts only where it stands alone.
+        value = {key: channel for key, channel in value.items() if key != "hex"} or value.get("hex", {})
+    if isinstance(value, str) and (digits := _HEX.fullmatch(value.strip())):
+        value = [byte / 255 for byte in bytes.fromhex(digits[1])]
+    return members_of(value, Color.names, at_least=3)
+
+
+@dataclass(frozen=True, slots=True)
+class Color(Numbers):
+    """Red, green, blue and opacity, from 0 to 1; more than 1 for bright light."""
+
+    names = ("r", "g", "b", "a")
+    r: float = 0
+    g: float = 0
+    b: float = 0
+    a: float = 1
+
+    @classmethod
+    def parse(cls, value: Json) -> Self:
+        return cls(**{name: to_finite(channel) for name, channel in channels_of(value).items()})
+
+    @property
+    def hex(self) -> str:
+        """RRGGBBAA."""
+        return bytes(round(min(1, max(0, channel)) * 255) for channel in self).hex().upper()
