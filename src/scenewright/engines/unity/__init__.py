@@ -1,0 +1,1 @@
+"""Unity projects, read and edited straight from their files."""
