@@ -1,0 +1,17 @@
+"""What a person has chosen for one open project."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    allow_edits: bool = False
+    allow_commands: bool = False
+    edit_while_open: bool = False
+    """Write files even though the engine's editor may have them open."""
+    scene: str | None = None
+    """The scene to open at the start."""
+    project_tools: bool = True
+    """Load the project's own tools from `McpTools/`."""
+    queue_timeout: float = 30
+    """Seconds that a call may wait for its turn."""

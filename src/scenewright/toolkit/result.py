@@ -1,0 +1,111 @@
+"""What a call answers with."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Self
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Block = dict[str, Any]
+"""A content block as MCP spells it, such as `{"type": "text", "text": ...}`."""
+
+
+def to_json_text(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+
+
+def encodable(text: str) -> str:
+    """Text that UTF-8 can hold: half a surrogate pair becomes U+FFFD."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """A part of a result that is JSON. It is spelt only when sent, so a batch never spells what it leaves out."""
+
+    json: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """What the size cap must know of the call behind a result."""
+
+    arguments: tuple[str, ...] = ()
+    """The optional arguments, with which the call could be narrowed."""
+    offset: int | None = None
+    """Where the page began, if the tool pages."""
+    is_edit: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """Text, JSON and pictures, in order. Return one from a tool to mix them: `Result.image(x).with_text("...")`."""
+
+    parts: tuple[Value | Block, ...] = ()
+    origin: Origin = Origin()
+
+    @classmethod
+    def text(cls, text: str) -> Self:
+        return cls().with_text(text)
+
+    @classmethod
+    def json(cls, value: object) -> Self:
+        return cls().with_json(value)
+
+    @classmethod
+    def image(cls, image: "Image | bytes", mime_type: str = "image/png") -> Self:
+        return cls().with_image(image, mime_type)
+
+    @classmethod
+    def raw(cls, *blocks: Mapping[str, Any]) -> Self:
+        return cls().with_raw(*blocks)
+
+    def with_text(self, text: str) -> Self:
+        return self.with_raw({"type": "text", "text": encodable(str(text))})
+
+    def with_json(self, value: object) -> Self:
+        """Add anything that a tool could return as JSON."""
+        return replace(self, parts=(*self.parts, Value(value)))
+
+    def with_image(self, image: "Image | bytes", mime_type: str = "image/png") -> Self:
+        """Add a Pillow image, which is sent as a PNG, or the bytes of an image file."""
+        import base64
+        import io
+
+        if not isinstance(image, bytes):
+            file = io.BytesIO()
+            (image if image.mode in ("1", "L", "LA", "P", "RGB", "RGBA") else image.convert("RGBA")).save(file, "PNG")
+            image, mime_type = file.getvalue(), "image/png"
+        return self.with_raw({"type": "image", "data": base64.b64encode(image).decode(), "mimeType": mime_type})
+
+    def with_raw(self, *blocks: Mapping[str, Any]) -> Self:
+        """Add content blocks as MCP spells them, such as audio or an embedded resource."""
+        return replace(self, parts=(*self.parts, *map(dict, blocks)))
+
+    @property
+    def blocks(self) -> list[Block]:
+        """MCP's `content`."""
+        return [
+            {"type": "text", "text": to_json_text(part.json)} if isinstance(part, Value) else part
+            for part in self.parts
+        ]
+
+    @property
+    def structured(self) -> dict[str, Any] | None:
+        """MCP's `structuredContent`. Clients show it instead of the blocks, so there is none unless it says it all."""
+        match self.parts:
+            case [Value(dict() as whole)]:
+                return whole
+        return None
+
+    @property
+    def data(self) -> Any:
+        """The JSON value, or the text, that the result leads with."""
+        for part in self.parts:
+            if isinstance(part, Value):
+                return part.json
+            if part["type"] == "text":
+                return part["text"]
+        return None

@@ -1,0 +1,5 @@
+"""The built-in tools. Each module named here is a toolset, described by its docstring."""
+
+TOOLSETS = [
+    "entry",
+]
