@@ -1,0 +1,59 @@
+"""The field types that a table's rows declare."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from scenewright.engines.unity.catalogue.tables import NEWEST, Row, table, words
+from scenewright.engines.unity.catalogue.templates import FORMAT_KEY, item_row, member_rows, new_value
+from scenewright.engines.unity.field_types import FieldType
+
+_SCALARS = {
+    scalar.name: scalar
+    for scalar in (
+        FieldType("bool", "bool", 1),
+        FieldType("int", "sbyte", 1),
+        FieldType("int", "byte", 1, signed=False),
+        FieldType("int", "short", 2),
+        FieldType("int", "ushort", 2, signed=False),
+        FieldType("int", "int"),
+        FieldType("int", "uint", signed=False),
+        FieldType("int", "long", 8),
+        FieldType("int", "ulong", 8, signed=False),
+        FieldType("float", "float"),
+        FieldType("float", "double", 8),
+        FieldType("string", "string"),
+    )
+}
+
+
+def field_types(rows: Sequence[Row]) -> Mapping[str, FieldType]:
+    """Every version's keys. Of a key that has several rows, the last counts."""
+    return {row.key: _field_type(row) for row in rows if row.key != FORMAT_KEY}
+
+
+def _field_type(row: Row) -> FieldType:
+    default = new_value(row, NEWEST)
+    if item := item_row(row):
+        item_type = _field_type(item)
+        return FieldType("list", f"{item_type.name}[]", item=item_type, default=default)
+    if row.type.startswith("&"):
+        return FieldType("reference", row.type[1:], default=default)
+    if rows := member_rows(row):
+        members = field_types(rows) if row.members else _shared_members(row.type)
+        return FieldType("struct", row.type, members=members, default=default)
+    if scalar := _SCALARS.get(row.type):
+        return FieldType(scalar.kind, scalar.name, scalar.size, scalar.signed, default=default)
+    storage, members_text = _enums()[row.type]
+    scalar = _SCALARS[storage.removesuffix(" flags")]
+    options = {name: int(value) for name, value in (word.split("=") for word in words(members_text))}
+    return FieldType("enum", row.type, scalar.size, scalar.signed, options, storage.endswith("flags"), default=default)
+
+
+@cache
+def _shared_members(struct: str) -> Mapping[str, FieldType]:
+    return field_types(member_rows(Row("", struct, None, "", [])))
+
+
+@cache
+def _enums() -> dict[str, tuple[str, str]]:
+    return {name: (storage, members) for name, storage, members in table("enums")}
