@@ -2,4 +2,7 @@
 
 TOOLSETS = [
     "entry",
+    "scene",
+    "game_object",
+    "component",
 ]

@@ -1,0 +1,108 @@
+"""A scene's hierarchy for a reader: as nested JSON, or as a line an object."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby
+
+from scenewright.errors import listing
+from scenewright.scene.lookup import escape, lineage, path_of
+from scenewright.scene.protocols import Scene, Space
+from scenewright.scene.results import Keys, object_keys
+
+MAX_NESTING = 64
+"""Clients' JSON parsers give up at about 200 levels, and an object takes two."""
+
+_DEEPEST_INDENT = 24
+_PAGE_CHARACTERS = 37_000
+"""A page ends here, so that it says how to go on rather than be cut at the size limit of results."""
+
+
+def is_active(scene: Scene, id: str | None) -> bool:
+    """Whether an object and all above it are switched on."""
+    return id is None or all(scene.object(step).active for step in lineage(scene, id))
+
+
+def nested(
+    scene: Scene, space: Space, tops: Sequence[str], parent: str | None, max_depth: int, include_inactive: bool
+) -> list[Keys]:
+    """`tops`, which are children of `parent`, each with what is below it under `children`."""
+    nodes: list[Keys] = []
+    pending = [(tops, nodes, "" if parent is None else path_of(scene, parent), is_active(scene, parent), 0)]
+    while pending:
+        ids, siblings, above, above_active, depth = pending.pop()
+        for id in ids:
+            info, children = scene.object(id), scene.children(id)
+            if not (info.active or include_inactive):
+                continue
+            node = object_keys(space, info, f"{above}/{escape(info.name)}") | {
+                "activeSelf": info.active,
+                "activeInHierarchy": above_active and info.active,
+                "isStatic": info.flags.get("isStatic", False),
+                "childCount": len(children),
+                "componentTypes": [component.type for component in scene.components(id)],
+                "children": [],
+            }
+            siblings.append(node)
+            if depth < max_depth:
+                pending.append((children, node["children"], node["path"], node["activeInHierarchy"], depth + 1))
+            elif children:
+                node["depthLimitReached"] = True
+    return nodes
+
+
+def outline(scene: Scene, top: str | None, depth: int | None, limit: int, offset: int, *, fit: bool) -> str:
+    """A page of lines. With `fit`, only as many levels as the page has room for."""
+    every = list(_levels(scene, scene.children(None) if top is None else [top]))
+    if fit:
+        totals = accumulate(Counter(level for _id, level in every).values())
+        depth = max(0, sum(total <= limit for total in totals) - 1)
+    listed = [(id, level) for id, level in every if depth is None or level <= depth]
+
+    page: list[str] = []
+    used = 0
+    for id, level in listed[offset : offset + limit]:
+        line = _line(scene, id, level, is_last_level=level == depth)
+        used += len(line) + 1
+        if page and used > _PAGE_CHARACTERS:
+            break
+        page.append(line)
+
+    head = [f"{scene.path}: {len(every)} objects" + ("" if top is None else f" from {path_of(scene, top)}")]
+    if len(listed) < len(every):
+        head.append(f"{len(listed)} down to depth={depth}. (+N) marks children left out: pass that id as target.")
+    if len(page) < len(listed):
+        end, same_depth = offset + len(page), "" if len(listed) == len(every) else f" depth={depth}"
+        more = f" Go on with offset={end}{same_depth}" if end < len(listed) else ""
+        head.append(f"Showing {len(page)} of {len(listed)}, after the first {offset}.{more}")
+    if gaps := scene.gaps():
+        head.append(f"Not read: {listing(gaps, 5, '; ')}")
+    return "\n".join(head + page)
+
+
+def _levels(scene: Scene, tops: Sequence[str]) -> Iterator[tuple[str, int]]:
+    pending = [(id, 0) for id in reversed(tops)]
+    while pending:
+        id, level = pending.pop()
+        yield id, level
+        pending.extend((child, level + 1) for child in reversed(scene.children(id)))
+
+
+def _line(scene: Scene, id: str, level: int, *, is_last_level: bool) -> str:
+    info, components = scene.object(id), scene.components(id)
+    indent = " " * level if level <= _DEEPEST_INDENT else f"{' ' * _DEEPEST_INDENT}({level}) "
+    is_plain = info.name.isprintable() and info.name == info.name.strip() != ""
+    parts = [info.name if is_plain else json.dumps(info.name, ensure_ascii=False), f"#{id}"]
+    # Every Unity object has a Transform, so naming it says nothing.
+    types = [component.type for component in components if component.type != "Transform"]
+    if runs := [(type, len(list(run))) for type, run in groupby(types)]:
+        parts.append("[" + ",".join(type if count == 1 else f"{type}*{count}" for type, count in runs) + "]")
+    if not info.active:
+        parts.append("(inactive)")
+    if info.prefab:
+        parts.append("(prefab)")
+    if info.gap:
+        parts.append(f"(not read: {info.gap})")
+    if is_last_level and (children := scene.children(id)):
+        parts.append(f"(+{len(children)})")
+    return indent + " ".join(parts)
