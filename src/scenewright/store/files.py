@@ -91,7 +91,10 @@ class Workspace(Files, Protocol):
     def write(self, path: str, content: bytes) -> None:
         """Create or replace a file. Its folders are made, and removed again by undo."""
 
-    def delete(self, path: str) -> None:
-        """Delete a file, or a folder and all in it."""
+    def delete(self, path: str, force: bool = False) -> None:
+        """Delete a file, or a folder and all in it. To move a file, write the new one first.
+
+        What undo could not bring back (code, links, more than the trash takes) is refused unless `force`.
+        """
 
     def make_folder(self, path: str) -> None: ...

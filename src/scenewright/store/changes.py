@@ -1,0 +1,43 @@
+"""What a transaction does to the disk."""
+
+import os
+from dataclasses import dataclass, field
+
+from xxhash import xxh3_128_hexdigest
+
+
+def digest(content: bytes | None) -> str | None:
+    """A whole file's hash; None for no file."""
+    return None if content is None else xxh3_128_hexdigest(content)
+
+
+def fingerprint(real_path: str) -> str | None:
+    """Stands in for the hash of a file that is deleted without being read."""
+    try:
+        status = os.lstat(real_path)
+    except OSError:
+        return None
+    return f"{status.st_size}:{status.st_mtime_ns}"
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One file before and after. None is no file."""
+
+    path: str
+    old: bytes | None
+    new: bytes | None
+    mode: int | None = None
+    """Permission bits; None leaves them to the system."""
+    unkept: str | None = None
+    """The fingerprint of a file that is deleted for good, in place of `old`."""
+
+
+@dataclass(frozen=True)
+class ChangeSet:
+    files: list[Change] = field(default_factory=list)
+    made_folders: list[str] = field(default_factory=list)
+    removed_folders: list[str] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.files or self.made_folders or self.removed_folders)

@@ -1,0 +1,236 @@
+"""The project as it lies on disk, looked at once an epoch."""
+
+import os
+import posixpath
+import stat
+import time
+from collections.abc import Hashable
+from pathlib import Path
+
+from scenewright.errors import BadFile, Forbidden, InvalidArgument, NotFound
+from scenewright.store import paths
+from scenewright.store.changes import digest
+from scenewright.store.files import Layout
+
+MAX_FILE_SIZE = 1 << 30
+STAGED_PREFIX = ".scenewright-"
+
+_SECOND = 1_000_000_000
+_FINE_TICK = _SECOND // 20
+_COARSE_TICK = 3 * _SECOND
+
+
+def read_file(real_path: str) -> bytes:
+    with open(real_path, "rb", buffering=0) as file:
+        return file.readall()
+
+
+def _signature(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def _is_young(status: os.stat_result) -> bool:
+    """Whether a rewrite at this moment could leave the file's timestamps as they are."""
+    tick = _FINE_TICK if status.st_mtime_ns % _SECOND else _COARSE_TICK
+    now = time.time_ns()
+    return abs(now - status.st_mtime_ns) < tick or abs(now - status.st_ctime_ns) < tick
+
+
+def _may_be_link(status: os.stat_result) -> bool:
+    return stat.S_ISLNK(status.st_mode) or bool(getattr(status, "st_reparse_tag", 0))  # Windows junctions too.
+
+
+def _is_within(real_path: str, folder: str) -> bool:
+    return os.path.normcase(real_path + os.sep).startswith(os.path.normcase(folder.rstrip(os.sep) + os.sep))
+
+
+class Disk:
+    """Finds, stats, lists and reads files, and keeps all of that inside the project and its packages."""
+
+    def __init__(self, root: Path, layout: Layout) -> None:
+        self.root = os.path.realpath(root)
+        self.layout = layout
+        self._generations: dict[str, int] = {}
+        self._read_young: dict[str, tuple[tuple[int, ...], str | None]] = {}
+        self.forget()
+
+    def forget(self) -> None:
+        """Begin an epoch."""
+        self._found: dict[str, tuple[str | None, os.stat_result | None]] = {}
+        self._stamps: dict[str, Hashable | None] = {}
+        self._listings: dict[str, dict[str, bool]] = {}
+        self._outside: list[str] | None = None
+
+    def normalize(self, path: str) -> str:
+        if "\0" in path:
+            raise InvalidArgument(f"The path {path!r} holds a NUL character.")
+        clean = posixpath.normpath(path.replace("\\", "/"))
+        if os.path.isabs(clean) or os.path.splitdrive(clean)[0] or clean.partition("/")[0] == "..":
+            absolute = os.path.abspath(os.path.join(self.root, clean))
+            if not _is_within(absolute, self.root):
+                absolute = os.path.realpath(absolute)
+            same_drive = os.path.splitdrive(absolute)[0].lower() == os.path.splitdrive(self.root)[0].lower()
+            clean = (os.path.relpath(absolute, self.root) if same_drive else absolute).replace(os.sep, "/")
+        clean = "" if clean == "." else clean
+        if self._find(clean)[0] is None:
+            raise self._leads_outside(path)
+        return clean
+
+    def real(self, path: str) -> str:
+        """Where a path leads, with every link followed."""
+        real_path = self._find(path)[0]
+        if real_path is None:
+            raise self._leads_outside(path)
+        return real_path
+
+    def location(self, path: str) -> str:
+        """Like `real`, but a link in the last place is not followed: this is what a delete removes."""
+        folder, name = paths.split(path)
+        return os.path.join(self.real(folder), name)
+
+    def is_link(self, path: str) -> bool:
+        return self._find(path)[0] != self.location(path)
+
+    def status(self, path: str) -> os.stat_result | None:
+        """None unless this is a plain file that may be read."""
+        status = self._find(path)[1]
+        return status if status and stat.S_ISREG(status.st_mode) else None
+
+    def is_folder(self, path: str) -> bool:
+        status = self._find(path)[1]
+        return status is not None and stat.S_ISDIR(status.st_mode)
+
+    def stamp(self, path: str) -> Hashable | None:
+        if path in self._stamps:
+            return self._stamps[path]
+        stamp = None
+        status = self.status(path)
+        if path in self._read_young:
+            self._look_again(path, status)
+        if status:
+            stamp = (*_signature(status), self._generations.get(path, 0))
+        self._stamps[path] = stamp
+        return stamp
+
+    def restamp(self, path: str) -> None:
+        """Give a file a new stamp though its timestamps stand, so that whatever was derived from it is dropped."""
+        self._generations[path] = self._generations.get(path, 0) + 1
+        self._stamps.pop(path, None)
+
+    def read(self, path: str) -> bytes:
+        real_path, status = self.real(path), self.status(path)
+        if status is None:
+            raise NotFound(f"{path} is a folder, not a file." if self.is_folder(path) else f"There is no file {path}.")
+        if status.st_size > MAX_FILE_SIZE:
+            raise BadFile(f"{path} is {status.st_size:,} bytes, past the limit of 1 GiB for a file.")
+        if path in self._read_young:
+            self.stamp(path)
+        young = _is_young(status)
+        try:
+            content = read_file(real_path)
+        except FileNotFoundError:
+            raise NotFound(f"There is no file {path}.") from None
+        except OSError as error:
+            raise BadFile(f"{path} cannot be read: {error.strerror}.") from error
+        if young and path not in self._read_young:
+            self.expect(path, content)
+        return content
+
+    def expect(self, path: str, content: bytes) -> None:
+        """Note what a file held while its timestamps were too fresh to trust. Its next stamp checks the bytes."""
+        if status := self.status(path):
+            self._read_young[path] = (_signature(status), digest(content))
+
+    def listing(self, folder: str) -> dict[str, bool]:
+        """Whether each name in a folder is a folder itself. Links that dangle or lead outside are left out."""
+        if folder not in self._listings:
+            self._listings[folder] = self._list(folder) if self.is_folder(folder) else {}
+        return self._listings[folder]
+
+    def check_writable(self, path: str, *, deleting: bool = False) -> None:
+        """Apply the path rules, both to the path and to where its links lead."""
+        paths.check_place(path, self.layout)
+        target = self.location(path) if deleting else self.real(path)
+        if not _is_within(target, self.root):
+            raise Forbidden(f"{path} lies outside the project, so it can be read but not changed.")
+        landing = target[len(self.root) :].replace(os.sep, "/").lstrip("/")
+        if landing != path:
+            paths.check_place(landing, self.layout)
+        if not deleting:
+            paths.check_not_code(path)
+            paths.check_not_code(landing)
+
+    def check_folder(self, path: str) -> None:
+        """Allow making or removing an empty folder wherever it could hold a file that tools may write."""
+        self.check_writable(f"{path}/file")
+
+    def _list(self, folder: str) -> dict[str, bool]:
+        names = {}
+        try:
+            with os.scandir(self.real(folder)) as entries:
+                for entry in entries:
+                    if entry.is_file(follow_symlinks=False):
+                        if not entry.name.startswith(STAGED_PREFIX):
+                            names[entry.name] = False
+                    elif self.is_folder(path := paths.join(folder, entry.name)):
+                        names[entry.name] = True
+                    elif self.status(path):
+                        names[entry.name] = False
+        except OSError:
+            pass  # One unreadable folder must not hide the rest of the project.
+        return names
+
+    def _look_again(self, path: str, status: os.stat_result | None) -> None:
+        signature, known = self._read_young.pop(path)
+        if status is None or _signature(status) != signature:
+            return
+        young = _is_young(status)
+        try:
+            current = digest(read_file(self.real(path)))
+        except OSError:
+            current = None
+        if current != known:
+            self.restamp(path)
+        if young:
+            self._read_young[path] = (signature, current)
+
+    def _find(self, path: str) -> tuple[str | None, os.stat_result | None]:
+        """The real path (None if it is out of bounds) and its status (None if nothing is there)."""
+        found = self._found.get(path)
+        if found is None:
+            found = self._found[path] = self._look_up(path)
+        return found
+
+    def _look_up(self, path: str) -> tuple[str | None, os.stat_result | None]:
+        folder, _, name = path.rpartition("/")
+        plain = name not in ("", ".", "..") and "\\" not in name and ":" not in name and path[0] != "/"
+        parent = self._find(folder)[0] if plain and path.count("/") < 200 else None
+        try:
+            if parent is not None:
+                real_path = parent + os.sep + name
+                try:
+                    status = os.lstat(real_path)
+                except OSError:
+                    return real_path, None
+                if not _may_be_link(status):
+                    return real_path, status
+            real_path = os.path.realpath(os.path.join(self.root, path))
+        except (OSError, ValueError):
+            return None, None
+        if not self._may_read(real_path):
+            return None, None
+        try:
+            return real_path, os.stat(real_path)
+        except OSError:
+            return real_path, None
+
+    def _may_read(self, real_path: str) -> bool:
+        if _is_within(real_path, self.root):
+            return True
+        if self._outside is None:
+            self._outside = []  # Finding them reads the manifest, which may come back here.
+            self._outside = [os.path.realpath(folder) for folder in self.layout.outside_folders()]
+        return any(_is_within(real_path, folder) for folder in self._outside)
+
+    def _leads_outside(self, path: str) -> Forbidden:
+        return Forbidden(f"The path {path!r} leads outside the project. Give one inside {self.root}.")

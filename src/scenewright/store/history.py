@@ -1,0 +1,96 @@
+"""Undo, redo and the list of steps."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING
+
+from scenewright.errors import Conflict, InvalidArgument, NotFound, listing
+from scenewright.store.changes import digest
+from scenewright.store.overlay import Overlay
+from scenewright.store.steps import Replay, Step, rebuild
+
+if TYPE_CHECKING:
+    from scenewright.store.journal import Journal
+    from scenewright.store.project_store import Store
+
+
+class History:
+    """Undo and redo write a step into the running transaction's overlay, as a tool would."""
+
+    def __init__(
+        self,
+        store: "Store",
+        journal: Callable[[], AbstractContextManager["Journal"]],
+        replaying: Callable[[Replay], AbstractContextManager[Overlay]],
+    ) -> None:
+        self._store = store
+        self._journal = journal
+        self._replaying = replaying
+
+    def steps(self, limit: int = 20, offset: int = 0) -> list[Step]:
+        """Newest first, with those that are undone and can be redone."""
+        with self._journal() as journal:
+            return journal.newest(max(limit, 0), max(offset, 0))
+
+    def count(self) -> int:
+        with self._journal() as journal:
+            return journal.count()
+
+    def undo(self, steps: int = 1, step: int | None = None) -> list[Step]:
+        """Take back the latest `steps` (as many as there are), or the one numbered `step`. Gives what it took back."""
+        _check_count(steps)
+        if step is not None and steps != 1:
+            raise InvalidArgument("Give steps (how many of the latest) or step (one number), not both.")
+        with self._journal() as journal:
+            chosen = journal.to_undo(steps) if step is None else journal.numbered(max(step, -1))
+            if not chosen and step is None:
+                raise NotFound("There is nothing to undo.")
+            if not chosen:
+                raise NotFound(f"There is no step {step} in the history. get_history lists the steps.")
+            if chosen[0].undone:
+                raise InvalidArgument(f"Step {step} is already undone. redo brings it back.")
+            return self._replay(journal, chosen, backwards=True)
+
+    def redo(self, steps: int = 1) -> list[Step]:
+        """Apply again what was undone last. Gives what it applied."""
+        _check_count(steps)
+        with self._journal() as journal:
+            chosen = journal.to_redo(steps)
+            if not chosen:
+                raise NotFound("There is nothing to redo. Only undone steps can be redone, until the next edit.")
+            return self._replay(journal, chosen, backwards=False)
+
+    def _replay(self, journal: "Journal", steps: list[Step], *, backwards: bool) -> list[Step]:
+        with self._replaying(Replay([step.id for step in steps], backwards)) as overlay:
+            for step in steps:
+                self._replay_files(journal, overlay, step, backwards)
+                made, removed = step.made_folders, step.removed_folders
+                for folder in removed if backwards else made:
+                    overlay.make_folder(folder)
+                for folder in sorted(made if backwards else removed, reverse=True):
+                    if overlay.is_folder(folder) and not overlay.listing(folder):  # Else it holds someone's files.
+                        overlay.remove_folder(folder)
+        return steps
+
+    def _replay_files(self, journal: "Journal", overlay: Overlay, step: Step, backwards: bool) -> None:
+        refusal = f"Step {step.id} ({step.tool}) cannot be {'undone' if backwards else 'redone'}"
+        records = journal.records(step.id)
+        if unkept := [record.path for record in records if not record.kept]:
+            raise Conflict(f"{refusal}: it deleted {listing(unkept)} for good. To undo an older one, pass its step.")
+        current = {path: self._store.read(path) if overlay.is_file(path) else None for path in step.files}
+        if changed := [r.path for r in records if digest(current[r.path]) != r.sides(backwards)[0]]:
+            raise Conflict(
+                f"{refusal}: {listing(changed)} changed since, and that work would be lost. Nothing was changed. "
+                "If a later step did it (see get_history), undo that first."
+            )
+        contents = rebuild(records, current.get, journal.trash, backwards=backwards)
+        for record, content in zip(records, contents, strict=True):
+            if content is None:
+                overlay.remove_file(record.path)
+            else:
+                overlay.write(record.path, content, record.mode)
+
+
+def _check_count(steps: int) -> None:
+    if steps < 1:
+        raise InvalidArgument(f"steps must be 1 or more, not {steps}.")

@@ -1,0 +1,231 @@
+"""The history's database. docs/history.md describes its format."""
+
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from scenewright.errors import Forbidden, ToolError
+from scenewright.store.changes import ChangeSet
+from scenewright.store.steps import FileRecord, Replay, Step, record_files
+from scenewright.store.trash import Trash
+
+T = TypeVar("T")
+
+VERSION = 1
+MAX_STEPS = 1000
+MAX_BYTES = 1 << 30
+
+_SCHEMA = f"""
+PRAGMA auto_vacuum = FULL;
+BEGIN;
+CREATE TABLE project (root BLOB NOT NULL);
+CREATE TABLE steps (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, state TEXT NOT NULL, undo_order INTEGER, size INTEGER NOT NULL,
+    time REAL NOT NULL, tool TEXT NOT NULL, client TEXT NOT NULL, folders TEXT NOT NULL, replay TEXT
+);
+CREATE INDEX steps_by_state ON steps (state, undo_order);
+CREATE TABLE files (
+    step INTEGER NOT NULL REFERENCES steps ON DELETE CASCADE, path BLOB NOT NULL,
+    old_hash TEXT, new_hash TEXT, mode INTEGER, kept INTEGER NOT NULL, patch BLOB
+);
+CREATE INDEX files_by_step ON files (step);
+PRAGMA user_version = {VERSION};
+"""
+_REPLAY_ID = 0  # An undo or redo is a step only while it is pending, so it takes no number.
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
+
+
+class _Unusable(Exception):
+    """The database is damaged, or is another project's."""
+
+
+class Journal:
+    """One call's connection to the history. Only a `writer`, who holds the project's lock, changes it."""
+
+    def __init__(self, folder: Path, root: str, warn: Callable[[str], None], *, writer: bool) -> None:
+        self.trash = Trash(folder / "trash")
+        self._folder = folder
+        self._file = folder / "history.sqlite"
+        self._root = os.fsencode(root)
+        self._warn = warn
+        self._writer = writer
+        self._connection: sqlite3.Connection | None = None
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    def count(self) -> int:
+        query = "SELECT count(*) FROM steps WHERE state IN ('done', 'undone')"
+        return self._use(lambda db: int(db.execute(query).fetchone()[0])) or 0
+
+    def newest(self, limit: int, offset: int) -> list[Step]:
+        return self._steps("state IN ('done', 'undone') ORDER BY id DESC LIMIT ? OFFSET ?", limit, offset)
+
+    def numbered(self, number: int) -> list[Step]:
+        return self._steps("state IN ('done', 'undone') AND id = ?", number)
+
+    def to_undo(self, limit: int) -> list[Step]:
+        return self._steps("state = 'done' ORDER BY id DESC LIMIT ?", limit)
+
+    def to_redo(self, limit: int) -> list[Step]:
+        return self._steps("state = 'undone' ORDER BY undo_order DESC LIMIT ?", limit)
+
+    def pending(self) -> Step | None:
+        return next(iter(self._steps("state = 'pending'")), None)
+
+    def records(self, step: int) -> list[FileRecord]:
+        query = "SELECT path, old_hash, new_hash, mode & 511, kept, CAST(patch AS BLOB) FROM files WHERE step = ?"
+        found = self._use(lambda db: [FileRecord(_path(row[0]), *row[1:]) for row in db.execute(query, (step,))])
+        if found is None:
+            raise ToolError(f"The history of step {step} is damaged. No file was changed.")
+        return found
+
+    def begin(self, changes: ChangeSet, tool: str, client: str, replay: Replay | None) -> int:
+        """Record a step as pending, and give its id."""
+        records, wholes = record_files(changes.files)
+        size = sum(len(record.patch or b"") + 200 for record in records) + sum(map(len, wholes.values()))
+        folders = json.dumps([changes.made_folders, changes.removed_folders])
+        replayed = replay and json.dumps([replay.steps, replay.backwards])
+        row = (_REPLAY_ID if replay else None, size, time.time(), _text(tool), _text(client), folders, replayed)
+        # Replacing one file is atomic by itself, so only other steps wait for their record to reach the disk.
+        atomic = len(records) == 1 and changes.files[0].new is not None
+
+        def insert(db: sqlite3.Connection) -> int:
+            db.execute(f"PRAGMA synchronous = {'OFF' if atomic else 'FULL'}")
+            for name, content in wholes.items():
+                self.trash.put(name, content)
+            step = db.execute("INSERT INTO steps VALUES (?, 'pending', NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
+            db.executemany(
+                "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?)",
+                [(step, os.fsencode(r.path), r.old_hash, r.new_hash, r.mode, r.kept, r.patch) for r in records],
+            )
+            return step
+
+        step = self._use(insert, create=True)
+        if step is None:  # The history was damaged, and is gone now.
+            step = self._use(insert, create=True)
+        if step is None:
+            raise ToolError(f"No history can be kept in {self._folder}, so nothing was changed.")
+        return step
+
+    def finish(self, step: int) -> None:
+        """Mark a pending step done."""
+
+        def update(db: sqlite3.Connection) -> None:
+            (replay,) = db.execute("SELECT replay FROM steps WHERE id = ?", (step,)).fetchone()
+            if replay is None:
+                db.execute("UPDATE steps SET state = 'done' WHERE id = ?", (step,))
+                db.execute("DELETE FROM steps WHERE state = 'undone'")
+                _prune(db, step)
+                return
+            steps, backwards = json.loads(replay)
+            (latest,) = db.execute("SELECT coalesce(max(undo_order), 0) FROM steps WHERE state = 'undone'").fetchone()
+            db.executemany(
+                "UPDATE steps SET state = ?, undo_order = ? WHERE id = ?",
+                [("undone" if backwards else "done", order, each) for order, each in enumerate(steps, latest + 1)],
+            )
+            db.execute("DELETE FROM steps WHERE id = ?", (step,))
+
+        self._use(update)
+        self._empty_trash()
+
+    def drop(self, step: int) -> None:
+        """Forget a pending step."""
+        self._use(lambda db: db.execute("DELETE FROM steps WHERE id = ?", (step,)).rowcount)
+        self._empty_trash()
+
+    def _empty_trash(self) -> None:
+        if self.trash.folder.is_dir():
+            query = "SELECT old_hash, new_hash FROM files WHERE patch IS NULL"
+            names = self._use(lambda db: {name for row in db.execute(query) for name in row})
+            self.trash.keep_only(names or set())
+
+    def _steps(self, condition: str, *values: int) -> list[Step]:
+        query = f"SELECT id, time, tool, client, state, folders FROM steps WHERE {condition}"
+        bounded = [min(value, 1 << 62) for value in values]
+        return self._use(lambda db: [_step(db, *row) for row in db.execute(query, bounded).fetchall()]) or []
+
+    def _use(self, work: Callable[[sqlite3.Connection], T], *, create: bool = False) -> T | None:
+        """Run one database transaction. None if there is no history, or none that can be used."""
+        try:
+            db = self._connection or self._connect(create)
+            if db is None:
+                return None
+            with db:
+                return work(db)
+        except _Unusable as error:
+            self._give_up(str(error))
+        except (TypeError, ValueError):
+            self._give_up("is damaged")
+        except (sqlite3.Error, OSError) as error:
+            if isinstance(error, OSError) or getattr(error, "sqlite_errorcode", _DAMAGE[0]) & 0xFF not in _DAMAGE:
+                raise ToolError(f"The history in {self._folder} cannot be used: {error}.") from error
+            self._give_up("is damaged")
+        return None
+
+    def _connect(self, create: bool) -> sqlite3.Connection | None:
+        if not create and not self._file.exists():
+            return None
+        for path in (self._folder, self._file, self.trash.folder):
+            if path.is_symlink():
+                raise Forbidden(f"{path} is a link, and history is never kept behind one. Remove it.")
+        if create:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with suppress(FileExistsError), (self._folder / ".gitignore").open("x") as ignore:
+                ignore.write("*\n")
+        db = self._connection = sqlite3.connect(self._file, timeout=10, check_same_thread=False)
+        db.executescript("PRAGMA foreign_keys = ON; PRAGMA trusted_schema = OFF; PRAGMA synchronous = OFF")
+        (version,) = db.execute("PRAGMA user_version").fetchone()
+        if version == 0 and create:
+            db.executescript(_SCHEMA)
+            with db:
+                db.execute("INSERT INTO project VALUES (?)", (self._root,))
+        elif version == 0:
+            self.close()
+        elif version != VERSION:
+            self.close()
+            raise ToolError(f"A newer Scenewright wrote the history in {self._folder}. Upgrade, or delete that folder.")
+        elif db.execute("SELECT root FROM project").fetchall() != [(self._root,)]:
+            raise _Unusable("was made for a project in another folder")
+        return self._connection
+
+    def _give_up(self, fault: str) -> None:
+        self.close()
+        self._warn(f"The undo history {fault}, so it starts afresh. The project's files are not affected.")
+        if self._writer:
+            with suppress(OSError):
+                self._file.unlink()
+                self._file.with_name(f"{self._file.name}-journal").unlink()
+            self.trash.keep_only(set())
+
+
+def _step(db: sqlite3.Connection, number: int, when: float, tool: str, client: str, state: str, folders: str) -> Step:
+    rows = db.execute("SELECT path, kept FROM files WHERE step = ?", (number,)).fetchall()
+    made, removed = ([str(path) for path in group] for group in json.loads(folders))
+    files, undoable = [_path(path) for path, _ in rows], all(kept for _, kept in rows)
+    return Step(number, float(when), str(tool), str(client), files, state == "undone", undoable, made, removed)
+
+
+def _prune(db: sqlite3.Connection, newest: int) -> None:
+    """Forget the oldest steps until the rest are within the limits. The newest always stays."""
+    count, size = db.execute("SELECT count(*), total(size) FROM steps").fetchone()
+    while count > 1 and (count > MAX_STEPS or size > MAX_BYTES):
+        oldest, freed = db.execute("SELECT id, size FROM steps WHERE id != ? ORDER BY id LIMIT 1", (newest,)).fetchone()
+        db.execute("DELETE FROM steps WHERE id = ?", (oldest,))
+        count, size = count - 1, size - freed
+
+
+def _path(stored: Any) -> str:
+    return os.fsdecode(stored)
+
+
+def _text(label: str) -> str:
+    """A client names itself, so the name may be long or not valid Unicode."""
+    return label[:200].encode(errors="replace").decode()

@@ -1,0 +1,86 @@
+"""Parsed files, kept between calls."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+from scenewright.errors import ToolError
+from scenewright.store.disk import Disk
+
+T = TypeVar("T")
+Parser = Callable[[str, bytes], Any]
+
+MAX_CACHED_BYTES = 128 << 20
+_WEIGHT_OF_AN_ENTRY = 4096
+_MOST_PARSERS = 8
+
+
+@dataclass(slots=True)
+class Parsed:
+    """One state of a file, and what each parser made of it."""
+
+    content: bytes
+    models: dict[Parser, Any] = field(default_factory=dict)
+    failures: dict[Parser, tuple[int, ToolError]] = field(default_factory=dict)
+
+    def model(self, path: str, parse: Callable[[str, bytes], T], epoch: int) -> T:
+        if parse in self.models:
+            return cast(T, self.models[parse])
+        failure = self.failures.get(parse)
+        if failure and failure[0] == epoch:
+            raise failure[1].with_traceback(None)
+        try:
+            model = parse(path, self.content)
+        except ToolError as error:
+            self.failures = {key: old for key, old in self.failures.items() if old[0] == epoch}
+            self.failures[parse] = (epoch, error)
+            raise
+        if len(self.models) >= _MOST_PARSERS:  # A caller that passes a new lambda each time.
+            self.models.popitem()
+        self.models[parse] = model
+        return model
+
+
+class ModelCache:
+    """The files that were parsed most recently, each good for as long as its stamp stands."""
+
+    def __init__(self, disk: Disk) -> None:
+        self._disk = disk
+        self._files: OrderedDict[str, tuple[Hashable, Parsed]] = OrderedDict()
+        self._weight = 0
+        self._in_use: set[str] = set()
+
+    def get(self, path: str) -> Parsed | None:
+        cached = self._files.get(path)
+        if cached is None:
+            return None
+        if cached[0] != self._disk.stamp(path):
+            self.drop(path)
+            return None
+        self._files.move_to_end(path)
+        self._in_use.add(path)
+        return cached[1]
+
+    def put(self, path: str, parsed: Parsed) -> None:
+        self.drop(path)
+        self._files[path] = (self._disk.stamp(path), parsed)
+        self._weight += len(parsed.content) + _WEIGHT_OF_AN_ENTRY
+        self._in_use.add(path)
+
+    def drop(self, path: str) -> None:
+        if cached := self._files.pop(path, None):
+            self._weight -= len(cached[1].content) + _WEIGHT_OF_AN_ENTRY
+
+    def evict(self, path: str) -> None:
+        """Drop a file and change its stamp, so that nobody goes on with a model that `load` no longer gives."""
+        self.drop(path)
+        self._disk.restamp(path)
+
+    def trim(self) -> None:
+        """Between calls, shrink to the limit. What the last call used stays, so a huge scene is still warm."""
+        if not self._in_use:
+            return
+        while self._weight > MAX_CACHED_BYTES and (oldest := next(iter(self._files))) not in self._in_use:
+            self.evict(oldest)
+        self._in_use = set()

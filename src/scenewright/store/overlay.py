@@ -1,0 +1,230 @@
+"""What the running call has written, laid over the disk."""
+
+import os
+import stat
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from scenewright.errors import BadFile, Conflict, InvalidArgument, NotFound, listing
+from scenewright.store import paths
+from scenewright.store.changes import Change, ChangeSet, digest, fingerprint
+from scenewright.store.disk import MAX_FILE_SIZE, Disk
+from scenewright.store.models import ModelCache, Parsed, Parser
+
+MAX_DELETED_BYTES = 256 << 20
+"""The most that one step can delete and still be undone."""
+
+
+@dataclass(slots=True)
+class DirtyFile:
+    """A file that the call has written, edited or deleted."""
+
+    old: bytes | None
+    now: Parsed | None
+    """None once deleted. With a draft, its content may lag behind."""
+    mode: int | None = None
+    unkept: str | None = None
+    draft: Parser | None = None
+    """The parser whose model is being changed in place."""
+    lagging: bool = False
+    version: int = 0
+
+    def current(self) -> Parsed | None:
+        if self.lagging and self.now and self.draft:
+            draft = self.now.models[self.draft]
+            self.now = Parsed(draft.to_bytes(), {self.draft: draft})
+            self.lagging = False
+        return self.now
+
+
+def changed_meanwhile(path: str) -> Conflict:
+    return Conflict(f"Another program changed {path} during this call, so nothing was written. Call again.")
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()
+
+
+class Overlay:
+    """Checks each write against the path rules and holds it until the commit."""
+
+    def __init__(self, disk: Disk, cache: ModelCache) -> None:
+        self._disk = disk
+        self._cache = cache
+        self.files: dict[str, DirtyFile] = {}
+        self.folders: dict[str, bool] = {}
+        """True for a folder that was made, False for one that was removed."""
+        self.first_reads: dict[str, str | None] = {}
+        """The hash of each file as the call first read it."""
+        self._children: dict[str, set[str]] = {}
+        self._spellings: dict[str, dict[str, str]] = {}
+        self._written_sizes: set[int] = set()
+        self._deleted_bytes = 0
+
+    def is_file(self, path: str) -> bool:
+        dirty = self.files.get(path)
+        return dirty.now is not None if dirty else self._disk.status(path) is not None
+
+    def is_folder(self, path: str) -> bool:
+        if path in self.folders:
+            return self.folders[path]
+        return path not in self.files and self._disk.is_folder(path)
+
+    def listing(self, folder: str) -> dict[str, bool]:
+        if folder not in self._children:
+            return self._disk.listing(folder)
+        names = dict(self._disk.listing(folder))
+        for name in self._children[folder]:
+            path = paths.join(folder, name)
+            if self.is_folder(path) or self.is_file(path):
+                names[name] = self.is_folder(path)
+            else:
+                names.pop(name, None)
+        return names
+
+    def open(self, path: str) -> DirtyFile:
+        """Take an existing file in, with its cached models, to be changed."""
+        if path not in self.files:
+            self._disk.check_writable(path)
+            self._take(path)
+        return self.files[path]
+
+    def write(self, path: str, content: bytes, mode: int | None = None) -> DirtyFile:
+        self._disk.check_writable(path)
+        _check_size(path, content)
+        if self.is_folder(path) or self._disk.is_folder(path):
+            raise InvalidArgument(f"{path} is a folder, so no file can have that path. Choose another.")
+        if not self.is_file(path):
+            self._make_room(path)
+        if path not in self.files:
+            if self._disk.status(path):
+                self._take(path)
+            else:
+                self._add(path, DirtyFile(None, None, mode))
+        self._written_sizes.add(len(content))
+        dirty = self.files[path]
+        dirty.now, dirty.draft, dirty.lagging = Parsed(content), None, False
+        return dirty
+
+    def make_folder(self, path: str) -> None:
+        if not self.is_folder(path):
+            self._disk.check_folder(path)
+            self._make_folder(path)
+
+    def delete(self, path: str, force: bool) -> None:
+        self._disk.check_writable(path, deleting=True)
+        if not self.is_file(path) and not self.is_folder(path):
+            raise NotFound(f"There is no file or folder {path}.")
+        below = list(self._tree(path))
+        files = [each for each, is_folder in below if not is_folder]
+        for each in files:
+            self._disk.check_writable(each, deleting=True)
+        obstacle = self._obstacle_to_undo(files)
+        if obstacle and not force:
+            raise InvalidArgument(f"Deleting {path} could not be undone: {obstacle}. Pass force to delete it for good.")
+        for each, is_folder in below:
+            if is_folder:
+                self.remove_folder(each)
+            elif obstacle and (unkept := fingerprint(self._disk.location(each))):
+                self._add(each, DirtyFile(None, None, unkept=unkept))
+            else:
+                self.remove_file(each)
+
+    def remove_file(self, path: str) -> None:
+        self._disk.check_writable(path, deleting=True)
+        dirty = self.files.get(path) or self._take(path)
+        dirty.now, dirty.draft, dirty.lagging = None, None, False
+
+    def remove_folder(self, path: str) -> None:
+        self._disk.check_folder(path)
+        self._set_folder(path, False)
+
+    def changes(self) -> ChangeSet:
+        """Serialize the drafts, and leave out whatever ends as it began."""
+        files = []
+        for path, dirty in sorted(self.files.items()):
+            dirty.lagging = dirty.draft is not None  # A draft may have been changed since it was last read.
+            now = dirty.current()
+            new = now.content if now else None
+            if new != dirty.old or dirty.unkept:
+                _check_size(path, new or b"")
+                files.append(Change(path, dirty.old, new, dirty.mode, dirty.unkept))
+        changed = sorted(path for path, exists in self.folders.items() if exists != self._disk.is_folder(path))
+        return ChangeSet(
+            files, [path for path in changed if self.folders[path]], [p for p in changed if not self.folders[p]]
+        )
+
+    def _take(self, path: str) -> DirtyFile:
+        parsed = self._cache.get(path) or Parsed(self._disk.read(path))
+        if path in self.first_reads and self.first_reads[path] != digest(parsed.content):
+            raise changed_meanwhile(path)
+        status = self._disk.status(path)
+        return self._add(path, DirtyFile(parsed.content, parsed, stat.S_IMODE(status.st_mode) if status else None))
+
+    def _add(self, path: str, dirty: DirtyFile) -> DirtyFile:
+        self.files[path] = dirty
+        self._note(path)
+        return dirty
+
+    def _set_folder(self, path: str, exists: bool) -> None:
+        self.folders[path] = exists
+        self._note(path)
+
+    def _note(self, path: str) -> None:
+        folder, name = paths.split(path)
+        self._children.setdefault(folder, set()).add(name)
+
+    def _make_folder(self, path: str) -> None:
+        if self.is_file(path) or self._disk.status(path):
+            raise InvalidArgument(f"{path} is a file, so no folder can have that path. Choose another.")
+        self._make_room(path)
+        self._set_folder(path, True)
+
+    def _make_room(self, path: str) -> None:
+        """Check the name of something new, and make the folders above it."""
+        folder, name = paths.split(path)
+        if path in self.files and self.files[path].unkept:
+            raise InvalidArgument(f"This call deleted {path} for good. Make it again in a call of its own.")
+        if folder not in self._spellings:
+            self._spellings[folder] = {_folded(each): each for each in self._disk.listing(folder)}
+        if name not in self._disk.listing(folder):
+            paths.check_new_name(path)
+            twin = self._spellings[folder].get(_folded(name), name)
+            if twin != name:
+                raise InvalidArgument(
+                    f"{path} differs only in case from {paths.join(folder, twin)}, and Windows and macOS take them "
+                    "for one. Use that spelling, or another name."
+                )
+        if not self.is_folder(folder):
+            self._make_folder(folder)
+        self._spellings[folder][_folded(name)] = name
+
+    def _tree(self, path: str) -> Iterator[tuple[str, bool]]:
+        """A path and all below it, each with whether it is a folder. A link counts as a file, and is not followed."""
+        is_folder = self.is_folder(path) and not self._disk.is_link(path)
+        if is_folder:
+            names = set(self.listing(path))
+            if self._disk.is_folder(path):  # Listings hide links that dangle or lead outside.
+                names |= set(os.listdir(self._disk.real(path))) - self._children.get(path, set())
+            for name in sorted(names):
+                yield from self._tree(paths.join(path, name))
+        yield path, is_folder
+
+    def _obstacle_to_undo(self, files: list[str]) -> str:
+        if code := [path for path in files if paths.is_code(path)]:
+            return f"undo never writes code ({listing(code, 3)})"
+        on_disk = {path: self._disk.status(path) for path in files if path not in self.files}
+        if links := [path for path, status in on_disk.items() if not status or self._disk.is_link(path)]:
+            return f"undo cannot make links ({listing(links, 3)})"
+        # The old half of a move costs the trash nothing, because its bytes are in the new half.
+        size = sum(each.st_size for each in on_disk.values() if each and each.st_size not in self._written_sizes)
+        if self._deleted_bytes + size > MAX_DELETED_BYTES:
+            return f"the trash takes at most {MAX_DELETED_BYTES >> 20} MiB from one call"
+        self._deleted_bytes += size
+        return ""
+
+
+def _check_size(path: str, content: bytes) -> None:
+    if len(content) > MAX_FILE_SIZE:
+        raise BadFile(f"{path} would be {len(content):,} bytes, past the limit of 1 GiB for a file.")

@@ -1,0 +1,75 @@
+"""Which paths tools may write."""
+
+import re
+
+from scenewright.errors import Forbidden, InvalidArgument
+from scenewright.store.files import Layout
+
+CODE_EXTENSIONS = frozenset(
+    {
+        *("cs", "razor", "cshtml", "js", "mjs", "cjs", "boo", "py", "pyc", "pyw", "pyd", "pth"),
+        *("asmdef", "asmref", "rsp", "csproj", "sln", "slnx", "props", "targets"),
+        *("c", "cc", "cpp", "cxx", "h", "hpp", "m", "mm", "swift", "java", "kt", "gradle", "jslib", "jspre"),
+        *("dll", "winmd", "so", "dylib", "a", "lib", "bc", "wasm", "jar", "aar"),
+        *("bundle", "framework", "xcframework", "plugin", "androidlib"),
+        *("exe", "com", "msi", "scr", "lnk", "bat", "cmd", "ps1", "vbs", "sh", "command"),
+    }
+)
+"""What an engine, a build or a double click would compile, load or run."""
+
+_FORBIDDEN_CHARACTER = re.compile(r'[<>:"|?*\\\x00-\x1f\ud800-\udfff]')
+_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)", re.IGNORECASE)
+_VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".plastic"})
+_LONGEST_NAME = 255
+
+
+def split(path: str) -> tuple[str, str]:
+    """A path's folder and its name."""
+    folder, _, name = path.rpartition("/")
+    return folder, name
+
+
+def join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder else name
+
+
+def is_code(path: str) -> bool:
+    # Windows drops trailing dots and spaces, so "a.cs." is a.cs there.
+    _, dot, extension = split(path)[1].rstrip(". ").rpartition(".")
+    return bool(dot) and extension.lower() in CODE_EXTENSIONS
+
+
+def check_place(path: str, layout: Layout) -> None:
+    """Refuse a path that is not an asset, part of an embedded package or a project setting."""
+    names = path.lower().split("/")
+    if (
+        not {"", ".", ".."}.isdisjoint(names)
+        or not _VERSION_CONTROL.isdisjoint(names)
+        or f"{path}/".lower().startswith(f"{layout.state_folder}/".lower())
+        or not layout.is_writable(path)
+    ):
+        raise Forbidden(f"Tools may not change '{path}'. They write only {layout.writable_hint}.")
+
+
+def check_not_code(path: str) -> None:
+    if is_code(path):
+        raise Forbidden(
+            f"{path} would be code or a plugin, which Scenewright never writes: leave to edit is not leave to run "
+            "code. Write it with your own file tools."
+        )
+
+
+def check_new_name(path: str) -> None:
+    """Refuse a name that Windows cannot hold, on every system, because projects are shared."""
+    name = split(path)[1]
+    if found := _FORBIDDEN_CHARACTER.search(name):
+        fault = f"holds {found.group()!r}, which Windows forbids"
+    elif name.endswith((".", " ")):
+        fault = "ends in a dot or a space, which Windows forbids"
+    elif _DEVICE.match(name):
+        fault = "is one that Windows keeps for a device"
+    elif len(name.encode()) > _LONGEST_NAME:
+        fault = f"is longer than {_LONGEST_NAME} bytes"
+    else:
+        return
+    raise InvalidArgument(f"The name {name[:80]!r} {fault}. Choose another.")

@@ -1,0 +1,338 @@
+"""A project's files, as calls read and change them."""
+
+import os
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from scenewright.errors import Conflict, Forbidden, InvalidArgument, NotFound, ToolError, listing
+from scenewright.store import paths
+from scenewright.store.changes import ChangeSet, digest
+from scenewright.store.commit import Commit, HalfWritten
+from scenewright.store.disk import Disk
+from scenewright.store.files import D, Entry, Layout, T
+from scenewright.store.history import History
+from scenewright.store.lock import ProjectLock
+from scenewright.store.models import ModelCache, Parsed
+from scenewright.store.overlay import Overlay
+from scenewright.store.steps import Replay
+
+if TYPE_CHECKING:
+    from scenewright.store.journal import Journal
+
+_UNDO_ALONE = "undo and redo cannot share a call with other edits. Call each alone; steps takes several at once."
+
+
+@dataclass
+class Transaction:
+    """One editing call. Its outcome is filled in when the `with` block ends."""
+
+    tool: str
+    client: str
+    dry_run: bool
+    files: list[str] = field(default_factory=list)
+    """The files whose bytes changed, or would have."""
+    step: int | None = None
+    """Its number in the history (for undo and redo, the last step replayed); None if nothing was written."""
+    diff: str = ""
+    """What a dry run would have changed."""
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass
+class _Running:
+    transaction: Transaction
+    overlay: Overlay
+    journal: "Journal"
+    replay: Replay | None = None
+    readers: int = 0
+
+
+class Store:
+    """The `Workspace` of a project on disk. One thread uses it at a time."""
+
+    def __init__(self, root: Path, layout: Layout, *, lock_timeout: float = 20) -> None:
+        self._disk = Disk(root, layout)
+        self._cache = ModelCache(self._disk)
+        self._root = Path(self._disk.root)
+        self._state_folder = self._root / layout.state_folder
+        self._pending_flag = self._state_folder / "pending"
+        self._lock = ProjectLock(self._disk.root, self._state_folder)
+        self._lock_timeout = lock_timeout
+        self._running: _Running | None = None
+        self._epoch = self._version = 0
+        self.history = History(self, self._journal, self._replaying)
+
+    @property
+    def root(self) -> Path:
+        return self._root
+
+    @property
+    def epoch(self) -> int:
+        return self._epoch
+
+    @property
+    def version(self) -> int:
+        return self._version
+
+    @property
+    def touched(self) -> list[str]:
+        return list(self._running.overlay.files) if self._running else []
+
+    def normalize(self, path: str) -> str:
+        return self._disk.normalize(path)
+
+    def stamp(self, path: str) -> Hashable | None:
+        if self._running and (dirty := self._running.overlay.files.get(path)):
+            return ("unsaved", self._epoch, dirty.version) if dirty.now else None
+        return self._disk.stamp(path)
+
+    def is_folder(self, path: str) -> bool:
+        return self._view.is_folder(path)
+
+    def entries(self, folder: str) -> list[Entry]:
+        return [Entry(name, is_folder) for name, is_folder in sorted(self._view.listing(folder).items())]
+
+    def walk(self, folder: str, skip: Callable[[str], bool]) -> Iterator[str]:
+        return self._walk(folder, skip, ())
+
+    def read(self, path: str) -> bytes:
+        parsed = self._known(path)
+        return parsed.content if parsed else self._read_disk(path)
+
+    def load(self, path: str, parse: Callable[[str, bytes], T]) -> T:
+        dirty = self._running.overlay.files.get(path) if self._running else None
+        if dirty and dirty.now and dirty.draft == parse:
+            return cast(T, dirty.now.models[parse])
+        parsed = self._known(path)
+        if parsed is None:
+            parsed = Parsed(self._read_disk(path))
+            self._cache.put(path, parsed)
+        return parsed.model(path, parse, self._epoch)
+
+    def edit(self, path: str, parse: Callable[[str, bytes], D]) -> D:
+        overlay = self._writable()
+        if path not in overlay.files:
+            path = self.normalize(path)
+        draft = self.load(path, parse)
+        dirty = overlay.open(path)
+        assert dirty.now is not None
+        dirty.now = Parsed(dirty.now.content, {parse: draft})
+        dirty.draft, dirty.lagging, dirty.version = parse, True, self._advance()
+        return draft
+
+    def write(self, path: str, content: bytes) -> None:
+        self._writable().write(self.normalize(path), content).version = self._advance()
+
+    def delete(self, path: str, force: bool = False) -> None:
+        self._writable().delete(self.normalize(path), force)
+        self._advance()
+
+    def make_folder(self, path: str) -> None:
+        self._writable().make_folder(self.normalize(path))
+        self._advance()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """A call that may not write. Inside a transaction it sees that transaction's edits."""
+        running = self._running
+        if running is None:
+            self._begin_epoch()
+            yield
+            return
+        running.readers += 1
+        try:
+            yield
+        finally:
+            running.readers -= 1
+
+    @contextmanager
+    def transaction(
+        self,
+        *,
+        tool: str,
+        client: str = "",
+        dry_run: bool = False,
+        before_commit: Callable[[list[str]], None] | None = None,
+    ) -> Iterator[Transaction]:
+        """A call that may write. What it writes reaches the disk, as one step, if the block ends without an error.
+
+        `before_commit` is given the changed files just before the first is written, and may raise.
+        """
+        if self._running:
+            raise Conflict(f"{tool} cannot start while {self._running.transaction.tool} is still editing.")
+        transaction = Transaction(tool, client, dry_run)
+        with (
+            self._lock.held(f"{tool} for {client}" if client else tool, self._lock_timeout),
+            closing(self._open_journal(transaction.warnings.append, writer=not dry_run)) as journal,
+        ):
+            self._settle(transaction, journal)
+            self._begin_epoch()
+            running = self._running = _Running(transaction, Overlay(self._disk, self._cache), journal)
+            landed = False
+            try:
+                yield transaction
+                self._conclude(running, before_commit)
+                landed = not dry_run
+            finally:
+                self._running = None
+                self._begin_epoch()
+                self._hand_over(running.overlay, landed)
+
+    def pending_warning(self) -> str | None:
+        """What a reader should be told if a commit was interrupted. One stat when none was."""
+        if self._running or not os.path.lexists(self._pending_flag):
+            return None
+        # A held lock means that the commit is alive, and will be over in a moment.
+        with suppress(ToolError), self._lock.held("a read", timeout=0), self._journal() as journal:
+            if step := journal.pending():
+                return _unsettled(step.tool, step.files)
+        return None
+
+    def close(self) -> None:
+        """Let go of the parsed files. Between calls the store holds no file and no lock."""
+        self._cache = ModelCache(self._disk)
+
+    @property
+    def _view(self) -> Overlay | Disk:
+        return self._running.overlay if self._running else self._disk
+
+    def _walk(self, folder: str, skip: Callable[[str], bool], above: tuple[str, ...]) -> Iterator[str]:
+        names = self._view.listing(folder)
+        if not names or (real_path := self._disk.real(folder)) in above:  # A link back to a folder above.
+            return
+        for name, is_folder in sorted(names.items()):
+            if skip(name):
+                continue
+            if is_folder:
+                yield from self._walk(paths.join(folder, name), skip, (*above, real_path))
+            else:
+                yield paths.join(folder, name)
+
+    def _known(self, path: str) -> Parsed | None:
+        if self._running and (dirty := self._running.overlay.files.get(path)):
+            if parsed := dirty.current():
+                return parsed
+            raise NotFound(f"There is no file {path}: this call deleted it.")
+        return self._cache.get(path)
+
+    def _read_disk(self, path: str) -> bytes:
+        content = self._disk.read(path)
+        if self._running:
+            self._running.overlay.first_reads.setdefault(path, digest(content))
+        return content
+
+    def _advance(self) -> int:
+        self._version += 1
+        return self._version
+
+    def _begin_epoch(self) -> None:
+        self._epoch += 1
+        self._advance()
+        self._disk.forget()
+        self._cache.trim()
+
+    def _writable(self) -> Overlay:
+        if self._running is None or self._running.readers:
+            raise Forbidden("A read-only tool cannot change the project. Declare it with @tool, not @tool.read_only.")
+        if self._running.replay:
+            raise InvalidArgument(_UNDO_ALONE)
+        return self._running.overlay
+
+    @contextmanager
+    def _replaying(self, replay: Replay) -> Iterator[Overlay]:
+        overlay = self._writable()
+        if overlay.files or overlay.folders:
+            raise InvalidArgument(_UNDO_ALONE)
+        running = cast(_Running, self._running)
+        try:
+            yield overlay
+            running.replay = replay
+        except BaseException:  # A tool may catch the refusal, and half a replay must not be committed.
+            running.overlay = Overlay(self._disk, self._cache)
+            raise
+        finally:
+            self._advance()
+
+    def _open_journal(self, warn: Callable[[str], None], *, writer: bool) -> "Journal":
+        from scenewright.store.journal import Journal  # A call that only reads never imports SQLite.
+
+        return Journal(self._state_folder, self._disk.root, warn, writer=writer)
+
+    def _journal(self) -> "nullcontext[Journal] | closing[Journal]":
+        if self._running:
+            return nullcontext(self._running.journal)
+        return closing(self._open_journal(lambda _warning: None, writer=False))
+
+    def _settle(self, transaction: Transaction, journal: "Journal") -> None:
+        step = journal.pending()
+        if step and transaction.dry_run:
+            transaction.warnings.append(_unsettled(step.tool, step.files))
+        elif step:
+            from scenewright.store.recovery import settle
+
+            self._disk.forget()
+            transaction.warnings.append(settle(self._disk, journal, step))
+            self._flag_pending(False)
+
+    def _conclude(self, running: _Running, before_commit: Callable[[list[str]], None] | None) -> None:
+        transaction, changes = running.transaction, running.overlay.changes()
+        commit = Commit(self._disk, changes)
+        transaction.files = [change.path for change in changes.files]
+        if unkept := [change.path for change in changes.files if change.unkept]:
+            transaction.warnings.append(f"This step cannot be undone: it deletes {listing(unkept, 3)} for good.")
+        if transaction.dry_run:
+            from scenewright.store.diff import unified_diff
+
+            transaction.diff = unified_diff(changes.files)
+        elif changes or running.replay:
+            if before_commit:
+                before_commit(transaction.files)
+            self._commit(running, changes, commit)
+
+    def _commit(self, running: _Running, changes: ChangeSet, commit: Commit) -> None:
+        transaction, journal = running.transaction, running.journal
+        step = journal.begin(changes, transaction.tool, transaction.client, running.replay)
+        self._flag_pending(True)
+        try:
+            commit.write()
+        except HalfWritten:
+            raise
+        except ToolError:
+            with suppress(ToolError):  # If the step stays pending, the next call drops it.
+                journal.drop(step)
+                self._flag_pending(False)
+            raise
+        transaction.step = running.replay.steps[-1] if running.replay else step
+        try:
+            journal.finish(step)
+        except ToolError as error:
+            transaction.warnings.append(f"The files are saved, but the next edit must finish their record. {error}")
+        self._flag_pending(False)
+
+    def _flag_pending(self, pending: bool) -> None:
+        """The flag only spares readers the database, so failing to set it is no reason to stop."""
+        with suppress(OSError):
+            if pending:
+                self._pending_flag.touch(exist_ok=False)
+            else:
+                self._pending_flag.unlink()
+
+    def _hand_over(self, overlay: Overlay, landed: bool) -> None:
+        """Cache the drafts that are now on disk under their new stamps, and throw away those that are not."""
+        for path, dirty in overlay.files.items():
+            unchanged = landed and dirty.draft and dirty.now and dirty.now.content == dirty.old
+            if not unchanged:
+                self._cache.evict(path)
+            if landed and dirty.now and dirty.now.models:
+                self._cache.put(path, dirty.now)
+                self._disk.expect(path, dirty.now.content)
+
+
+def _unsettled(tool: str, files: list[str]) -> str:
+    return (
+        f"An earlier {tool} was interrupted, so {listing(files)} may not agree with each other. "
+        "The next editing call settles that."
+    )

@@ -1,0 +1,91 @@
+"""A step as history keeps it, and how its files are rebuilt from that."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from scenewright.errors import BadFile
+from scenewright.store.changes import Change, digest
+from scenewright.store.patches import apply_patch, make_patch
+from scenewright.store.trash import Trash
+
+_LARGEST_PATCH = 1 << 20
+
+
+@dataclass(frozen=True, slots=True)
+class FileRecord:
+    """One file of a step. A hash of None is no file."""
+
+    path: str
+    old_hash: str | None
+    new_hash: str | None
+    mode: int | None
+    kept: bool
+    """False for a file that was deleted for good, whose `old_hash` is a fingerprint."""
+    patch: bytes | None
+    """None if the bytes are in the trash, or in the other half of a move."""
+
+    def sides(self, backwards: bool) -> tuple[str | None, str | None]:
+        """The hash that a replay starts from, and the one that it ends in."""
+        return (self.new_hash, self.old_hash) if backwards else (self.old_hash, self.new_hash)
+
+
+@dataclass(frozen=True)
+class Step:
+    """One call that changed the project."""
+
+    id: int
+    time: float
+    """Seconds since 1970."""
+    tool: str
+    client: str
+    files: list[str]
+    undone: bool = False
+    undoable: bool = True
+    made_folders: list[str] = field(default_factory=list)
+    removed_folders: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Replay:
+    """What a transaction undoes or redoes, in order."""
+
+    steps: list[int]
+    backwards: bool
+
+
+def record_files(changes: list[Change]) -> tuple[list[FileRecord], dict[str, bytes]]:
+    """The records of some changes, and the whole files that they need in the trash."""
+    hashes = [(change.unkept or digest(change.old), digest(change.new)) for change in changes]
+    moved = {old for old, new in hashes if new is None} & {new for old, new in hashes if old is None}
+    records, wholes = [], {}
+    for change, (old_hash, new_hash) in zip(changes, hashes, strict=True):
+        patch = None
+        is_move = None in (old_hash, new_hash) and (old_hash or new_hash) in moved
+        if not change.unkept and not (is_move and len(change.old or change.new or b"") > _LARGEST_PATCH):
+            patch = make_patch(change.old or b"", change.new or b"")
+            if len(patch) > _LARGEST_PATCH:
+                patch = None
+                sides = ((old_hash, change.old), (new_hash, change.new))
+                wholes |= {name: content for name, content in sides if name and content is not None}
+        records.append(FileRecord(change.path, old_hash, new_hash, change.mode, not change.unkept, patch))
+    return records, wholes
+
+
+def rebuild(
+    records: list[FileRecord], current: Callable[[str], bytes | None], trash: Trash, *, backwards: bool
+) -> list[bytes | None]:
+    """What each file holds on the other side of a step. `current` reads the files on this side."""
+    leaving = {record.sides(backwards)[0]: record.path for record in records if record.sides(backwards)[1] is None}
+    contents = []
+    for record in records:
+        wanted = record.sides(backwards)[1]
+        if wanted is None:
+            content = None
+        elif record.patch is not None:
+            content = apply_patch(current(record.path) or b"", record.patch, backwards=backwards)
+        else:
+            content = current(leaving[wanted]) if wanted in leaving else trash.get(wanted)
+        if digest(content) != wanted:
+            raise BadFile(f"The history of {record.path} is damaged, so no file was changed. Use version control.")
+        contents.append(content)
+    return contents

@@ -1,0 +1,13 @@
+"""Where Scenewright keeps what belongs to the user, not to a project."""
+
+import os
+from pathlib import Path
+
+
+def cache_folder() -> Path:
+    """May not exist yet, and may be emptied at any time."""
+    if home := os.environ.get("SCENEWRIGHT_HOME"):
+        return Path(home, "cache")
+    from platformdirs import user_cache_path
+
+    return user_cache_path("scenewright", appauthor=False)

@@ -1,0 +1,60 @@
+"""A project of plain files, which is all that the store knows of any engine."""
+
+from pathlib import Path
+
+from scenewright.store.files import Layout
+from scenewright.store.project_store import Store
+
+STATE = "Library/Scenewright"
+LAYOUT = Layout(STATE, lambda path: path.startswith("Assets/"), "under Assets")
+
+
+class Lines:
+    """The simplest draft. It counts how often it is serialized."""
+
+    def __init__(self, path, content):
+        self.lines = content.splitlines(keepends=True)
+        self.serialized = 0
+
+    def to_bytes(self):
+        self.serialized += 1
+        return b"".join(self.lines)
+
+
+def put(root, files):
+    for path, content in files.items():
+        Path(root, path).parent.mkdir(parents=True, exist_ok=True)
+        Path(root, path).write_bytes(content)
+
+
+def tree(root, folder="Assets"):
+    """Every file's bytes, and None for every folder."""
+    return {
+        path.relative_to(root).as_posix(): path.read_bytes() if path.is_file() else None
+        for path in Path(root, folder).rglob("*")
+    }
+
+
+def open_store(root, **options):
+    return Store(Path(root), LAYOUT, **options)
+
+
+def write(store, files, **options):
+    """One step that writes each file, or deletes it if its content is None."""
+    with store.transaction(tool="write", client="test", **options) as transaction:
+        for path, content in files.items():
+            if content is None:
+                store.delete(path)
+            else:
+                store.write(path, content)
+    return transaction
+
+
+def undo(store, **arguments):
+    with store.transaction(tool="undo"):
+        return [step.id for step in store.history.undo(**arguments)]
+
+
+def redo(store, **arguments):
+    with store.transaction(tool="redo"):
+        return [step.id for step in store.history.redo(**arguments)]
