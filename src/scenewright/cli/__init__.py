@@ -1,0 +1,36 @@
+"""The `scenewright` command. Each command imports what it needs only when it runs, so that all of them start fast."""
+
+import io
+import sys
+
+import click
+
+from scenewright.cli.call import call
+from scenewright.cli.demo import demo
+from scenewright.cli.serve import serve, stdio
+from scenewright.cli.tools import tools
+from scenewright.errors import ToolError
+
+
+@click.group(commands=[serve, stdio, call, tools, demo], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="scenewright", message="scenewright %(version)s")
+def scenewright() -> None:
+    """Let AI agents read and edit a Unity or s&box project, with no engine running.
+
+    \b
+    See it work:          scenewright demo
+    Serve your project:   scenewright serve path/to/project --allow-edits
+    Or use it yourself:   scenewright call scene_tree --project path/to/project
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # On Windows a pipe gets the system's code page, which cannot hold most object names.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        # An argument such as value=*.png is the user's text, not a pattern for Click to expand.
+        scenewright(prog_name="scenewright", windows_expand_args=False)
+    except ToolError as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,113 @@
+"""`scenewright call`."""
+
+import gc
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from scenewright.cli.project import editor_flags, open_editor, project_option
+from scenewright.errors import InvalidArgument, ToolError
+
+if TYPE_CHECKING:
+    from scenewright.toolkit.result import Result
+
+
+@click.command()
+@click.argument("tool")
+@click.argument("pairs", metavar="[KEY=VALUE]...", nargs=-1)
+@click.option("--json", "as_json", metavar="ARGS", help="Arguments as a JSON object; @FILE reads a file, - stdin.")
+@project_option
+@click.option("--dry-run", is_flag=True, help="Show the result and the diff, and change nothing.")
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Where to save the result's image.")
+@editor_flags
+def call(
+    tool: str, pairs: tuple[str, ...], as_json: str | None, project: Path, dry_run: bool, out: Path | None, **flags: Any
+) -> None:
+    """Run one tool, with no server.
+
+    The result goes to stdout. An error goes to stderr, with exit code 1. `scenewright tools` lists the tools.
+
+    \b
+      scenewright call scene_tree depth=1
+      scenewright call set_transform target=Door position=0,1,5 --allow-edits
+      scenewright call undo --allow-edits
+    """
+    # What is imported and parsed lives until the process ends, so looking for garbage among it only costs time.
+    gc.set_threshold(1_000_000)
+    arguments = _json_arguments(as_json) | _pair_arguments(pairs)
+    if out is not None and not out.parent.is_dir():
+        raise InvalidArgument(f"--out names the folder {out.parent}, which does not exist.")
+    with open_editor(project, **flags) as editor:
+        found = editor.tools.find(tool)
+        if found.access == "state":
+            raise InvalidArgument(
+                f"{found.name} changes only what a running process remembers, so on its own it does nothing. Put it in "
+                "call_tools with the calls that need it, or use `scenewright serve`. --scene chooses a scene."
+            )
+        _show(editor.call(tool, arguments, client="scenewright call", dry_run=dry_run), out)
+    gc.freeze()
+
+
+def _json_arguments(given: str | None) -> dict[str, Any]:
+    if given is None:
+        return {}
+    try:
+        if given == "-":
+            arguments = json.loads(sys.stdin.buffer.read())
+        else:
+            arguments = json.loads(Path(given[1:]).read_bytes() if given.startswith("@") else given)
+    except OSError as error:
+        raise InvalidArgument(f"--json cannot read {given[1:]}: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise InvalidArgument(
+            f"--json is not JSON: {error}. If your shell drops the quotes, use KEY=VALUE or --json @FILE."
+        ) from None
+    if not isinstance(arguments, dict):
+        raise InvalidArgument('--json takes an object of arguments, such as {"target": "Door"}.')
+    return arguments
+
+
+def _pair_arguments(pairs: tuple[str, ...]) -> dict[str, str]:
+    """Values stay text: the tool's parameter decides whether `1`, `true` or `[1,2]` is more than that."""
+    arguments: dict[str, str] = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not key or not equals:
+            raise InvalidArgument(f"{pair!r} is not KEY=VALUE. Put quotes around a value that holds spaces.")
+        if key in arguments:
+            raise InvalidArgument(f"{key} is given twice. Write a list as JSON: {key}=[1,2].")
+        arguments[key] = value
+    return arguments
+
+
+def _show(result: "Result", out: Path | None) -> None:
+    from scenewright.toolkit.result import Value
+
+    images = 0
+    for part in result.parts:
+        if isinstance(part, Value):
+            print(json.dumps(part.json, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None))
+        elif part["type"] == "text":
+            print(part["text"])
+        elif part["type"] != "image":
+            print(json.dumps(part, ensure_ascii=False))
+        elif out is None:
+            print("The result holds an image. Save it with --out FILE.", file=sys.stderr)
+        else:
+            images += 1
+            _save(part["data"], out if images == 1 else out.with_stem(f"{out.stem}-{images}"))
+    if out is not None and not images:
+        print(f"The result holds no image, so {out} was not written.", file=sys.stderr)
+
+
+def _save(encoded: str, path: Path) -> None:
+    from base64 import b64decode
+
+    try:
+        path.write_bytes(b64decode(encoded))
+    except OSError as error:
+        raise ToolError(f"The tool ran, but its image cannot be saved as {path}: {error.strerror}.") from None
+    print(f"Saved {path}", file=sys.stderr)

@@ -1,0 +1,40 @@
+"""`scenewright demo`."""
+
+from pathlib import Path
+
+import click
+
+from scenewright.cli.project import open_editor
+from scenewright.cli.serve import PORT, run_server
+
+SAMPLE = Path(__file__).with_name("sample")
+
+
+@click.command()
+@click.option("--serve", is_flag=True, help="Afterwards, go on serving the sample with edits allowed.")
+@click.option("--port", type=PORT, metavar="N", help="The port for --serve. Default 6400; 0 takes a free one.")
+def demo(serve: bool, port: int | None) -> None:
+    """Watch an MCP client edit a sample Unity project.
+
+    It works on a copy in a temporary folder, which is removed at the end. Unity is not needed.
+    """
+    import shutil
+    import tempfile
+
+    import anyio
+
+    from scenewright.cli.demo.moments import MOMENTS
+    from scenewright.cli.demo.stage import perform
+    from scenewright.server.port import listen
+
+    with tempfile.TemporaryDirectory(prefix="scenewright-", ignore_cleanup_errors=True) as folder:
+        # Not with the sample's modes, since an installed package may be read-only.
+        root = shutil.copytree(SAMPLE, Path(folder, "Depot"), copy_function=shutil.copyfile)
+        with open_editor(root, allow_edits=True) as editor:
+            # Taken first, so that a taken port is reported before the show and not after it.
+            listener = listen(editor.engine.default_port if port is None else port) if serve else None
+            anyio.run(perform, editor, MOMENTS)
+            if listener is not None:
+                run_server(editor, listener, all_tools=False)
+            else:
+                click.echo("Next: scenewright serve path/to/your/project --allow-edits")

@@ -1,0 +1,68 @@
+"""What the demo shows. To add a moment, write an async function whose docstring is its heading, and list it below."""
+
+from scenewright.cli.demo.stage import Moment, Stage
+
+_CARGO_TOOLS = '''\
+from scenewright import Editor, tool
+
+
+@tool.read_only
+def weigh_cargo(editor: Editor, under: str = "Crates") -> str:
+    """Add up the mass of an object's children."""
+    crates = editor.scene.find(under).children
+    total = sum(crate.component("Rigidbody")["mass"] for crate in crates)
+    return f"{len(crates)} crates weigh {total:g} kg."
+'''
+
+
+async def look(stage: Stage) -> None:
+    """Look at the scene, prefab instances included"""
+    await stage.call("scene_tree")
+
+
+async def edit(stage: Stage) -> None:
+    """Find a tool by intent and use it: one value changes one line"""
+    await stage.call(
+        "search_tools", query="change a script's speed", limit=3, show=lambda found: [t["name"] for t in found["tools"]]
+    )
+    await stage.call(
+        "set_component_property",
+        target="Door",
+        componentType="SlidingDoor",
+        propertyName="speed",
+        value=4,
+        show=lambda result: f"{result['oldValue']} -> {result['newValue']}",
+    )
+    stage.diff()
+
+
+async def mistake(stage: Stage) -> None:
+    """A mistake changes nothing, and the answer says what to do"""
+    await stage.refused("set_transform", target="Strap", position="0,1,0")
+
+
+async def batch(stage: Stage) -> None:
+    """Several calls as one step; inside a prefab instance, a change becomes an override"""
+    heavier = {"target": "Crate (1)", "componentType": "Rigidbody", "propertyName": "mass", "value": 25}
+    calls = [
+        {"name": "set_component_property", "arguments": heavier},
+        {"name": "create_game_object", "arguments": {"name": "Lamp", "parent": "Door"}, "as": "lamp"},
+        {"name": "set_transform", "arguments": {"target": "$lamp.id", "position": "0,2.8,-0.5"}},
+    ]
+    await stage.call("call_tools", calls=calls, show=lambda result: {key: result[key] for key in ("files", "step")})
+    stage.diff()
+
+
+async def undo(stage: Stage) -> None:
+    """Take it all back"""
+    await stage.call("undo", steps=2, show=lambda result: {"files": result["files"]})
+    stage.confirm_unchanged()
+
+
+async def own_tool(stage: Stage) -> None:
+    """Write your own tool: save the file, and the agent can call it"""
+    stage.save("McpTools/cargo_tools.py", _CARGO_TOOLS)
+    await stage.call("call_tool", name="weigh_cargo")
+
+
+MOMENTS: list[Moment] = [look, edit, mistake, batch, undo, own_tool]

@@ -1,0 +1,111 @@
+"""What the demo's moments work with: a real MCP client, the sample's files, and the terminal."""
+
+import difflib
+import inspect
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from mcp import Client, types
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from scenewright.editor.editor import Editor
+from scenewright.errors import ToolError
+from scenewright.server import about
+from scenewright.server.port import address, listen
+from scenewright.server.running import serving
+
+Moment = Callable[["Stage"], Awaitable[None]]
+"""One part of the demo. Its docstring is its heading."""
+
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+
+
+class Stage:
+    def __init__(self, client: Client, root: Path, console: Console) -> None:
+        self.root = root
+        self._client = client
+        self._console = console
+        self._original = self._seen = self._assets()
+
+    async def call(self, tool: str, /, *, show: Callable[[Any], object] | None = None, **arguments: Any) -> Any:
+        """Call a tool, and print the call and its result, or what `show` picks from that."""
+        text, failed = await self._send(tool, arguments)
+        if failed:
+            raise ToolError(f"The demo's call of {tool} failed: {text}")
+        data = json.loads(text) if text.startswith("{") else text
+        shown = data if show is None else show(data)
+        self.say(shown if isinstance(shown, str) else json.dumps(shown, ensure_ascii=False))
+        return data
+
+    async def refused(self, tool: str, /, **arguments: Any) -> None:
+        """Make a call that is a mistake, and print the error."""
+        text, failed = await self._send(tool, arguments)
+        if not failed:
+            raise ToolError(f"The demo's call of {tool} should have been refused.")
+        self.say(text, "yellow")
+
+    def save(self, path: str, text: str) -> None:
+        """Save a file in the project, as a person would from their editor."""
+        (self.root / path).parent.mkdir(exist_ok=True)
+        (self.root / path).write_text(text, encoding="utf-8")
+        self._print(Text(f"Saved {path}", "bold"), 2)
+        self.say(text.strip(), "blue")
+
+    def diff(self, most: int = 24) -> None:
+        """Print how the files on disk have changed since the last diff."""
+        before, self._seen = self._seen, self._assets()
+        for path in sorted(before.keys() | self._seen.keys()):
+            old, new = (files.get(path, b"").decode(errors="replace").splitlines() for files in (before, self._seen))
+            if lines := list(difflib.unified_diff(old, new, n=2, lineterm=""))[2:]:
+                self._print(Text(path, "bold"), 2)
+                for line in lines[:most]:
+                    self.say(line, _DIFF_STYLES.get(line[0], "dim"))
+                if len(lines) > most:
+                    self.say(f"... and {len(lines) - most} more lines", "dim")
+
+    def confirm_unchanged(self) -> None:
+        self._seen = self._assets()
+        if self._seen != self._original:
+            raise ToolError("The demo's edits were undone, but the files differ from what they were.")
+        self.say(f"All {len(self._seen)} files under Assets are byte for byte as they were.", "green")
+
+    def say(self, text: str, style: str = "") -> None:
+        self._print(Text(text, style), 4)
+
+    async def _send(self, tool: str, arguments: dict[str, Any]) -> tuple[str, bool]:
+        spelt = json.dumps(arguments, ensure_ascii=False) if arguments else ""
+        self._print(Text.assemble((f"> {tool} ", "bold cyan"), (spelt, "cyan")), 2)
+        result = await self._client.call_tool(tool, arguments)
+        return next(
+            (block.text for block in result.content if isinstance(block, types.TextContent)), ""
+        ), result.is_error
+
+    def _print(self, text: Text, indent: int) -> None:
+        self._console.print(Padding(text, (0, 0, 0, indent), expand=False))
+
+    def _assets(self) -> dict[str, bytes]:
+        files = (path for path in (self.root / "Assets").rglob("*") if path.is_file())
+        return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in files}
+
+
+async def perform(editor: Editor, moments: Sequence[Moment]) -> None:
+    """Serve the project on a free port, connect to it, and play the moments in order."""
+    console, listener = Console(), listen(0)
+    url, introduction = f"{address(listener)}/mcp", types.Implementation(name="demo", version=about.version())
+    try:
+        async with serving(editor, listener), Client(url, client_info=introduction) as client:
+            console.print(Text(f"An MCP client is connected to a copy of a small Unity project at {url}"))
+            stage = Stage(client, editor.root, console)
+            for number, moment in enumerate(moments, 1):
+                console.print(Text(f"\n{number}. {inspect.getdoc(moment)}", "bold"))
+                await moment(stage)
+    except* ToolError as group:
+        error: BaseException = group
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        raise error from None
+    console.print()

@@ -1,0 +1,1 @@
+"""MCP over HTTP, SSE and stdio, and the plain routes for scripts."""

@@ -1,0 +1,91 @@
+"""Starting and stopping the server for one open project."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+import anyio
+import uvicorn
+from anyio import to_thread
+from mcp.server.stdio import stdio_server
+
+from scenewright.editor.editor import Editor
+from scenewright.server.changes import ToolChanges
+from scenewright.server.guard import Guard
+from scenewright.server.protocol import AgentServer
+from scenewright.server.routes import Routes
+from scenewright.server.service import Service
+
+_LOOK_EVERY_SECONDS = 0.5
+
+
+@asynccontextmanager
+async def serving(
+    editor: Editor, listener: socket.socket | None, *, all_tools: bool = False
+) -> AsyncIterator[AgentServer]:
+    """Serve HTTP on the listener, if there is one, and tell clients of changed tools, until the block ends."""
+    service, changes = Service(editor, all_tools), ToolChanges()
+    server = AgentServer(service, changes)
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(_announce_changes, editor, changes)
+        if editor.tools.folder is not None:
+            tasks.start_soon(_watch_tools, editor)
+        if listener is not None:
+            tasks.start_soon(_serve_http, Routes(service, server), listener)
+        yield server
+        tasks.cancel_scope.cancel()
+
+
+async def serve_stdio(server: AgentServer) -> None:
+    """Serve one client over stdin and stdout, until it closes stdin."""
+    async with stdio_server() as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
+
+
+async def _announce_changes(editor: Editor, changes: ToolChanges) -> None:
+    loop, changed = asyncio.get_running_loop(), asyncio.Event()
+
+    def notice() -> None:
+        loop.call_soon_threadsafe(changed.set)
+
+    unsubscribe = editor.tools.on_change(notice)
+    try:
+        while await changed.wait():
+            changed.clear()
+            await changes.announce()
+    finally:
+        unsubscribe()
+
+
+async def _watch_tools(editor: Editor) -> None:
+    # Every call makes the same cheap check. Unlike the system's file events, it also works for a folder that is not
+    # there yet, is replaced by a checkout, or lies on a network drive.
+    while True:
+        await anyio.sleep(_LOOK_EVERY_SECONDS)
+        await to_thread.run_sync(editor.tools.refresh, abandon_on_cancel=True)
+
+
+class _Uvicorn(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Leave Ctrl+C to the event loop, so that it stops stdio and HTTP alike."""
+        yield
+
+
+async def _serve_http(routes: Routes, listener: socket.socket) -> None:
+    config = uvicorn.Config(
+        Guard(routes), lifespan="off", ws="none", proxy_headers=False, log_config=None, access_log=False
+    )
+    http = _Uvicorn(config)
+    async with routes.running():
+        task = asyncio.create_task(http.serve([listener]))
+        try:
+            await asyncio.shield(task)
+        finally:
+            # Uvicorn would wait for ever for clients to close their streams. Hanging up also cancels their calls.
+            http.should_exit = True
+            for connection in list(http.server_state.connections):
+                connection.transport.abort()
+            with anyio.CancelScope(shield=True):
+                await task

@@ -1,0 +1,83 @@
+"""The editor's tools and resources in MCP's terms, whatever the transport."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from anyio import to_thread
+
+from scenewright.editor.editor import Editor
+from scenewright.errors import NotFound, ToolError
+from scenewright.toolkit.cap import capped
+from scenewright.toolkit.result import Result
+from scenewright.toolkit.tool import Tool
+
+Wire = dict[str, Any]
+"""An object as MCP spells it."""
+OnProgress = Callable[[float, float | None, str | None], None]
+
+_LONGEST_ERROR = 8_000
+
+
+@dataclass(frozen=True)
+class Service:
+    editor: Editor
+    all_tools: bool = False
+    """List every tool, not only the entry points."""
+    for_scripts: bool = False
+    """Names in camelCase, whole results, and a failure raised. An agent gets capped results and failures as text."""
+
+    async def list_tools(self) -> Wire:
+        # Listing may load a project's tool files, which must not hold up other requests.
+        return {"tools": await to_thread.run_sync(self._definitions, abandon_on_cancel=True)}
+
+    async def run_tool(self, name: str, arguments: Any, client: str, on_progress: OnProgress | None = None) -> Result:
+        result = await self.editor.call_async(name, arguments, client=client, on_progress=on_progress)
+        return result if self.for_scripts else capped(result)
+
+    async def call_tool(self, name: str, arguments: Any, client: str, on_progress: OnProgress | None = None) -> Wire:
+        try:
+            result = await self.run_tool(name, arguments, client, on_progress)
+        except ToolError as error:
+            if self.for_scripts:
+                raise
+            return failure(str(error))
+        structured = {} if result.structured is None else {"structuredContent": result.structured}
+        return {"content": result.blocks, **structured, "isError": False}
+
+    def list_resources(self) -> Wire:
+        about = "The project's name, engine and version, the open scene, and what a person has allowed."
+        resource = {"uri": self._info_uri, "name": "Project Info", "description": about, "mimeType": "application/json"}
+        return {"resources": [resource]}
+
+    def read_resource(self, uri: str) -> Wire:
+        if uri != self._info_uri:
+            raise NotFound(f"There is no resource {uri[:200]!r}. The only one is {self._info_uri}.")
+        text = json.dumps(self.editor.status(), ensure_ascii=False)
+        return {"contents": [{"uri": uri, "mimeType": "application/json", "text": text}]}
+
+    @property
+    def _info_uri(self) -> str:
+        return f"{self.editor.engine.name}://project/info"
+
+    def _definitions(self) -> list[Wire]:
+        tools = self.editor.tools
+        return [self._definition(tool) for tool in (tools.all() if self.all_tools else tools.entry_points())]
+
+    def _definition(self, tool: Tool) -> Wire:
+        return {
+            "name": tool.camel_name if self.for_scripts else tool.name,
+            "description": tool.description,
+            "inputSchema": tool.input_schema,
+            **({} if tool.output_schema is None else {"outputSchema": tool.output_schema}),
+            "annotations": {"readOnlyHint": tool.read_only},
+        }
+
+
+def failure(message: str) -> Wire:
+    """A failed call as an agent reads it: text only, since clients check `structuredContent` even on errors."""
+    if len(message) > _LONGEST_ERROR:
+        # The next step stands at the end, so it is the middle that goes.
+        message = f"{message[: _LONGEST_ERROR // 2]} [...] {message[-_LONGEST_ERROR // 2 :]}"
+    return {"content": [{"type": "text", "text": message}], "isError": True}

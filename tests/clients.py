@@ -1,0 +1,83 @@
+"""A real server on a free loopback port, and real clients for it."""
+
+import http.client
+import json
+import os
+import subprocess
+import sys
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+from mcp.client.sse import sse_client
+
+from scenewright import Editor, Options, open_project
+from scenewright.server.port import address, listen
+from scenewright.server.running import serving
+
+COMMAND = [sys.executable, "-m", "scenewright"]
+
+
+@dataclass
+class Reply:
+    status: int
+    headers: http.client.HTTPMessage
+    body: bytes
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+
+@dataclass
+class Served:
+    url: str
+    editor: Editor | None = None
+
+    def client(self, route="/mcp", **options):
+        """The SDK's client, for `async with`. mode="legacy" makes the handshake of the versions before 2026."""
+        return Client(sse_client(self.url + route) if route == "/sse" else self.url + route, **options)
+
+    def connection(self):
+        return http.client.HTTPConnection(self.url.removeprefix("http://"), timeout=60)
+
+    def http(self, method, route, body=None, headers=None):
+        """A request with no headers but Host, Content-Length and those given."""
+        connection = self.connection()
+        try:
+            connection.request(method, route, json.dumps(body) if isinstance(body, dict) else body, headers or {})
+            response = connection.getresponse()
+            return Reply(response.status, response.headers, response.read())
+        finally:
+            connection.close()
+
+    def rpc(self, method, params=None, route="/rpc"):
+        return self.http("POST", route, {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).json
+
+
+@contextmanager
+def served(root, *, all_tools=False, **options):
+    """Serve a project from a thread of this process. `options` are those of `Options`; edits are allowed by default."""
+    with open_project(root, Options(**{"allow_edits": True, **options})) as editor, start_blocking_portal() as portal:
+        listener = listen(0)
+        with portal.wrap_async_context_manager(serving(editor, listener, all_tools=all_tools)):
+            yield Served(address(listener), editor)
+
+
+@asynccontextmanager
+async def stdio_client(root, *flags, **options):
+    """The SDK's client, talking to a `scenewright stdio` process."""
+    arguments = [*COMMAND[1:], "stdio", str(root), *flags]
+    async with Client(StdioServerParameters(command=COMMAND[0], args=arguments, env=dict(os.environ)), **options) as c:
+        yield c
+
+
+def run_command(*arguments, **options):
+    """Run `scenewright` to its end."""
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
+
+
+def text_of(result):
+    return result.content[0].text
