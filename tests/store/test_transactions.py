@@ -1,6 +1,7 @@
 import errno
 import os
 import stat
+from pathlib import Path
 
 import pytest
 
@@ -175,7 +176,7 @@ def hold(monkeypatch, name, times):
     replace, refusals = os.replace, iter(range(times))
 
     def held(source, destination):
-        if name in (os.path.basename(source), os.path.basename(destination)) and next(refusals, None) is not None:
+        if name in (Path(source).name, Path(destination).name) and next(refusals, None) is not None:
             raise PermissionError(errno.EACCES, "Access is denied")
         replace(source, destination)
 

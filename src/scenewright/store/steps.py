@@ -57,7 +57,8 @@ def record_files(changes: list[Change]) -> tuple[list[FileRecord], dict[str, byt
     """The records of some changes, and the whole files that they need in the trash."""
     hashes = [(change.unkept or digest(change.old), digest(change.new)) for change in changes]
     moved = {old for old, new in hashes if new is None} & {new for old, new in hashes if old is None}
-    records, wholes = [], {}
+    records = []
+    wholes: dict[str, bytes] = {}
     for change, (old_hash, new_hash) in zip(changes, hashes, strict=True):
         patch = None
         is_move = None in (old_hash, new_hash) and (old_hash or new_hash) in moved

@@ -5,4 +5,5 @@ TOOLSETS = [
     "scene",
     "game_object",
     "component",
+    "history",
 ]

@@ -1,0 +1,71 @@
+"""Undo, redo and the list of edits. History outlasts the server, and all clients of a project share it."""
+
+from datetime import UTC, datetime
+
+from scenewright import Editor, Json, tool
+from scenewright.errors import InvalidArgument
+from scenewright.store.steps import Step
+
+_MOST_STEPS = 200
+_MOST_FILES = 20
+
+
+@tool
+def undo(editor: Editor, steps: int = 1, step: int | None = None) -> dict[str, Json]:
+    """Undo the latest edits, whichever client made them, and restore their files byte for byte.
+
+    Refuses, naming the file, if that has changed since. get_history lists the steps; redo reverts an undo.
+
+    Args:
+        steps: How many of the latest steps to take back.
+        step: Take back only the step with this number, from an edit's result or get_history.
+    """
+    return {"undone": _replayed(editor, editor.store.history.undo(steps, step), steps, "undo")}
+
+
+@tool
+def redo(editor: Editor, steps: int = 1) -> dict[str, Json]:
+    """Redo what undo took back. Any new edit ends the chance to.
+
+    Args:
+        steps: How many undone steps to apply again, the last undone first.
+    """
+    return {"redone": _replayed(editor, editor.store.history.redo(steps), steps, "redo")}
+
+
+@tool.read_only
+def get_history(editor: Editor, limit: int = 20, offset: int = 0) -> dict[str, Json]:
+    """List recent edits, newest first: each step's number, tool, client, time and changed files.
+
+    Pass a step's number to undo to take back that one alone.
+
+    Args:
+        limit: How many steps to list, at most 200.
+        offset: How many of the newest to skip.
+    """
+    if limit < 0 or offset < 0:
+        raise InvalidArgument("limit and offset cannot be negative.")
+    history = editor.store.history
+    steps = history.steps(min(limit, _MOST_STEPS), offset)
+    return {"steps": [_described(step) | {"undone": step.undone} for step in steps], "total": history.count()}
+
+
+def _replayed(editor: Editor, steps: list[Step], asked: int, verb: str) -> list[Json]:
+    if len(steps) < asked:
+        editor.warn(f"There {'was' if len(steps) == 1 else 'were'} only {len(steps)} to {verb}, not {asked}.")
+    return [_described(step) for step in steps]
+
+
+def _described(step: Step) -> dict[str, Json]:
+    described: dict[str, Json] = {
+        "step": step.id,
+        "tool": step.tool,
+        "client": step.client,
+        "time": datetime.fromtimestamp(step.time, UTC).isoformat(timespec="seconds"),
+        "files": [*step.files[:_MOST_FILES]],
+    }
+    if len(step.files) > _MOST_FILES:
+        described["fileCount"] = len(step.files)
+    if not step.undoable:
+        described["undoable"] = False
+    return described
