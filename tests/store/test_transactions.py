@@ -218,3 +218,12 @@ def test_the_cache_forgets_the_oldest_files_but_never_within_a_call(store, root,
     with store.reading():
         assert store.load("Assets/4.txt", Lines) is first[4]
         assert store.load("Assets/0.txt", Lines) is not first[0]
+
+
+def test_a_draft_is_thrown_away_even_if_its_file_was_to_be_deleted_for_good(store, root):
+    put(root, {"Assets/Art/Car.cs": b""})
+    with store.transaction(tool="t", dry_run=True):
+        store.edit("Assets/Art/c.png", Lines).lines.clear()
+        store.delete("Assets/Art", force=True)
+    with store.reading():
+        assert store.load("Assets/Art/c.png", Lines).to_bytes() == b"\x89PNG\0"

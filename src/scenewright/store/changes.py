@@ -1,14 +1,40 @@
 """What a transaction does to the disk."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from xxhash import xxh3_128_hexdigest
+from xxhash import xxh3_128, xxh3_128_hexdigest
+
+_CHUNK = 64 << 10
 
 
 def digest(content: bytes | None) -> str | None:
     """A whole file's hash; None for no file."""
     return None if content is None else xxh3_128_hexdigest(content)
+
+
+def digest_of_file(real_path: str) -> str:
+    hasher = xxh3_128()
+    for chunk in _chunks(real_path):
+        hasher.update(chunk)
+    return hasher.hexdigest()
+
+
+def file_holds(real_path: str, content: bytes) -> bool:
+    position = 0
+    for chunk in _chunks(real_path):
+        if not content.startswith(chunk, position):
+            return False
+        position += len(chunk)
+    return position == len(content)
+
+
+def _chunks(real_path: str) -> Iterator[bytes]:
+    """Small pieces stay in the processor's cache, which makes checking a scene several times faster."""
+    with open(real_path, "rb", buffering=0) as file:
+        while chunk := file.read(_CHUNK):
+            yield chunk
 
 
 def fingerprint(real_path: str) -> str | None:

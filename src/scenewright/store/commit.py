@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from scenewright.errors import Conflict, ToolError, listing
-from scenewright.store.changes import Change, ChangeSet, digest, fingerprint
-from scenewright.store.disk import STAGED_PREFIX, Disk, read_file
+from scenewright.store.changes import Change, ChangeSet, digest, file_holds, fingerprint
+from scenewright.store.disk import STAGED_PREFIX, Disk
 from scenewright.store.durable import sync_folder, write_new
 from scenewright.store.overlay import changed_meanwhile
 
@@ -99,8 +99,7 @@ class Commit:
         if change.old is None:
             same = fingerprint(target) == change.unkept
         else:
-            same = os.path.isfile(target) and os.path.getsize(target) == len(change.old)
-            same = same and read_file(target) == change.old
+            same = os.path.isfile(target) and file_holds(target, change.old)
         if not same:
             raise changed_meanwhile(change.path)
 

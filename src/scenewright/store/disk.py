@@ -5,11 +5,12 @@ import posixpath
 import stat
 import time
 from collections.abc import Hashable
+from contextlib import suppress
 from pathlib import Path
 
-from scenewright.errors import BadFile, Forbidden, InvalidArgument, NotFound
+from scenewright.errors import BadFile, Forbidden, NotFound
 from scenewright.store import paths
-from scenewright.store.changes import digest
+from scenewright.store.changes import digest, digest_of_file
 from scenewright.store.files import Layout
 
 MAX_FILE_SIZE = 1 << 30
@@ -18,11 +19,6 @@ STAGED_PREFIX = ".scenewright-"
 _SECOND = 1_000_000_000
 _FINE_TICK = _SECOND // 20
 _COARSE_TICK = 3 * _SECOND
-
-
-def read_file(real_path: str) -> bytes:
-    with open(real_path, "rb", buffering=0) as file:
-        return file.readall()
 
 
 def _signature(status: os.stat_result) -> tuple[int, ...]:
@@ -59,22 +55,13 @@ class Disk:
         self._found: dict[str, tuple[str | None, os.stat_result | None]] = {}
         self._stamps: dict[str, Hashable | None] = {}
         self._listings: dict[str, dict[str, bool]] = {}
+        self._normalized: dict[str, str] = {}
         self._outside: list[str] | None = None
 
     def normalize(self, path: str) -> str:
-        if "\0" in path:
-            raise InvalidArgument(f"The path {path!r} holds a NUL character.")
-        clean = posixpath.normpath(path.replace("\\", "/"))
-        if os.path.isabs(clean) or os.path.splitdrive(clean)[0] or clean.partition("/")[0] == "..":
-            absolute = os.path.abspath(os.path.join(self.root, clean))
-            if not _is_within(absolute, self.root):
-                absolute = os.path.realpath(absolute)
-            same_drive = os.path.splitdrive(absolute)[0].lower() == os.path.splitdrive(self.root)[0].lower()
-            clean = (os.path.relpath(absolute, self.root) if same_drive else absolute).replace(os.sep, "/")
-        clean = "" if clean == "." else clean
-        if self._find(clean)[0] is None:
-            raise self._leads_outside(path)
-        return clean
+        if path not in self._normalized:
+            self._normalized[path] = self._respelled(self._relative(path))
+        return self._normalized[path]
 
     def real(self, path: str) -> str:
         """Where a path leads, with every link followed."""
@@ -127,7 +114,8 @@ class Disk:
             self.stamp(path)
         young = _is_young(status)
         try:
-            content = read_file(real_path)
+            with open(real_path, "rb", buffering=0) as file:
+                content = file.readall()
         except FileNotFoundError:
             raise NotFound(f"There is no file {path}.") from None
         except OSError as error:
@@ -162,7 +150,36 @@ class Disk:
 
     def check_folder(self, path: str) -> None:
         """Allow making or removing an empty folder wherever it could hold a file that tools may write."""
-        self.check_writable(f"{path}/file")
+        self.check_writable(f"{path}/file.txt")
+
+    def _relative(self, path: str) -> str:
+        paths.check_shape(path)
+        clean = posixpath.normpath(path.replace("\\", "/"))
+        if os.path.isabs(clean) or os.path.splitdrive(clean)[0] or clean.partition("/")[0] == "..":
+            absolute = os.path.abspath(os.path.join(self.root, clean))
+            if not _is_within(absolute, self.root):
+                absolute = os.path.realpath(absolute)
+            same_drive = os.path.splitdrive(absolute)[0].lower() == os.path.splitdrive(self.root)[0].lower()
+            clean = (os.path.relpath(absolute, self.root) if same_drive else absolute).replace(os.sep, "/")
+        clean = "" if clean == "." else clean
+        if self._find(clean)[0] is None:
+            raise self._leads_outside(path)
+        return clean
+
+    def _respelled(self, path: str) -> str:
+        """Where the file system ignores case, the path as the disk spells it, or a save would rename the file."""
+        folder, name = paths.split(path)
+        if name in ("", "..") or os.path.isabs(path):
+            return path
+        folder = self._respelled(folder)
+        real_path, status = self._find(paths.join(folder, name))
+        if real_path and status and self._find(paths.join(folder, name.swapcase()))[1]:
+            with suppress(OSError, Forbidden):
+                names = os.listdir(self.real(folder))
+                if name not in names:
+                    twins = (each for each in names if paths.folded(each) == paths.folded(name))
+                    name = next(twins, os.path.basename(os.path.realpath(real_path)))  # Else a Windows short name.
+        return paths.join(folder, name)
 
     def _list(self, folder: str) -> dict[str, bool]:
         names = {}
@@ -186,7 +203,7 @@ class Disk:
             return
         young = _is_young(status)
         try:
-            current = digest(read_file(self.real(path)))
+            current = digest_of_file(self.real(path))
         except OSError:
             current = None
         if current != known:
@@ -204,7 +221,7 @@ class Disk:
     def _look_up(self, path: str) -> tuple[str | None, os.stat_result | None]:
         folder, _, name = path.rpartition("/")
         plain = name not in ("", ".", "..") and "\\" not in name and ":" not in name and path[0] != "/"
-        parent = self._find(folder)[0] if plain and path.count("/") < 200 else None
+        parent = self._find(folder)[0] if plain and path.count("/") < paths.DEEPEST else None
         try:
             if parent is not None:
                 real_path = parent + os.sep + name

@@ -2,7 +2,6 @@
 
 import os
 import stat
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -40,10 +39,6 @@ class DirtyFile:
 
 def changed_meanwhile(path: str) -> Conflict:
     return Conflict(f"Another program changed {path} during this call, so nothing was written. Call again.")
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).lower()
 
 
 class Overlay:
@@ -187,10 +182,10 @@ class Overlay:
         if path in self.files and self.files[path].unkept:
             raise InvalidArgument(f"This call deleted {path} for good. Make it again in a call of its own.")
         if folder not in self._spellings:
-            self._spellings[folder] = {_folded(each): each for each in self._disk.listing(folder)}
+            self._spellings[folder] = {paths.folded(each): each for each in self._disk.listing(folder)}
         if name not in self._disk.listing(folder):
             paths.check_new_name(path)
-            twin = self._spellings[folder].get(_folded(name), name)
+            twin = self._spellings[folder].get(paths.folded(name), name)
             if twin != name:
                 raise InvalidArgument(
                     f"{path} differs only in case from {paths.join(folder, twin)}, and Windows and macOS take them "
@@ -198,7 +193,7 @@ class Overlay:
                 )
         if not self.is_folder(folder):
             self._make_folder(folder)
-        self._spellings[folder][_folded(name)] = name
+        self._spellings[folder][paths.folded(name)] = name
 
     def _tree(self, path: str) -> Iterator[tuple[str, bool]]:
         """A path and all below it, each with whether it is a folder. A link counts as a file, and is not followed."""

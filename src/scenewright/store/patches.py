@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 _HEADER = struct.Struct("<III")  # The bytes kept since the last hunk, the old length, the new length.
 _SMALL = 1024
-_PROBE = 256
+_PROBES = ((4, 2048), (2, 2048), (6, 2048), (4, 256), (3, 256), (5, 256))  # Eighths of the way in, and length.
 _REACH = 16 << 10
 _LARGEST_STRIDE = 64 << 10
 
@@ -75,13 +75,13 @@ def _anchor(
     old_size, new_size = old_end - old_start, new_end - new_start
     if min(old_size, new_size) < _SMALL:
         return None
-    for eighths in (4, 2, 6, 3, 5):
+    for eighths, length in _PROBES:
         offset = old_size * eighths // 8
-        probe = old[old_start + offset : old_start + offset + _PROBE]
+        probe = old[old_start + offset : min(old_end, old_start + offset + length)]
         low, high = sorted((new_start + offset, new_end - old_size + offset))
         # Scenes repeat themselves, so the places where the stretch would be if it had not moved come first.
         for start, end in ((low, low), (high, high), (low, high), (low - _REACH, high + _REACH)):
-            found = new.find(probe, max(new_start, start), max(new_start, min(new_end, end + _PROBE)))
+            found = new.find(probe, max(new_start, start), max(new_start, min(new_end, end + len(probe))))
             if found >= 0:
                 return old_start + offset, found
     return None

@@ -1,6 +1,7 @@
 """Which paths tools may write."""
 
 import re
+import unicodedata
 
 from scenewright.errors import Forbidden, InvalidArgument
 from scenewright.store.files import Layout
@@ -21,6 +22,9 @@ _FORBIDDEN_CHARACTER = re.compile(r'[<>:"|?*\\\x00-\x1f\ud800-\udfff]')
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)", re.IGNORECASE)
 _VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".plastic"})
 _LONGEST_NAME = 255
+_NOT_TEXT = re.compile(r"[\x00\ud800-\udc7f\udd00-\udfff]")  # The surrogates left out stand for undecodable bytes.
+_BUNDLE = re.compile(r"\.(bundle|framework|plugin|app)/", re.IGNORECASE)
+DEEPEST = 100
 
 
 def split(path: str) -> tuple[str, str]:
@@ -33,10 +37,23 @@ def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder else name
 
 
+def folded(name: str) -> str:
+    """Equal for names that Windows or macOS take for one."""
+    return unicodedata.normalize("NFC", name).lower()
+
+
 def is_code(path: str) -> bool:
     # Windows drops trailing dots and spaces, so "a.cs." is a.cs there.
     _, dot, extension = split(path)[1].rstrip(". ").rpartition(".")
-    return bool(dot) and extension.lower() in CODE_EXTENSIONS
+    # A macOS plugin is a folder, and its program is the file in it that has no extension.
+    return extension.lower() in CODE_EXTENSIONS if dot else bool(_BUNDLE.search(path))
+
+
+def check_shape(path: str) -> None:
+    if found := _NOT_TEXT.search(path):
+        raise InvalidArgument(f"The path {path[:200]!r} holds {found.group()!r}, which no path can.")
+    if path.count("/") + path.count("\\") >= DEEPEST:
+        raise InvalidArgument(f"The path {path[:200]!r} is past the limit of {DEEPEST} folders deep.")
 
 
 def check_place(path: str, layout: Layout) -> None:

@@ -324,7 +324,7 @@ class Store:
         """Cache the drafts that are now on disk under their new stamps, and throw away those that are not."""
         for path, dirty in overlay.files.items():
             unchanged = landed and dirty.draft and dirty.now and dirty.now.content == dirty.old
-            if not unchanged:
+            if (dirty.old is not None or dirty.unkept) and not unchanged:
                 self._cache.evict(path)
             if landed and dirty.now and dirty.now.models:
                 self._cache.put(path, dirty.now)

@@ -3,7 +3,7 @@
 import stat
 from contextlib import suppress
 
-from scenewright.errors import BadFile, Conflict, Forbidden, InvalidArgument, listing
+from scenewright.errors import BadFile, Conflict, Forbidden, InvalidArgument, ToolError, listing
 from scenewright.store import paths
 from scenewright.store.changes import Change, ChangeSet, digest, fingerprint
 from scenewright.store.commit import Commit, remove_empty_folders, remove_staged, target_of
@@ -38,7 +38,10 @@ def settle(disk: Disk, journal: Journal, step: Step) -> str:
         journal.drop(step.id)
         return f"An earlier {step.tool} was interrupted before it changed any file, so it did not happen."
     made = [folder for folder in step.made_folders if not disk.is_folder(folder)]
-    Commit(disk, ChangeSet(changes, made, step.removed_folders)).write()
+    try:
+        Commit(disk, ChangeSet(changes, made, step.removed_folders)).write()
+    except ToolError as error:
+        raise Conflict(f"An earlier {step.tool} was interrupted, and must be completed first. {error}") from error
     journal.finish(step.id)
     return f"An earlier {step.tool} was interrupted, and has now been completed: {listing(step.files)}."
 
