@@ -45,13 +45,18 @@ def new_value(row: Row, version: Version, like: Raw | None = None, default: Raw 
     if item := item_row(row):
         return _new_list(row, item, version, like, default or [])
     if row.type.startswith("&"):
-        named = (asset.reference() for asset in builtin_assets() if asset.name == default)
-        return next(named) if default else reference()
+        return _new_reference(default)
     if rows := member_rows(row):
         return _new_struct(row, rows, version, like, default or {})
     if default is None:
         return "" if row.type == "string" else "0"
     return default
+
+
+def _new_reference(default: Raw | None) -> Flow:
+    if isinstance(default, str):
+        return next(asset.reference() for asset in builtin_assets() if asset.name == default)
+    return Flow(default) if default else reference()
 
 
 def _new_list(row: Row, item: Row, version: Version, like: Raw | None, default: Raw) -> Raw:
