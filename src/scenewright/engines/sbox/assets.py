@@ -1,0 +1,130 @@
+"""Asset paths. Files name an asset by its path below an Assets folder, in whatever letter case."""
+
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from scenewright.store.files import Entry, Files
+
+RESOURCE_EXTENSIONS = {
+    "Model": (".vmdl",),
+    "Material": (".vmat",),
+    "Texture": (".vtex", ".png", ".jpg", ".jpeg", ".tga", ".psd", ".exr", ".svg", ".webp", ".gif"),
+    "SoundEvent": (".sound",),
+    "SoundFile": (".vsnd", ".wav", ".ogg", ".mp3"),
+    "Soundscape": (".sndscape",),
+    "Surface": (".surface",),
+    "AnimationGraph": (".vanmgrph",),
+    "Shader": (".shader",),
+    "Sprite": (".sprite",),
+    "DecalDefinition": (".decal",),
+    "Clothing": (".clothing",),
+    "RenderTextureAsset": (".rtex",),
+    "NavMeshAreaDefinition": (".navarea",),
+    "ParticleSystem": (".vpcf",),
+    "Map": (".vmap",),
+    "PrefabFile": (".prefab",),
+    "SceneFile": (".scene",),
+}
+_TYPE_OF_EXTENSION = {extension: type for type, extensions in RESOURCE_EXTENSIONS.items() for extension in extensions}
+
+_SHIPPED = {
+    "decals/": ("blood/", "impact/", "facepunch"),
+    "materials/": ("core/", "debug/", "default", "dev/", "editor/", "gizmo/", "skybox/", "tools/", "water/"),
+    "models/": ("arrow.", "citizen", "dev/", "editor/", "first_person/", "light_arrow.", "room.", "vr/"),
+    "prefabs/": ("engine/", "surface/"),
+    "sounds/": ("ambience/", "effects/", "footsteps/", "impacts/", "kenney/"),
+    "textures/": ("beams/", "dev/", "lightcookies/", "particles/", "shapes/"),
+    "": ("dev/", "postprocess/", "shaders/", "surfaces/", "templates/"),
+}
+_ENGINE_PREFIXES = tuple(folder + start for folder, starts in _SHIPPED.items() for start in starts)
+
+
+def asset_type(path: str) -> str | None:
+    return _TYPE_OF_EXTENSION.get(PurePosixPath(path).suffix.lower())
+
+
+def folded(reference: str) -> str:
+    """A path as the engine compares and saves it."""
+    return reference.replace("\\", "/").strip("/").lower()
+
+
+def is_engine_content(reference: str) -> bool:
+    """Whether a path lies where the engine ships content of its own."""
+    return folded(reference).startswith(_ENGINE_PREFIXES)
+
+
+def _is_generated(name: str) -> bool:
+    return name.startswith(".") or name.endswith(("_c", ".meta")) or ".generated." in name
+
+
+class AssetPaths:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._found: dict[str, str] = {}
+        self._listings: dict[str, dict[str, list[Entry]]] = {}
+        self._listed_at: int | None = None
+
+    def mounts(self) -> list[str]:
+        """The project's Assets folder, then its libraries'."""
+        owners = [""]
+        for libraries in self._below("", "libraries", folders=True):
+            owners += [f"{libraries}/{entry.name}" for entry in self._files.entries(libraries) if entry.is_folder]
+        return [mount for owner in owners for mount in self._below(owner, "assets", folders=True)]
+
+    def every(self, *extensions: str) -> Iterator[str]:
+        """The project paths of all assets, or of those with these extensions."""
+        for mount in self.mounts():
+            for path in self._files.walk(mount, _is_generated):
+                if not extensions or path.lower().endswith(extensions):
+                    yield path
+
+    def resolve(self, reference: str) -> str | None:
+        """The project path of the file that a saved reference means."""
+        known = self._found.get(reference)
+        if known is not None and self._files.stamp(known) is not None:
+            return known
+        for mount in self.mounts():
+            for path in self._below(mount, reference.replace("\\", "/").strip("/")):
+                self._found[reference] = path
+                return path
+        return None
+
+    def find(self, given: str) -> str | None:
+        """The file that a user means: by its path from the project's root, or as a reference."""
+        path = self._files.normalize(given)
+        return next(self._below("", path), None) or self.resolve(path)
+
+    def reference(self, path: str) -> str | None:
+        """How files name the asset at a project path; None if it is in no Assets folder."""
+        mount = next((mount for mount in self.mounts() if path.startswith(f"{mount}/")), None)
+        return mount and folded(path.removeprefix(mount))
+
+    def place(self, given: str) -> str:
+        """The project path for a new asset, with the folders that exist spelled as they are on disk."""
+        steps = self._files.normalize(given).split("/")
+        if steps[0].lower() not in ("assets", "libraries"):
+            steps.insert(0, "Assets")
+        path = ""
+        for step in steps[:-1]:
+            path = next(self._below(path, step, folders=True), f"{path}/{step}".lstrip("/"))
+        return f"{path}/{steps[-1]}"
+
+    def _below(self, folder: str, path: str, *, folders: bool = False) -> Iterator[str]:
+        """What matches a relative path in any letter case, the exact spelling first."""
+        step, _, rest = path.partition("/")
+        for entry in sorted(self._listing(folder).get(step.lower(), ()), key=lambda entry: entry.name != step):
+            found = f"{folder}/{entry.name}" if folder else entry.name
+            if rest and entry.is_folder:
+                yield from self._below(found, rest, folders=folders)
+            elif not rest and entry.is_folder == folders:
+                yield found
+
+    def _listing(self, folder: str) -> dict[str, list[Entry]]:
+        if self._listed_at != self._files.version:
+            self._listings, self._listed_at = {}, self._files.version
+        if folder not in self._listings:
+            listing: dict[str, list[Entry]] = {}
+            for entry in self._files.entries(folder):
+                listing.setdefault(entry.name.lower(), []).append(entry)
+            self._listings[folder] = listing
+        return self._listings[folder]

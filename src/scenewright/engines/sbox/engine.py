@@ -1,0 +1,127 @@
+"""An s&box project as an `Engine`."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import PurePosixPath
+from typing import TypeVar
+
+from scenewright.engines.sbox.assets import asset_type, is_engine_content
+from scenewright.engines.sbox.fields.conversion import Converter
+from scenewright.engines.sbox.fields.properties import Properties
+from scenewright.engines.sbox.jsontext.spelling import Style
+from scenewright.engines.sbox.new_data import new_scene
+from scenewright.engines.sbox.project import Project
+from scenewright.engines.sbox.references import AssetReferences
+from scenewright.engines.sbox.scene import NO_LAYERS, SboxScene
+from scenewright.engines.sbox.space import SboxSpace
+from scenewright.errors import InvalidArgument, NotFound, suggest
+from scenewright.scene.protocols import Scene, Space
+from scenewright.scene.records import AssetInfo, ComponentType, SceneEntry
+from scenewright.store.files import Workspace
+from scenewright.values import Json
+
+A = TypeVar("A")
+
+
+class SboxEngine:
+    name = "sbox"
+    default_port = 7269
+    space: Space = SboxSpace()
+    conventions = (
+        'This is an s&box project. Ids are guids. Vectors are comma strings such as "0,0,64". Units are inches, '
+        'with +x forward, +y left and +z up. Angles are "pitch,yaw,roll" in degrees: positive pitch looks down and '
+        'positive yaw turns left. Colours are "r,g,b,a" from 0 to 1. An object has a set of lower-case tags, and no '
+        "layer or Transform component. Asset paths match in any case, with or without Assets/; engine and cloud "
+        "content is marked external. If the s&box editor has a scene open, saving it there overwrites edits made here."
+    )
+
+    def __init__(self, files: Workspace, warn: Callable[[str], None]) -> None:
+        self.project = Project(files, warn)
+        self._scenes: dict[str, SboxScene] = {}
+
+    def describe(self) -> Mapping[str, Json]:
+        settings = self.project.settings()
+        # A project does not record the version of the engine: it always runs on the current one.
+        return {"projectName": settings.get("Title") or self.project.files.root.name, "engineVersion": None}
+
+    def scenes(self) -> Sequence[SceneEntry]:
+        startup = self._startup_scene()
+        return [SceneEntry(path, 0 if path == startup else None) for path in self._scene_paths()]
+
+    def start_scene(self) -> str | None:
+        return self._startup_scene() or next(iter(self._scene_paths()), None)
+
+    def _scene_paths(self) -> list[str]:
+        return sorted(self.project.assets.every(".scene"))
+
+    def _startup_scene(self) -> str | None:
+        metadata = self.project.settings().get("Metadata")
+        reference = metadata.get("StartupScene") if isinstance(metadata, dict) else None
+        return self.project.assets.resolve(reference) if isinstance(reference, str) else None
+
+    def scene(self, path: str) -> Scene:
+        if path not in self._scenes or self.project.files.stamp(path) is None:
+            path = self._scene_path(path)
+        tree = self.project.library.tree(path)
+        if path not in self._scenes or self._scenes[path].tree is not tree:
+            self._scenes[path] = SboxScene(self.project, tree)
+        return self._scenes[path]
+
+    def _scene_path(self, given: str) -> str:
+        path = self.project.assets.find(given)
+        if path is None:
+            closest = suggest(given, self.project.assets.every(".scene", ".prefab"))
+            raise NotFound(f"There is no scene or prefab {given}.{closest} list_scenes lists the scenes.")
+        if not path.lower().endswith((".scene", ".prefab")):
+            raise InvalidArgument(f"{path} is not a scene: its name would end in .scene or .prefab.")
+        return path
+
+    def create_scene(self, path: str, *, empty: bool = False) -> str:
+        suffix = PurePosixPath(path).suffix
+        if suffix.lower() not in ("", ".scene"):
+            raise InvalidArgument(f"An s&box scene's name ends in .scene, not {suffix}.")
+        path = self.project.assets.place(path if suffix else f"{path}.scene")
+        if existing := self.project.assets.find(path):
+            raise InvalidArgument(f"{existing} already exists. Choose another path, or open it with open_scene.")
+        self.project.files.write(path, Style().value(new_scene(empty=empty), "\n").encode())
+        return path
+
+    def component_type(self, type: str) -> ComponentType:
+        found = self.project.classes.named(type)
+        defaults = Properties(lambda: found.name, {}, found.fields, Converter(AssetReferences(self.project)), _no_store)
+        unknown = "Not in the catalogue, so its properties are known only where a file has saved them."
+        notes = {} if found.fields else {"note": unknown}
+        return ComponentType(found.name, found.full_name, defaults.all(), found.requires, notes)
+
+    def component_types(self) -> Sequence[str]:
+        return [
+            name.removeprefix("Sandbox.") if name.count(".") == 1 else name for name in self.project.classes.names()
+        ]
+
+    def layer(self, layer: int | str) -> int:
+        raise InvalidArgument(NO_LAYERS)
+
+    def asset(self, path: str) -> AssetInfo:
+        found = self.project.assets.find(path)
+        if found is not None:
+            return _info(found)
+        if is_engine_content(path):
+            raise NotFound(f"{path} is external: it ships with the engine, so it can be referred to but not read.")
+        raise NotFound(f"The project has no asset {path}.{suggest(path, self.project.assets.every())}")
+
+    def assets(self) -> Iterable[AssetInfo]:
+        return map(_info, self.project.assets.every())
+
+    def held_by_editor(self, paths: Sequence[str]) -> str | None:
+        """The editor leaves no sign in the project of what it has open."""
+        return None
+
+    def ability(self, protocol: Callable[..., A]) -> A | None:
+        return None
+
+
+def _no_store(key: str, value: Json) -> None:
+    raise InvalidArgument("A type's defaults cannot be changed.")
+
+
+def _info(path: str) -> AssetInfo:
+    return AssetInfo(path, asset_type(path) or PurePosixPath(path).suffix.lstrip(".").lower())

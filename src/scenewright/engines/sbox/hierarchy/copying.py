@@ -1,0 +1,54 @@
+"""The saved form of a copy of part of a hierarchy."""
+
+from collections.abc import Mapping
+
+from scenewright.engines.sbox.hierarchy.ids import guids_in, new_id, remapped
+from scenewright.engines.sbox.hierarchy.instances import ID_MAP, PATCH, PREFAB, PatchedInstance
+from scenewright.engines.sbox.hierarchy.nodes import LISTS, Data, Node, put
+from scenewright.engines.sbox.hierarchy.patches import entries
+from scenewright.errors import InvalidArgument
+
+
+def copy_of(top: Node) -> Data:
+    """All ids are new, and references within it follow. Whole instances stay instances; parts of one become plain.
+
+    The file must be settled, since instances are copied as they are saved.
+    """
+    ids = {node.id: new_id() for node in top.subtree()}
+    for node in top.subtree():
+        if node.is_component and node.prefab_id is None:
+            # Action graphs have guids of their own.
+            ids.update((id, new_id()) for id in guids_in(node.data, "__guid") if id not in ids)
+        elif node.is_instance_root and isinstance(node.instance, PatchedInstance):
+            ids.update((id, new_id()) for id in node.instance.saved_ids().values() if id not in ids)
+    return _copy(top, ids)
+
+
+def _copy(node: Node, ids: Mapping[str, str]) -> Data:
+    if node.instance is not None and node.is_instance_root:
+        data = _copy_instance(node.instance.saved, ids)
+    elif node.prefab is not None and node.gap is not None:
+        raise InvalidArgument(f"Cannot copy {node.label}, since what it holds is not known. {node.gap}")
+    else:
+        lists = {} if node.is_component else dict(zip(LISTS, (node.components, node.children), strict=True))
+        data = {key: [] if key in lists else remapped(value, ids) for key, value in node.data.items()}
+        for key, members in lists.items():
+            copies = []
+            for member in members:
+                copies.append(_copy(member, ids))
+            if copies or "__version" in data:
+                put(data, key, copies, is_component=False)
+    key = "Id" if "Id" in data and "__guid" not in data and not node.is_component else "__guid"
+    put(data, key, ids[node.id], is_component=node.is_component)
+    return data
+
+
+def _copy_instance(saved: Data, ids: Mapping[str, str]) -> Data:
+    data: Data = remapped(saved, ids)
+    if isinstance(saved.get(PATCH), dict) and isinstance(saved.get(ID_MAP), dict):
+        # The patch speaks in the prefab's ids, which are also this file's if the prefab was made from this object.
+        data[PATCH] = remapped(saved[PATCH], {id: new for id, new in ids.items() if id not in saved[ID_MAP]})
+        for old, new in zip(entries(saved[PATCH], "AddedObjects"), entries(data[PATCH], "AddedObjects"), strict=True):
+            if isinstance(old.get("Data"), dict) and PREFAB in old["Data"]:
+                new["Data"] = _copy_instance(old["Data"], ids)
+    return data

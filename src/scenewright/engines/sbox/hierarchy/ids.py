@@ -1,0 +1,61 @@
+"""Guids: new ones, stable ones for what has none saved, and finding and replacing them in saved values."""
+
+import hashlib
+import re
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+
+from scenewright.values import Json
+
+GUID_PATTERN = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
+GUID = re.compile(GUID_PATTERN)
+
+
+def new_id() -> str:
+    return str(uuid.uuid4())
+
+
+def derived_id(scope: str, name: str) -> str:
+    """A guid that is the same every time it is worked out."""
+    digits = hashlib.blake2s(f"{scope}/{name}".encode(errors="replace"), digest_size=16).hexdigest()
+    return f"{digits[:8]}-{digits[8:12]}-8{digits[13:16]}-8{digits[17:20]}-{digits[20:]}"
+
+
+def remapped(value: Json, ids: Mapping[str, str]) -> Json:
+    """A deep copy with ids replaced. Like the engine, it takes any string that is one of them for a reference."""
+    if isinstance(value, str):
+        return ids.get(value, value)
+    if isinstance(value, dict):
+        return {key: remapped(member, ids) for key, member in value.items()}
+    if isinstance(value, list):
+        return [remapped(item, ids) for item in value]
+    return value
+
+
+def guids_in(value: Json, only_key: str | None = None) -> Iterator[str]:
+    """The guids at any depth of a value: all of them, or those saved under one key."""
+    pending: list[tuple[str | None, Json]] = [(None, value)]
+    while pending:
+        key, current = pending.pop()
+        if isinstance(current, dict):
+            pending += current.items()
+        elif isinstance(current, list):
+            pending += ((None, item) for item in current)
+        elif isinstance(current, str) and len(current) == 36 and only_key in (None, key) and GUID.fullmatch(current):
+            yield current
+
+
+def is_link(value: Json) -> bool:
+    """Whether a saved value is a reference to an object, a component or a prefab."""
+    return isinstance(value, dict) and value.get("_type") in ("gameobject", "component")
+
+
+def without_links(value: Json, is_dead: Callable[[Json], bool]) -> tuple[Json, int]:
+    """A copy with null for each dead reference (a bare string is the oldest form of one), and how many there were."""
+    if is_link(value) or isinstance(value, str):
+        return (None, 1) if is_dead(value) else (value, 0)
+    if not isinstance(value, dict | list):
+        return value, 0
+    results = [without_links(member, is_dead) for member in (value.values() if isinstance(value, dict) else value)]
+    kept = [member for member, _ in results]
+    return dict(zip(value, kept, strict=True)) if isinstance(value, dict) else kept, sum(count for _, count in results)

@@ -1,0 +1,286 @@
+"""Prefab instances: what they inherit, and how a change inside one is saved."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+
+from scenewright.engines.sbox.hierarchy import patches
+from scenewright.engines.sbox.hierarchy.ids import derived_id, remapped, without_links
+from scenewright.engines.sbox.hierarchy.nodes import COMPONENT_HEADER, LISTS, OBJECT_KEYS, Data, Node, key_rank, put
+from scenewright.engines.sbox.hierarchy.patches import Place, entries, id_in
+from scenewright.engines.sbox.jsontext.spelling import same
+from scenewright.errors import InvalidArgument
+from scenewright.values import Json
+
+PREFAB, PATCH, ID_MAP, VARIABLES = "__Prefab", "__PrefabInstancePatch", "__PrefabIdToInstanceId", "__PrefabVariables"
+_NOT_INHERITED = frozenset((*LISTS, "Id", PREFAB, VARIABLES, "__properties", "__variables"))
+
+
+class Instance(ABC):
+    def __init__(self, saved: Data, root: Node, prefab_root: Node | None) -> None:
+        self.saved = saved
+        """The entry in the file."""
+        self.root = root
+        self.prefab_root = prefab_root
+        """None if the prefab could not be read."""
+        self.ids: dict[str, str] = {}
+        """From the prefab's ids to this file's."""
+        root.instance, root.source = self, prefab_root
+
+    def inherit(self, node: Node) -> Data:
+        inherited = node.source.data if node.source else {}
+        if not node.is_component:
+            inherited = {key: value for key, value in inherited.items() if key not in _NOT_INHERITED}
+        data: Data = remapped({**inherited, **self.overrides(node)}, self.ids)
+        return data
+
+    def _copy_prefab(self, saved_ids: Mapping[str, str]) -> dict[str, Node]:
+        """Give the root all that the prefab's root has. Returns the nodes by the prefab's ids."""
+        if self.prefab_root is None:
+            return {}
+        self.root.prefab_id = self.prefab_root.id
+        nodes = {self.prefab_root.id: self.root}
+        pending = [(self.prefab_root, self.root)]
+        for original, parent in pending:
+            for source in (*original.components, *original.children):
+                id = saved_ids.get(source.id) or derived_id(self.root.id, source.id)
+                node = nodes[source.id] = Node(id, None, is_component=source.is_component)
+                node.parent, node.instance, node.source, node.prefab_id = parent, self, source, source.id
+                node.prefab, node.gap = source.prefab, source.gap
+                node.has_saved_id = source.has_saved_id and isinstance(self, PatchedInstance)
+                parent.list_for(node).append(node)
+                if not source.is_component:
+                    pending.append((source, node))
+        self.ids = {prefab_id: node.id for prefab_id, node in nodes.items()}
+        return nodes
+
+    @abstractmethod
+    def overrides(self, node: Node) -> Data:
+        """The properties of an inherited node that this instance sets, as saved."""
+
+    @abstractmethod
+    def refusal(self, node: Node, key: str | None) -> str | None:
+        """Why a change to one property, or with no key to what a node holds, cannot be saved."""
+
+    @abstractmethod
+    def record(self, node: Node, key: str, default: Json) -> None:
+        """Note the new value of a property. `default` is what it is where nothing sets it."""
+
+    @abstractmethod
+    def clear_links(self, is_dead: Callable[[Json], bool]) -> None:
+        """Clear dead references in what is saved, also where it sets nothing that can be seen."""
+
+    def require(self, node: Node, key: str | None = None) -> None:
+        if reason := self.refusal(node, key):
+            raise InvalidArgument(f"Cannot change {f'{key} of ' if key else ''}{node.label}: {reason}")
+
+
+class OldInstance(Instance):
+    """Saved with no patch: it holds its root's own properties, and values for the prefab's variables."""
+
+    def __init__(self, saved: Data, root: Node, prefab_root: Node | None) -> None:
+        super().__init__(saved, root, prefab_root)
+        self._copy_prefab({})
+        declared = entries(prefab_root.data, "__variables") if prefab_root else []
+        self._targets = {
+            str(variable.get("Id")): [(aim.get("Id"), str(aim.get("Property"))) for aim in entries(variable, "Targets")]
+            for variable in declared
+        }
+        if any(saved.get(key) for key in LISTS):
+            root.gap = "The engine ignores the children and components that are saved on a prefab instance."
+
+    def _values(self) -> Data:
+        values = self.saved.get(VARIABLES)
+        return values if isinstance(values, dict) else {}
+
+    def overrides(self, node: Node) -> Data:
+        if node is self.root:
+            unsaid = {"Flags": 0, "Position": "0,0,0", "Rotation": "0,0,0,1", "Scale": "1,1,1", "Enabled": False}
+            return unsaid | {key: value for key, value in self.saved.items() if key not in _NOT_INHERITED}
+        return {
+            key: value
+            for name, value in self._values().items()
+            for target, key in self._targets.get(name, ())
+            if target == node.prefab_id
+        }
+
+    def _variable(self, node: Node, key: str | None) -> str | None:
+        """The prefab variable that sets this property and no other."""
+        return next((name for name, aims in self._targets.items() if aims == [(node.prefab_id, key)]), None)
+
+    def refusal(self, node: Node, key: str | None) -> str | None:
+        if key and (node is self.root or self._variable(node, key)):
+            return None
+        return (
+            f"{self.root.label} is an old-style prefab instance, which holds only its root's name, transform, tags "
+            f"and switches, and prefab variables. Edit {self.root.prefab} itself (pass it as scene), or save this "
+            "file once in the s&box editor, which upgrades its instances."
+        )
+
+    def record(self, node: Node, key: str, default: Json) -> None:
+        if node is self.root:
+            put(self.saved, key, node.data[key], is_component=False)
+        else:
+            value = remapped(node.data[key], {id: prefab_id for prefab_id, id in self.ids.items()})
+            put(self.saved, VARIABLES, {**self._values(), self._variable(node, key): value}, is_component=False)
+
+    def clear_links(self, is_dead: Callable[[Json], bool]) -> None:
+        if self._values():
+            self.saved[VARIABLES], _ = without_links(self._values(), is_dead)
+
+
+class PatchedInstance(Instance):
+    """Saved as its differences from the prefab, and a map from the prefab's ids to its own."""
+
+    def __init__(
+        self, saved: Data, root: Node, prefab_root: Node | None, read: Callable[[Data, bool, str], Node]
+    ) -> None:
+        super().__init__(saved, root, prefab_root)
+        self._patch: Data = saved[PATCH]
+        saved_ids = self.saved_ids()
+        inherited = self._copy_prefab(saved_ids)
+        self._unmapped = {id: node for id, node in inherited.items() if id not in saved_ids and node.has_saved_id}
+        if prefab_root is None:
+            root.prefab_id = next((key for key, id in saved_ids.items() if id == root.id), None)
+        self.ids = saved_ids | self.ids
+        self._prefab_ids = {id: prefab_id for prefab_id, id in self.ids.items()}
+
+        self._overrides: dict[str, dict[str, Data]] = {}
+        for entry in entries(self._patch, "PropertyOverrides"):
+            self._overrides.setdefault(id_in(entry, "Target"), {})[str(entry.get("Property"))] = entry
+        self._new_overrides: list[Data] = []
+        self._layout: dict[str, Place] | None = None
+        """The prefab's own layout, taken when the instance's first changes."""
+
+        self._added: set[str] = set()
+        """The additions that have had a place. The others have lost their parent, and their entries are kept."""
+        if prefab_root is not None and any(self._patch.get(f"{kind}Objects") for kind in ("Added", "Removed", "Moved")):
+            patches.rearrange(root, inherited, self._patch, lambda entry: self._read_added(entry, read))
+            shown = set(root.subtree())
+            self._added = {id for id, node in inherited.items() if node in shown and not self._inherits(node)}
+            if lost := sum(id_in(entry, "Id") not in self._added for entry in entries(self._patch, "AddedObjects")):
+                root.gap = f"{lost} added objects or components are left out: their parents are gone from the prefab."
+
+    def saved_ids(self) -> dict[str, str]:
+        saved = self.saved.get(ID_MAP)
+        pairs = saved.items() if isinstance(saved, dict) else ()
+        return {prefab_id.lower(): id.lower() for prefab_id, id in pairs if isinstance(id, str)}
+
+    def _read_added(self, entry: Data, read: Callable[[Data, bool, str], Node]) -> Node | None:
+        data = entry.get("Data")
+        if not isinstance(data, dict):
+            return None
+        # An instance that was added to this one has ids of its own, and is saved whole.
+        own = data if PREFAB in data else remapped(data, self.ids)
+        node = read(own, entry.get("ContainerProperty") == "Components", id_in(entry, "Id"))
+        for part in node.subtree(into_instances=False):
+            part.instance = part.instance or self
+        return node
+
+    def _inherits(self, node: Node) -> bool:
+        return node.instance is self and node.prefab_id is not None
+
+    def _patch_id(self, node: Node) -> str:
+        return node.prefab_id if node.instance is self and node.prefab_id else node.id
+
+    def overrides(self, node: Node) -> Data:
+        return {key: entry.get("Value") for key, entry in self._overrides.get(node.prefab_id or "", {}).items()}
+
+    def refusal(self, node: Node, key: str | None) -> str | None:
+        if self.prefab_root is None and not (key and node.prefab_id):
+            return f"{self.root.gap} Restore the prefab first."
+        if node.source is not None and not node.source.has_saved_id:
+            return (
+                f"it has no id of its own in {self.root.prefab}, so an override could not name it. Edit the prefab "
+                "that it comes from (pass that as scene), or save the prefab once in the s&box editor."
+            )
+        return None
+
+    def record(self, node: Node, key: str, default: Json) -> None:
+        if node.prefab_id is None:
+            self.reshape()
+            return
+        value = remapped(node.data[key], self._prefab_ids)
+        own = self._overrides.setdefault(node.prefab_id, {})
+        if node.source is not None and same(value, node.source.data.get(key, default)):
+            own.pop(key, None)
+        elif key in own:
+            own[key]["Value"] = value
+        else:
+            target = patches.identifier(node.prefab_id, node.is_component)
+            own[key] = {"Target": target, "Property": key, "Value": value}
+            self._new_overrides.append(own[key])
+
+    def clear_links(self, is_dead: Callable[[Json], bool]) -> None:
+        def is_dead_here(link: Json) -> bool:
+            return is_dead(remapped(link, self.ids))
+
+        for own in self._overrides.values():
+            for entry in own.values():
+                entry["Value"], _ = without_links(entry.get("Value"), is_dead_here)
+        for entry in entries(self._patch, "AddedObjects"):
+            if id_in(entry, "Id") not in self._added:
+                entry["Data"], _ = without_links(entry.get("Data"), is_dead_here)
+
+    def reshape(self) -> None:
+        """Note that something was added, removed or moved. The prefab may change before `save`, so look at it now."""
+        if self._layout is None and self.prefab_root is not None:
+            found = patches.places(self.prefab_root, lambda node: node.id, lambda node: False)
+            self._layout = {node.id: place for node, place in found}
+
+    def save(self) -> None:
+        """Bring the patch and the id map up to date."""
+        placed = list(patches.places(self.root, self._patch_id, lambda node: node.instance is not self))
+        if self._layout is not None:
+            self._save_layout(self._layout, placed)
+            self._layout = None
+        self._save_overrides([self.root, *(node for node, _ in placed)])
+        if self._unmapped:
+            self.saved[ID_MAP] = self.saved_ids() | {id: node.id for id, node in self._unmapped.items()}
+            self._unmapped = {}
+
+    def _save_layout(self, layout: Mapping[str, Place], placed: list[tuple[Node, Place]]) -> None:
+        inherited = {self._patch_id(node): place for node, place in placed if self._inherits(node)}
+        added = [(node, place) for node, place in placed if not self._inherits(node)]
+        removed = [id for id in layout if id not in inherited]
+        self._added.update(node.id for node, _ in added)
+        for id in removed:
+            self._overrides.pop(id, None)
+        lists = {
+            "AddedObjects": [patches.added_entry(node.id, place, self._added_data(node)) for node, place in added],
+            "RemovedObjects": [{"Id": patches.identifier(id, layout[id].is_component)} for id in removed],
+            "MovedObjects": [patches.moved_entry(id, place) for id, place in inherited.items() if place != layout[id]],
+        }
+        # Entries that name nothing known are kept: they may belong to a nested prefab that cannot be read here.
+        known = self._added | layout.keys()
+        for name, fresh in lists.items():
+            self._patch[name] = fresh + [old for old in entries(self._patch, name) if id_in(old, "Id") not in known]
+
+    def _added_data(self, node: Node) -> Data:
+        if node.instance is not None and node.instance is not self:
+            return node.instance.saved
+        own = {key: value for key, value in node.data.items() if node.is_component or key not in (*LISTS, "Id")}
+        data: Data = remapped(own, self._prefab_ids)
+        put(data, "__guid", node.id, is_component=node.is_component)
+        for key in () if node.is_component else LISTS:
+            put(data, key, [], is_component=False)
+        return data
+
+    def _save_overrides(self, nodes: list[Node]) -> None:
+        """The editor lists overrides in the order of the hierarchy, then of the keys."""
+        order = {self._patch_id(node): (at, node.is_component) for at, node in enumerate(nodes)}
+
+        def rank(entry: Data) -> tuple[int, tuple[int, str]]:
+            at, is_component = order.get(id_in(entry, "Target"), (-1, False))
+            return at, key_rank(str(entry.get("Property")), COMPONENT_HEADER if is_component else OBJECT_KEYS)
+
+        def is_live(entry: Data) -> bool:
+            return self._overrides.get(id_in(entry, "Target"), {}).get(str(entry.get("Property"))) is entry
+
+        new = sorted(filter(is_live, self._new_overrides), key=rank, reverse=True)
+        merged = []
+        for entry in filter(is_live, entries(self._patch, "PropertyOverrides")):
+            while new and rank(new[-1]) < rank(entry):
+                merged.append(new.pop())
+            merged.append(entry)
+        self._patch["PropertyOverrides"] = merged + new[::-1]
+        self._new_overrides = []

@@ -1,0 +1,107 @@
+"""The project's scenes and prefabs, each expanded once and again only when a file that it is made of has changed."""
+
+from dataclasses import dataclass, field
+
+from scenewright.engines.sbox.assets import AssetPaths, is_engine_content
+from scenewright.engines.sbox.hierarchy.scene_file import SceneFile
+from scenewright.engines.sbox.hierarchy.tree import Source, Tree
+from scenewright.errors import ToolError
+from scenewright.scene.protocols import MAX_PREFAB_NESTING
+from scenewright.store.files import Files
+
+_State = tuple[SceneFile, int] | str | None
+"""A prefab's file and its revision, why it cannot be read, or None if there is none."""
+
+
+@dataclass
+class _Inputs:
+    """What an expansion rests on."""
+
+    prefabs: dict[str, _State] = field(default_factory=dict)
+    """By reference, at any depth."""
+    paths: set[str] = field(default_factory=set)
+    depth: int = 0
+    is_cut_short: bool = False
+    """By a cycle or the nesting limit, in which case the above is incomplete."""
+    checked_at: int = -1
+
+
+class Library:
+    def __init__(self, files: Files, assets: AssetPaths) -> None:
+        self._files = files
+        self._assets = assets
+        self._trees: dict[str, tuple[Tree, _Inputs]] = {}
+        self._opening: list[str] = []
+
+    def tree(self, path: str) -> Tree:
+        """By its project path, as spelled on disk."""
+        file = self._files.load(path, SceneFile)
+        tree, inputs = self._trees.get(path, (None, None))
+        if tree is None or inputs is None or tree.file is not file or tree.is_stale or not self._holds(inputs):
+            tree, inputs = self._trees[path] = self._expand(file)
+        inputs.checked_at = self._files.version
+        return tree
+
+    def uses_cloud(self, tree: Tree) -> bool:
+        """Whether a file, or a prefab in it, names any cloud package."""
+        states = self._trees[tree.file.path][1].prefabs.values()
+        files = [tree.file, *(state[0] for state in states if isinstance(state, tuple))]
+        return any(file.data.get("__references") for file in files)
+
+    def _holds(self, inputs: _Inputs) -> bool:
+        if inputs.checked_at == self._files.version:
+            return True
+        return not inputs.is_cut_short and all(self._state(name) == state for name, state in inputs.prefabs.items())
+
+    def _state(self, reference: str) -> _State:
+        try:
+            path = self._assets.resolve(reference)
+            file = self._files.load(path, SceneFile) if path else None
+        except ToolError as error:
+            return str(error)
+        return (file, file.revision) if file else None
+
+    def _expand(self, file: SceneFile) -> tuple[Tree, _Inputs]:
+        inputs = _Inputs()
+        sources: dict[str, Source] = {}
+
+        def open_prefab(reference: str) -> Source:
+            if reference not in sources:
+                self._opening.append(file.path)
+                try:
+                    sources[reference] = self._source(reference, inputs)
+                finally:
+                    self._opening.pop()
+            return sources[reference]
+
+        return Tree(file, open_prefab), inputs
+
+    def _source(self, reference: str, inputs: _Inputs) -> Source:
+        state = inputs.prefabs[reference] = self._state(reference)
+        if state is None:
+            if is_engine_content(reference):
+                return Source(reference, gap=f"Its prefab {reference} is external: it ships with the engine.")
+            return Source(reference, gap=f"Its prefab {reference} is missing from the project, or is cloud content.")
+        if isinstance(state, str) or not state[0].is_prefab:
+            cause = state if isinstance(state, str) else "It is no prefab."
+            return Source(reference, gap=f"Its prefab {reference} cannot be read. {cause}")
+        path = state[0].path
+        inputs.paths.add(path)
+        cycle = Source(path, gap=f"Its prefab {path} leads back to this file: the prefabs form a cycle.")
+        too_deep = Source(path, gap=f"Its prefab {path} is nested more than {MAX_PREFAB_NESTING} deep.")
+        if path in self._opening or len(self._opening) > MAX_PREFAB_NESTING:
+            inputs.is_cut_short = True
+            return cycle if path in self._opening else too_deep
+        try:
+            tree = self.tree(path)
+        except ToolError as error:
+            inputs.is_cut_short = True
+            return Source(path, gap=f"Its prefab cannot be read. {error}")
+        inner = self._trees[path][1]
+        inputs.prefabs.update(inner.prefabs)
+        inputs.paths |= inner.paths
+        inputs.is_cut_short |= inner.is_cut_short
+        inputs.depth = max(inputs.depth, inner.depth + 1)
+        if not inner.paths.isdisjoint(self._opening):
+            return cycle
+        return too_deep if inner.depth >= MAX_PREFAB_NESTING else Source(path, tree)

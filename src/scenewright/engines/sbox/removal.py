@@ -1,0 +1,127 @@
+"""Deleting an object or component, with all that pointed at it."""
+
+from collections.abc import Iterator
+
+from scenewright.engines.sbox.hierarchy.ids import without_links
+from scenewright.engines.sbox.hierarchy.instances import PatchedInstance
+from scenewright.engines.sbox.hierarchy.nodes import Node
+from scenewright.engines.sbox.hierarchy.patches import entries
+from scenewright.engines.sbox.hierarchy.tree import Tree
+from scenewright.engines.sbox.project import Project
+from scenewright.errors import InvalidArgument, ToolError, listing
+from scenewright.values import Json
+
+
+class Doomed:
+    """Nodes of one file that are about to go."""
+
+    def __init__(self, tree: Tree, nodes: set[Node]) -> None:
+        self._tree = tree
+        self.nodes = nodes
+        self.ids = {node.id for node in nodes}
+        for node in nodes:
+            if node.is_instance_root and isinstance(node.instance, PatchedInstance):
+                # A reference may lead into a prefab that cannot be read.
+                self.ids.update(id for id in node.instance.saved_ids().values() if id not in tree.nodes)
+
+    def is_target_of(self, link: Json) -> bool:
+        if isinstance(link, str):
+            return link in self.ids
+        node = self._tree.linked(link)
+        return node in self.nodes if node else str(link.get("go")) in self.ids
+
+    def referrers(self) -> list[Node]:
+        # A reference to a component may name only its object.
+        ids = self.ids | {node.object.id for node in self.nodes}
+        return [node for node in self._tree.referrers(ids) if node not in self.nodes]
+
+    def cleared(self, component: Node) -> Iterator[tuple[str, Json, int]]:
+        """Each property that points at them: its key, its value without those references, and their count."""
+        for key, value in component.data.items():
+            new, count = without_links(value, self.is_target_of)
+            if count and key != "__guid":
+                yield key, new, count
+
+
+def remove(project: Project, tree: Tree, node: Node, *, force: bool) -> int:
+    """Returns how many references were cleared."""
+    parent = node.parent
+    if parent is None and tree.file.is_prefab:
+        raise InvalidArgument(f"{node.label} is the root of the prefab, which cannot be without one.")
+    if parent is not None and parent.instance is not None:
+        parent.instance.require(parent if node.is_instance_root else node)
+    doomed = Doomed(tree, set(node.subtree()))
+    if tree.file.is_prefab and (uses := list(_uses_elsewhere(project, tree, doomed))):
+        if not force:
+            raise InvalidArgument(
+                f"Other files use {node.label}: {listing(uses, separator='; ')}. Pass force to delete it anyway."
+            )
+        project.warn(f"These have lost what they used: {listing(uses, separator='; ')}.")
+
+    project.edit(tree)
+    count = 0 if node.id in tree.repeated else _clear_references(project, tree, doomed)
+    if tree.file.is_prefab:
+        _drop_variable_targets(tree, doomed)
+    for sibling in parent.components if parent and node.is_component else ():
+        if sibling.full_type == node.full_type:
+            tree.save_id(sibling)  # A derived id counts the components of its type.
+    tree.detach(node)
+    tree.unregister(node)
+    return count
+
+
+def _clear_references(project: Project, tree: Tree, doomed: Doomed) -> int:
+    total = 0
+    referrers = doomed.referrers()
+    for node in referrers:
+        for key, value, count in list(doomed.cleared(node)) if node.is_component else ():
+            if node.instance is None or node.instance.refusal(node, key) is None:
+                tree.set(node, key, value)
+                total += count
+            else:
+                tree.is_stale = True
+                project.warn(f"{key} of {node.label} cannot be overridden, and may now lead nowhere.")
+    for node in referrers:
+        if node.instance is not None and node.is_instance_root:
+            node.instance.clear_links(doomed.is_target_of)
+    return total
+
+
+def _drop_variable_targets(tree: Tree, doomed: Doomed) -> None:
+    for variable in entries(tree.file.data["RootObject"], "__variables"):
+        targets = entries(variable, "Targets")
+        if any(target.get("Id") in doomed.ids for target in targets):
+            variable["Targets"] = [target for target in targets if target.get("Id") not in doomed.ids]
+
+
+def _uses_elsewhere(project: Project, prefab: Tree, doomed: Doomed) -> Iterator[str]:
+    """What other files attach to their instances of these nodes, or point at them with."""
+    for path in project.files_with_instances():
+        if path == prefab.file.path:
+            continue
+        try:
+            tree = project.library.tree(path)
+        except ToolError as error:
+            project.warn(f"{path} was not searched. {error}")
+            continue
+        there = Doomed(tree, {node for node in tree.nodes.values() if _comes_from(node, doomed.nodes)})
+        for node in tree.nodes.values() if there.nodes else ():
+            if node.parent in there.nodes and node not in there.nodes and _is_placed_here(node):
+                yield f"{path} attaches {node.label}"
+        for node in there.referrers() if there.nodes else ():
+            for key, _, _ in there.cleared(node) if node.is_component else ():
+                if node.instance is None or node.prefab_id is None or key in node.instance.overrides(node):
+                    yield f"{path} refers to it in {key} of {node.label}"
+
+
+def _comes_from(node: Node, originals: set[Node]) -> bool:
+    source = node.source
+    while source is not None and source not in originals:
+        source = source.source
+    return source is not None
+
+
+def _is_placed_here(node: Node) -> bool:
+    """Whether this file, and not the prefab, put a node under its parent."""
+    assert node.parent is not None
+    return node.source is None or node.source.parent is not node.parent.source
