@@ -78,7 +78,7 @@ def _window(value: Json, offset: int, limit: int, characters: int | None) -> Jso
     used = 0
     for key in islice(range(len(value)) if is_list else value, start, start + limit):
         part = fold(value[key], each)
-        used += _size(part) + (1 if is_list else len(key) + 4)
+        used += _size(part) + (1 if is_list else _size(key) + 4)
         if kept and characters is not None and used > max(characters, 2 * _SMALLEST):
             break
         kept[key] = part

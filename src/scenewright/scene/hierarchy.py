@@ -35,9 +35,11 @@ def nested(
             info, children = scene.object(id), scene.children(id)
             if not (info.active or include_inactive):
                 continue
-            node = object_keys(space, info, f"{above}/{escape(info.name)}") | {
+            path, active = f"{above}/{escape(info.name)}", above_active and info.active
+            node: Keys = {
+                **object_keys(space, info, path),
                 "activeSelf": info.active,
-                "activeInHierarchy": above_active and info.active,
+                "activeInHierarchy": active,
                 "isStatic": info.flags.get("isStatic", False),
                 "childCount": len(children),
                 "componentTypes": [component.type for component in scene.components(id)],
@@ -45,7 +47,7 @@ def nested(
             }
             siblings.append(node)
             if depth < max_depth:
-                pending.append((children, node["children"], node["path"], node["activeInHierarchy"], depth + 1))
+                pending.append((children, node["children"], path, active, depth + 1))
             elif children:
                 node["depthLimitReached"] = True
     return nodes

@@ -1,0 +1,122 @@
+"""Random edits on real scenes and prefabs of both engines. SCENEWRIGHT_SEEDS=50 runs more of them."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from tests.contract.edits import EDITS, Passed, Run, read_nodes
+from tests.contract.links import faults
+from tests.corpus import copy_of
+from tests.projects import SBOX, UNITY, contents, opened, sbox_project, unity_project
+
+SEEDS = range(int(os.environ.get("SCENEWRIGHT_SEEDS", "1")))
+TINY = {"tiny-unity": unity_project, "tiny-sbox": sbox_project}
+FILES = [
+    ("tiny-unity", UNITY.scene),
+    ("tiny-sbox", SBOX.scene),
+    ("mirror", "Assets/Mirror/Examples/AdditiveScenes/Scenes/MirrorAdditiveScenesMain.unity"),  # m_RootOrder
+    ("mirror", "Assets/Mirror/Examples/MultipleMatches/Prefabs/MatchController.prefab"),  # UI, nested prefabs
+    ("goap-demo", "Assets/Docs/GettingStarted/GettingStarted.unity"),  # SceneRoots
+    ("anyrpg", "Assets/AnyRPG/Core/Content/Models/Construction/MedievalBuildings/Prefab/WoodGate.prefab"),  # CRLF
+    ("anyrpg", "Assets/AnyRPG/Core/System/Prefabs/UI/Window/Frames/SocialWindow.prefab"),  # A variant
+    ("sbox-space-game", "assets/Scenes/test_rope.scene"),  # Old-style instances
+    ("sbox-sandbox", "Assets/entities/thruster/roof_vent_metal_wide.prefab"),  # Patches in a prefab
+    ("sbox-sandbox", "Assets/scenes/tools.scene"),
+]
+
+
+@pytest.fixture(scope="module")
+def copies(tmp_path_factory):
+    """Gives a project's copy, which the runs share, since each leaves it as it found it."""
+    roots = {}
+
+    def root_of(name):
+        if name not in roots:
+            folder = tmp_path_factory.mktemp("random")
+            roots[name] = TINY[name](folder) if name in TINY else copy_of(name, folder)
+        return roots[name]
+
+    return root_of
+
+
+def details(call, ids):
+    objects = [call("get_game_object", id=id) for id in ids]
+    return objects, [call("get_component", id=each["id"]) for found in objects for each in found["components"]]
+
+
+def assert_a_fresh_open_sees_the_same(root, path, run, ids):
+    ids = [id for id in dict.fromkeys(ids) if id in run.nodes]
+    with opened(root, scene=path) as fresh:
+        assert read_nodes(fresh) == run.nodes
+        assert details(fresh, ids) == details(run.call, ids)
+
+
+def edit_at_random(root, path, call, seed, edits):
+    file = root / path
+    run = Run(call, Random(f"{path} {seed}"), is_prefab=path.endswith(".prefab"))
+    known_faults = faults(file.read_bytes())
+    try:
+        for kind in run.random.sample(edits, len(edits)):
+            before, steps = file.read_bytes(), run.steps
+            with suppress(Passed):
+                kind(run)
+            assert read_nodes(call) == run.nodes
+            assert (file.read_bytes() != before) == (run.steps > steps)
+            if run.steps > steps:
+                assert faults(file.read_bytes()) <= known_faults
+                assert_a_fresh_open_sees_the_same(root, path, run, run.touched[-2:])
+        assert_a_fresh_open_sees_the_same(root, path, run, run.touched)
+    except BaseException as error:
+        error.add_note("\n".join(["After these calls:", *run.log]))
+        raise
+    return run
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(("project", "path"), FILES)
+def test_random_edits_keep_a_file_whole_and_undo_restores_every_byte(copies, project, path, seed):
+    root = copies(project)
+    original = contents(root)
+    try:
+        with opened(root, scene=path) as call:
+            nodes = read_nodes(call)
+            run = edit_at_random(root, path, call, seed, EDITS * 2)
+            assert run.steps >= 5, "Too few edits landed for this run to show anything."
+            call("undo", steps=run.steps)
+            assert read_nodes(call) == nodes
+        assert contents(root) == original
+    finally:
+        (root / path).write_bytes(original[path])
+
+
+@pytest.mark.parametrize(("project", "path"), [FILES[2], FILES[-1]])
+def test_a_fresh_process_sees_what_random_edits_left(copies, project, path):
+    root = copies(project)
+    with opened(root, scene=path) as call:
+        run = edit_at_random(root, path, call, "process", EDITS)
+        command = [sys.executable, "-m", "scenewright", "call", "get_scene_hierarchy", "maxDepth=64"]
+        printed = subprocess.run([*command, "--project", root, "--scene", path], capture_output=True, check=True).stdout
+        assert json.loads(printed)["scenes"] == call("get_scene_hierarchy", maxDepth=64)["scenes"]
+        call("undo", steps=run.steps)
+
+
+@pytest.mark.parametrize(
+    ("make", "path", "old", "new"),
+    [
+        (unity_project, UNITY.scene, b"m_Father: {fileID: 601}", b"m_Father: {fileID: 101}"),
+        (unity_project, UNITY.scene, b"target: {fileID: 300}", b"target: {fileID: 77}"),
+        (unity_project, UNITY.scene, b"  - {fileID: 900}\n", b""),
+        (unity_project, UNITY.scene, b"  - component: {fileID: 302}\n", b""),
+        (sbox_project, SBOX.scene, b'"go": "', b'"go": "0'),
+        (sbox_project, SBOX.scene, b'"IdValue": "', b'"IdValue": "0'),
+    ],
+)
+def test_the_link_checker_finds_a_planted_fault(tmp_path, make, path, old, new):
+    content = (make(tmp_path) / path).read_bytes()
+    assert not faults(content)
+    assert faults(content.replace(old, new))
