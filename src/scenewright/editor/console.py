@@ -1,0 +1,71 @@
+"""The console: what tools logged, printed and failed with."""
+
+import threading
+from collections import deque
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from scenewright.editor.capture import current_source
+from scenewright.toolkit.result import encodable
+
+Level = Literal["debug", "info", "warning", "error"]
+LEVELS: tuple[Level, ...] = get_args(Level)
+
+MAX_ENTRIES = 2_000
+MAX_MESSAGE = 4_000
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    level: Level
+    message: str
+    source: str
+    count: int
+    cursor: int
+    """Of its latest repeat."""
+
+
+class Console:
+    """Safe to use from any thread. It keeps the newest entries, and folds one that repeats the last."""
+
+    def __init__(self) -> None:
+        self._entries: deque[Entry] = deque(maxlen=MAX_ENTRIES)
+        self._cursor = 0
+        self._lock = threading.Lock()
+
+    def log(self, level: Level, message: object, source: str | None = None) -> None:
+        """`source` is by default the tool that is running."""
+        text = encodable(str(message))
+        if len(text) > MAX_MESSAGE:  # The end of a traceback matters as much as its start.
+            text = f"{text[: MAX_MESSAGE // 2]}\n[...]\n{text[-MAX_MESSAGE // 2 :]}"
+        source = encodable(source or current_source())
+        with self._lock:
+            self._cursor += 1
+            last = self._entries[-1] if self._entries else None
+            repeats = last is not None and (last.level, last.message, last.source) == (level, text, source)
+            count = self._entries.pop().count + 1 if repeats else 1
+            self._entries.append(Entry(level, text, source, count, self._cursor))
+
+    def debug(self, message: object, source: str | None = None) -> None:
+        self.log("debug", message, source)
+
+    def info(self, message: object, source: str | None = None) -> None:
+        self.log("info", message, source)
+
+    def warning(self, message: object, source: str | None = None) -> None:
+        self.log("warning", message, source)
+
+    def error(self, message: object, source: str | None = None) -> None:
+        self.log("error", message, source)
+
+    def read(self, since: int = 0) -> tuple[list[Entry], int]:
+        """The entries after a cursor, oldest first, and the cursor of the newest."""
+        with self._lock:
+            # A cursor from the future is one from before a restart.
+            since = since if since <= self._cursor else 0
+            entries = [
+                Entry(e.level, e.message, e.source, min(e.count, e.cursor - since), e.cursor)
+                for e in self._entries
+                if e.cursor > since
+            ]
+            return entries, self._cursor

@@ -1,0 +1,221 @@
+"""The way of one call: find, permission, main thread, begin, bind, tool, shape, commit."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from scenewright.editor import permissions
+from scenewright.editor.batch import BatchRun, summary
+from scenewright.editor.call import Call, current_call
+from scenewright.editor.capture import capturing
+from scenewright.editor.editor import Editor
+from scenewright.editor.failures import explained, reporting
+from scenewright.editor.project import Project
+from scenewright.editor.requests import Batch, BatchCall, Request
+from scenewright.errors import InvalidArgument
+from scenewright.toolkit.declare import Access
+from scenewright.toolkit.result import Block, Origin, Result, Value, encodable
+from scenewright.toolkit.shape import annotated, shape
+from scenewright.toolkit.tool import SCENE, Tool
+from scenewright.values import Json
+from scenewright.values.scalars import to_text
+
+T = TypeVar("T")
+
+
+class Dispatcher:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    def call(self, call: Call, request: Request) -> Result:
+        with reporting(self.project.console, call):
+            job, is_beside = self._plan(call, request)
+            return job() if is_beside else self.project.main.run(call, job, self.project.options.queue_timeout)
+
+    async def call_async(self, call: Call, request: Request) -> Result:
+        import asyncio
+
+        with reporting(self.project.console, call):
+            job, is_beside = self._plan(call, request)
+            if is_beside:
+                return await asyncio.to_thread(job)
+            return await self.project.main.run_async(call, job, self.project.options.queue_timeout)
+
+    def nested(self, call: Call, request: Request, access: Access, scene: str | None) -> Result:
+        """A call that a tool makes, as part of its own."""
+        tool, request = self._resolve_inner(request)
+        permissions.check_nested(access, tool)
+        if call.dry_run or call.progress_of:
+            permissions.check_undoable(tool)
+        return self._run_tool(call, tool, request.arguments, scene, is_guest=access == "edits")
+
+    def visit(self, call: Call | None, function: Callable[[], T]) -> T:
+        """Run a function for another thread: inside a call whose async tool is waiting, else as a read."""
+        visit = Call("main_thread")
+
+        def inside() -> None:
+            if visit.start():
+                try:
+                    visit.finish(function())
+                except BaseException as error:
+                    visit.finish(error)
+
+        def alone() -> T:
+            with self.project.store.reading():
+                return function()
+
+        def submit() -> None:
+            if not (call and call.soon(inside)):
+                self.project.main.submit(visit, alone)
+
+        return self.project.main.wait(visit, submit, self.project.options.queue_timeout)  # type: ignore[no-any-return]
+
+    def _plan(self, call: Call, request: Request) -> tuple[Callable[[], Result], bool]:
+        """The job, and whether it runs beside the main thread. Looks at no file, so a server's loop may do it."""
+        work = self._unwrapped(request)
+        call.dry_run = work.dry_run
+        if isinstance(work, Batch):
+            call.name = "call_tools"
+            return lambda: self._run_batch(call, work), False
+        tool = self.project.tools.built_in(work.name)
+        call.name = tool.name if tool else work.name[:80]
+        if tool and tool.declared.place == "anywhere":
+            return lambda: self._conclude(call, self._run_tool(call, tool, work.arguments, None), {}, ""), True
+        if tool:
+            self._admit(tool, work)  # A refusal need not wait in the queue.
+        return lambda: self._run_request(call, work), False
+
+    def _unwrapped(self, request: Request) -> Request | Batch:
+        """What a request is for, behind any entry points that only forward it."""
+        while (tool := self.project.tools.built_in(request.name)) and tool.declared.place == "forwards":
+            inner = tool.invoke(tool.bind(tool.match(request.arguments), None))
+            if isinstance(inner, Batch):
+                permissions.check_read_only(request, tool)
+                return replace(inner, dry_run=inner.dry_run or request.dry_run)
+            dry_run, read_only = inner.dry_run or request.dry_run, inner.read_only or request.read_only
+            request = Request(inner.name, inner.arguments, dry_run, read_only)
+        return request
+
+    def _admit(self, tool: Tool, request: Request) -> None:
+        permissions.check_offered(self.project, tool)
+        permissions.check_read_only(request, tool)
+        permissions.check_allowed(self.project.options, tool)
+        if request.dry_run:
+            permissions.check_undoable(tool)
+
+    def _resolve_inner(self, request: Request, *, refresh: bool = True) -> tuple[Tool, Request]:
+        work = self._unwrapped(request)
+        if isinstance(work, Batch) or work.dry_run:
+            raise InvalidArgument("A call inside another cannot be a batch or a dry run of its own.")
+        tool = self.project.tools.find(work.name, refresh=refresh)
+        self._admit(tool, work)
+        return tool, work
+
+    def _run_request(self, call: Call, request: Request) -> Result:
+        current_call.set(call)
+        tool = self.project.tools.find(request.name)
+        call.name = tool.name
+        self._admit(tool, request)
+        if tool.read_only and inspect.iscoroutinefunction(tool.function):
+            self._prepare([tool])
+            return self.project.main.detach(call, self._read_async(call, tool, request))  # type: ignore[no-any-return]
+        return self._transact(call, [tool], lambda: self._run_tool(call, tool, request.arguments, None))
+
+    def _run_batch(self, call: Call, batch: Batch) -> Result:
+        def resolve(inner: BatchCall) -> tuple[Tool, Request]:
+            tool, request = self._resolve_inner(Request(inner.name, inner.arguments), refresh=False)
+            permissions.check_undoable(tool)
+            return tool, request
+
+        def run_tool(tool: Tool, arguments: Json) -> Result:
+            return self._run_tool(call, tool, arguments, batch.scene, is_guest=edits)
+
+        current_call.set(call)
+        if not all(self.project.tools.built_in(inner.name) for inner in batch.calls):
+            self.project.tools.refresh()
+        run = BatchRun(batch, resolve)
+        edits = any(tool.access == "edits" for tool in run.tools)
+        editor = call.progress_of = Editor(self, call, "edits" if edits else "state", batch.scene)
+        return self._transact(call, run.tools, lambda: run.run(editor, run_tool))
+
+    def _prepare(self, tools: Sequence[Tool]) -> None:
+        # A project's tool may never return, and editor_status must have its facts by then.
+        if not self.project.is_described and not all(self.project.tools.built_in(tool.name) for tool in tools):
+            self.project.describe_now()
+
+    def _transact(self, call: Call, tools: Sequence[Tool], work: Callable[[], Result]) -> Result:
+        def before_commit(paths: Sequence[str]) -> None:
+            permissions.check_not_held(self.project, paths)
+            call.check_wanted()
+
+        self._prepare(tools)
+        store = self.project.store
+        if all(tool.access != "edits" for tool in tools):
+            with store.reading():
+                if warning := store.pending_warning():
+                    call.warn(warning)
+                result = work()
+            call.check_wanted()
+            return self._conclude(call, result, {}, "")
+        with store.transaction(
+            tool=call.name, client=call.client, dry_run=call.dry_run, before_commit=before_commit
+        ) as transaction:
+            result = work()
+            call.check_wanted()
+        for warning in transaction.warnings:
+            call.warn(warning)
+        notes = {"files": transaction.files} | ({} if call.dry_run else {"step": transaction.step})
+        result = replace(result, origin=replace(result.origin, is_edit=True))
+        return self._conclude(call, result, notes, transaction.diff)
+
+    def _conclude(self, call: Call, result: Result, notes: dict[str, Json], diff: str) -> Result:
+        if call.dry_run:
+            blocks: list[Block] = []
+            shown = {"result": summary(result, blocks), "diff": encodable(diff)}
+            result = Result((Value(shown), *blocks), Origin(is_edit=result.origin.is_edit))
+        elif call.opened:
+            self.project.open_scene = call.opened
+        if "files" in notes:
+            notes["files"] = [encodable(path) for path in notes["files"]]
+        return annotated(result, notes | ({"warnings": call.warnings} if call.warnings else {}))
+
+    def _run_tool(self, call: Call, tool: Tool, arguments: Json, scene: str | None, *, is_guest: bool = False) -> Result:
+        """`is_guest`: a transaction is open that is not this tool's own, so a reader must be kept from writing."""
+        is_barred = is_guest and tool.access != "edits"
+        with self._running(call, tool), self.project.store.reading() if is_barred else nullcontext():
+            returned, origin = self._invoke(call, tool, arguments, scene)
+            if inspect.isawaitable(returned):
+                returned = self.project.main.complete(call, _awaited(call, tool, returned))
+            return Result(shape(tool, returned).parts, origin)
+
+    async def _read_async(self, call: Call, tool: Tool, request: Request) -> Result:
+        with self._running(call, tool):
+            returned, origin = self._invoke(call, tool, request.arguments, None)
+            result = Result(shape(tool, await _awaited(call, tool, returned)).parts, origin)
+        return self._conclude(call, result, {}, "")
+
+    def _invoke(self, call: Call, tool: Tool, arguments: Json, scene: str | None) -> tuple[Any, Origin]:
+        given = tool.match(arguments)
+        named = given.get(SCENE)
+        if named is not None and (isinstance(named, str) or tool.gains_scene):
+            scene = to_text(named) or scene
+        bound = tool.bind(given, Editor(self, call, tool.access, scene))
+        offset = bound.get("offset", 0) if "offset" in tool.optional_keys else None
+        origin = Origin(tool.optional_keys, max(offset, 0) if isinstance(offset, int) else None)
+        return tool.invoke(bound), origin
+
+    @contextmanager
+    def _running(self, call: Call, tool: Tool) -> Iterator[None]:
+        call.check_wanted()
+        with capturing(self.project.console.log, tool.name), explained(tool.name):
+            yield
+
+
+async def _awaited(call: Call, tool: Tool, awaitable: Awaitable[T]) -> T:
+    # Inside the task, because asyncio lets a SystemExit out of its loop.
+    with explained(tool.name):
+        if call.cancelled and call.task:  # Before there was a task to tell.
+            call.task.cancel()
+        return await awaitable

@@ -1,0 +1,194 @@
+"""The object through which everything reaches an open project."""
+
+from collections.abc import Callable, Mapping
+from contextvars import copy_context
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from scenewright.editor.call import Call, OnProgress
+from scenewright.editor.console import Console
+from scenewright.editor.options import Options
+from scenewright.editor.project import Project
+from scenewright.editor.requests import Request
+from scenewright.errors import Forbidden, NotFound, ToolError
+from scenewright.scene.assets import Assets
+from scenewright.scene.handles import SceneHandle
+from scenewright.scene.protocols import Engine
+from scenewright.store.project_store import Store
+from scenewright.toolkit.declare import Access
+from scenewright.toolkit.registry import Registry
+from scenewright.toolkit.result import Result
+from scenewright.values import Json
+
+if TYPE_CHECKING:
+    from scenewright.editor.dispatch import Dispatcher
+
+T = TypeVar("T")
+
+
+class Editor:
+    """An open project. `open_project` returns one to call tools with; a tool is handed one that knows its call."""
+
+    def __init__(
+        self,
+        dispatcher: "Dispatcher",
+        call: Call | None = None,
+        access: Access = "read-only",
+        scene: str | None = None,
+    ) -> None:
+        self._dispatcher = dispatcher
+        self._project: Project = dispatcher.project
+        self._call = call
+        self._access = access
+        self._scene_path = scene
+        self._context = copy_context()
+
+    # From any thread.
+
+    @property
+    def root(self) -> Path:
+        """The project's folder."""
+        return self._project.store.root
+
+    @property
+    def options(self) -> Options:
+        return self._project.options
+
+    @property
+    def console(self) -> Console:
+        return self._project.console
+
+    @property
+    def tools(self) -> Registry:
+        return self._project.tools
+
+    @property
+    def dry_run(self) -> bool:
+        """Whether this call's edits will only be shown."""
+        return self._call is not None and self._call.dry_run
+
+    def status(self) -> dict[str, Json]:
+        """What editor_status says. It never waits for a running tool."""
+        return self._project.status()
+
+    def warn(self, text: str) -> None:
+        """Add a line to this call's `warnings`."""
+        if call := self._live_call:
+            call.warn(text)
+        else:
+            self.console.warning(text)
+
+    def progress(self, done: float, total: float | None = None, message: str | None = None) -> None:
+        """Tell the client how far the call has come. Raises if it was cancelled, which is how a long loop ends."""
+        if self._call:
+            self._call.check_wanted()
+        # In a batch, progress counts calls; a tool's own figures would make it jump back.
+        if (call := self._live_call) and call.on_progress and call.progress_of in (None, self):
+            call.on_progress(done, total, message)
+
+    def main_thread(self, function: Callable[[], T]) -> T:
+        """Run a function on the main thread, and wait for its result.
+
+        While the tool that owns this editor is running, it is part of that call. Afterwards it can only read.
+        """
+        if self._project.main.is_current:
+            return function()
+        return self._dispatcher.visit(self._live_call, lambda: self._context.copy().run(function))
+
+    def call(
+        self,
+        name: str,
+        arguments: Mapping[str, Json] | str | None = None,
+        *,
+        client: str = "",
+        dry_run: bool = False,
+        on_progress: OnProgress | None = None,
+    ) -> Result:
+        """Run a tool and wait for it; a failure is a ToolError. Inside a tool, it joins that tool's call."""
+        request = Request(name, arguments, dry_run)
+        if call := self._live_call:
+            return self.main_thread(lambda: self._dispatcher.nested(call, request, self._access, self._scene_path))
+        if self._project.main.is_current:
+            raise ToolError("On the main thread, only the editor that a running tool was given can call tools.")
+        return self._dispatcher.call(Call(name, client, on_progress), request)
+
+    async def call_async(
+        self,
+        name: str,
+        arguments: Mapping[str, Json] | str | None = None,
+        *,
+        client: str = "",
+        dry_run: bool = False,
+        on_progress: OnProgress | None = None,
+    ) -> Result:
+        """`call`, for a server. Cancelling the task cancels the call. `on_progress` runs on the tool's thread."""
+        if self._live_call or self._project.main.is_current:
+            return self.call(name, arguments, dry_run=dry_run)
+        return await self._dispatcher.call_async(Call(name, client, on_progress), Request(name, arguments, dry_run))
+
+    def close(self) -> None:
+        self._project.main.close(self._project.store.close)
+        self._project.tools.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    # On the main thread.
+
+    @property
+    def engine(self) -> Engine:
+        return self._project.engine
+
+    @property
+    def store(self) -> Store:
+        """The project's files. What a tool writes here is part of its undo step."""
+        self._check_thread()
+        return self._project.store
+
+    @property
+    def assets(self) -> Assets:
+        self._check_thread()
+        return self._project.assets
+
+    @property
+    def scene(self) -> SceneHandle:
+        """The scene that the `scene` argument names, else the open one."""
+        if self._scene_path:
+            return self.scene_at(self._scene_path)
+        path = self._open_path(for_edit=self._access == "edits")
+        if path is None:
+            raise NotFound("The project has no scene. Make one with create_scene, or pass a prefab's path as `scene`.")
+        return SceneHandle(self.engine, path)
+
+    @property
+    def open_scene_path(self) -> str | None:
+        return self._open_path(for_edit=False)
+
+    def scene_at(self, path: str) -> SceneHandle:
+        """Any scene or prefab, without making it the open one."""
+        return SceneHandle(self.engine, self.engine.scene(self.store.normalize(path)).path)
+
+    def open_scene(self, path: str) -> SceneHandle:
+        """Make a scene or prefab the open one, if the call succeeds."""
+        call = self._live_call
+        if call is None or self._access == "read-only":
+            raise Forbidden("A read-only tool cannot open a scene. editor.scene_at(path) reads any scene.")
+        scene = self.scene_at(path)
+        call.opened = scene.path
+        return scene
+
+    @property
+    def _live_call(self) -> Call | None:
+        return self._call if self._call and not self._call.finished else None
+
+    def _open_path(self, *, for_edit: bool) -> str | None:
+        self._check_thread()
+        call = self._live_call
+        return (call and call.opened) or self._project.start_scene(for_edit=for_edit)
+
+    def _check_thread(self) -> None:
+        if not self._project.main.is_current:
+            raise ToolError("The project may only be touched on the main thread. Use editor.main_thread(function).")

@@ -1,0 +1,64 @@
+"""Whatever goes wrong in a call ends as a ToolError, and in the console."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from scenewright.editor.call import Call, Cancelled
+from scenewright.editor.console import Console
+from scenewright.errors import ToolError
+from scenewright.toolkit.codec import reworded
+from scenewright.toolkit.result import encodable
+
+_LONGEST_MESSAGE = 8_000
+
+
+class Crashed(ToolError):
+    """Stands for an exception that is no ToolError, which is its `__cause__`."""
+
+
+@contextmanager
+def explained(name: str) -> Iterator[None]:
+    """Around a tool's own code, where even `sys.exit` must not end anything but the call."""
+    try:
+        yield
+    except (ToolError, GeneratorExit):
+        raise
+    except BaseException as error:
+        if type(error).__name__ == "CancelledError":
+            raise Cancelled(f"{name} was cancelled, and changed nothing.") from None
+        raise _crashed(name, error) from error
+
+
+@contextmanager
+def reporting(console: Console, call: Call) -> Iterator[None]:
+    """Around a whole call, on the caller's side."""
+    try:
+        yield
+    except Exception as raised:
+        error = raised if isinstance(raised, ToolError) else _crashed(call.name, raised)
+        message = encodable(str(error))
+        if len(message) > _LONGEST_MESSAGE:
+            message = f"{message[:_LONGEST_MESSAGE]}... (cut short)"
+        cause = error.__cause__ if error is raised else raised
+        console.error(f"{message}\n{_traceback(cause)}" if isinstance(error, Crashed) and cause else message, call.name)
+        raise reworded(error, message) from cause
+
+
+def _crashed(name: str, error: BaseException) -> Crashed:
+    if isinstance(error, SystemExit):
+        return Crashed(f"{name} called sys.exit({error.code!r}). A tool ends by returning or raising.")
+    kind = type(error).__name__
+    return Crashed(str(error) if type(error) is Exception and str(error) else f"{name} failed with {kind}: {error}")
+
+
+def _traceback(error: BaseException) -> str:
+    import traceback
+
+    # Without our own frames that lead to the tool.
+    frames = error.__traceback__
+    while frames and frames.tb_next and frames.tb_frame.f_globals.get("__name__", "").startswith(_PLUMBING):
+        frames = frames.tb_next
+    return "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+
+
+_PLUMBING = ("scenewright.editor.", "scenewright.toolkit.", "contextlib")

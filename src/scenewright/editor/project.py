@@ -1,0 +1,124 @@
+"""What all calls on one open project share."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from types import ModuleType
+
+from scenewright.editor.adapters import adapters
+from scenewright.editor.call import Call, current_call
+from scenewright.editor.capture import capturing
+from scenewright.editor.console import Console
+from scenewright.editor.main_thread import MainThread
+from scenewright.editor.options import Options
+from scenewright.errors import Conflict, NotFound, ToolError
+from scenewright.scene.assets import Assets
+from scenewright.scene.protocols import Engine
+from scenewright.store.files import Workspace
+from scenewright.store.project_store import Store
+from scenewright.toolkit.registry import Registry
+from scenewright.toolkit.tool import Tool
+from scenewright.toolkit.typemap import TypeMap
+from scenewright.values import Json
+
+TOOLS_FOLDER = "McpTools"
+
+OpenEngine = Callable[[Workspace, Callable[[str], None]], Engine]
+
+
+class Project:
+    def __init__(
+        self, store: Store, open_engine: OpenEngine, options: Options, toolsets: Iterable[ModuleType], editor: type
+    ) -> None:
+        """`editor` is the type by which tools ask for their context."""
+        self.store = store
+        self.options = options
+        self.console = Console()
+        with store.reading():
+            self.engine = open_engine(store, self.warn)
+        self.assets = Assets(self.engine)
+        types: TypeMap = TypeMap(
+            adapters(self.engine.space, lambda value: types.to_json(value)), {editor: lambda given: given}, self.warn
+        )
+        folder = store.root / TOOLS_FOLDER if options.project_tools else None
+        self.tools = Registry(toolsets, types, folder, self.offers, self)
+        self.open_scene: str | None = None
+        self._description: dict[str, Json] | None = None
+        self.main = MainThread(store.reading)
+
+    def offers(self, tool: Tool) -> bool:
+        return tool.declared.needs is None or self.engine.ability(tool.declared.needs) is not None
+
+    def warn(self, text: str) -> None:
+        if call := current_call.get():
+            call.warn(text)
+        else:
+            self.console.warning(text)
+
+    def load_failed(self, path: str, message: str) -> None:
+        self.console.error(message, path)
+
+    def load(self, path: str, run: Callable[[], None]) -> None:
+        with capturing(self.console.log, path):
+            run()
+
+    def start_scene(self, *, for_edit: bool) -> str | None:
+        """The open scene, which is chosen when it is first needed. On the main thread."""
+        if self.open_scene is not None:
+            return self.open_scene
+        if not self.options.scene:
+            self.open_scene = self.engine.start_scene()
+            return self.open_scene
+        try:
+            self.open_scene = self.engine.scene(self.store.normalize(self.options.scene)).path
+        except NotFound as error:
+            # Reading another scene instead does no harm. Editing one would.
+            if for_edit:
+                raise NotFound(f"--scene: {error} Pass `scene`, or call open_scene first.") from None
+            instead = self.engine.start_scene()
+            self.warn(f"--scene {self.options.scene} does not exist, so this is {instead}.")
+            return instead
+        return self.open_scene
+
+    def describe(self) -> None:
+        """Note what `status` has to tell even while a tool is stuck. On the main thread, while reading."""
+        description: dict[str, Json] = {}
+        with suppress(ToolError):  # A project that cannot be read still has a status.
+            description |= self.engine.describe()
+            description["openScene"] = self.start_scene(for_edit=False)
+        self._description = description
+
+    @property
+    def is_described(self) -> bool:
+        return self._description is not None
+
+    def status(self) -> dict[str, Json]:
+        """From any thread, and without waiting for a tool."""
+        running = self.main.running()
+        if self.main.is_current:
+            self.describe()
+        elif running is None:
+            with suppress(Conflict):
+                self.main.run(Call("editor_status"), self.describe_now, timeout=0.25)
+        description = self._description or {}
+        options = self.options
+        status: dict[str, Json] = {
+            "projectName": self.store.root.name,
+            "projectPath": str(self.store.root),
+            "engine": self.engine.name,
+            **description,
+            "openScene": self.open_scene or description.get("openScene"),
+            "mode": "files",
+            "permissions": {
+                "allowEdits": options.allow_edits,
+                "allowCommands": options.allow_commands,
+                "editWhileOpen": options.edit_while_open,
+            },
+            "playState": "stopped",
+        }
+        if running and running[0] != "editor_status":
+            status["running"] = {"tool": running[0], "seconds": round(running[1], 1)}
+        return status
+
+    def describe_now(self) -> None:
+        with self.store.reading():
+            self.describe()

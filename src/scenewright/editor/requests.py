@@ -1,0 +1,39 @@
+"""What the forwarding entry points return: a request to run other tools."""
+
+from dataclasses import dataclass, field
+
+from scenewright.values import Json
+
+MAX_CALLS = 5_000
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    name: str
+    arguments: Json
+    dry_run: bool = False
+    read_only: bool = False
+    """Refuse a tool that is not read-only."""
+
+
+@dataclass(frozen=True, slots=True)
+class BatchCall:
+    name: str
+    """The tool."""
+    arguments: dict[str, Json] = field(default_factory=dict)
+    """Its arguments."""
+    as_: str | None = None
+    """A label for the result, such as door: later calls can then pass "$door.id", or any other key of it. Write
+    "$$door.id" for that very text."""
+    each: list[dict[str, Json]] | None = None
+    """Repeat the call with each of these objects added to its arguments. "$label.0.id" is then from the first."""
+    where: dict[str, Json] | None = None
+    """Repeat the call on every object that find_game_objects finds with this filter, such as
+    {"componentFilter":"Light"}."""
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    calls: list[BatchCall]
+    dry_run: bool = False
+    scene: str | None = None

@@ -1,0 +1,125 @@
+"""Every tool of one project, built in or its own. Safe to use from any thread."""
+
+import threading
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from scenewright.errors import NotFound, UnknownTool, suggest
+from scenewright.toolkit.names import fold
+from scenewright.toolkit.tool import Tool, Toolset, tools_in
+from scenewright.toolkit.typemap import TypeMap
+
+if TYPE_CHECKING:
+    from scenewright.toolkit.loader import Loader, Problem, Reporter
+    from scenewright.toolkit.search import Index
+
+ENTRY_TOOLSET = "entry"
+
+
+class Registry:
+    def __init__(
+        self,
+        modules: Iterable[ModuleType],
+        types: TypeMap,
+        folder: Path | None,
+        is_offered: Callable[[Tool], bool],
+        reporter: "Reporter",
+    ) -> None:
+        self.folder = folder
+        """Where the project's own tools are, or would be. None if they are not to be loaded."""
+        self._types = types
+        self._is_offered = is_offered
+        self._reporter = reporter
+        self._built_in = {fold(tool.name): tool for module in modules for tool in tools_in(module, types)}
+        self._tools = self._built_in
+        self._loader: Loader | None = None
+        self._index: Index | None = None
+        self._listeners: list[Callable[[], None]] = []
+        self._lock = threading.RLock()
+
+    def refresh(self) -> bool:
+        """Catch up with the project's tool files, and say whether the tools changed. Listing and finding do this."""
+        with self._lock:
+            if self._loader is None:
+                if self.folder is None or not self.folder.is_dir():
+                    return False
+                from scenewright.toolkit.loader import Loader
+
+                self._loader = Loader(self.folder, self._types, self._built_in, self._reporter)
+            if not self._loader.refresh():
+                return False
+            before, self._tools = self._tools, self._built_in | self._loader.tools
+            if before == self._tools:
+                return False
+            self._index = None
+        for listener in list(self._listeners):
+            listener()
+        return True
+
+    def on_change(self, listener: Callable[[], None]) -> Callable[[], None]:
+        """Call `listener` after each change of the tools, on the thread that noticed. Returns what unsubscribes."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    def close(self) -> None:
+        if self._loader:
+            self._loader.close()
+
+    @property
+    def problems(self) -> "list[Problem]":
+        """What was wrong with the project's tool files at the last look."""
+        return self._loader.problems if self._loader else []
+
+    def built_in(self, name: str) -> Tool | None:
+        """No project tool can take a built-in's name, so this never has to look at the disk."""
+        return self._built_in.get(fold(name))
+
+    def find(self, name: str, *, refresh: bool = True) -> Tool:
+        if refresh and not self.built_in(name):
+            self.refresh()
+        if tool := self._tools.get(fold(name)):
+            return tool
+        near = suggest(name, (tool.name for tool in self._offered()))
+        failures = "".join(f"\nNot loaded: {problem}" for problem in self.problems[:5])
+        raise UnknownTool(f"There is no tool '{name[:80]}'.{near} search_tools finds tools by what they do.{failures}")
+
+    def all(self) -> list[Tool]:
+        self.refresh()
+        return self._offered()
+
+    def entry_points(self) -> list[Tool]:
+        return [tool for tool in self._built_in.values() if tool.toolset.name == ENTRY_TOOLSET]
+
+    def toolsets(self) -> dict[Toolset, list[Tool]]:
+        """Files and classes that give the same name make one toolset, with the first description."""
+        groups: dict[str, list[Tool]] = {}
+        for tool in self.all():
+            groups.setdefault(fold(tool.toolset.name), []).append(tool)
+        return {
+            next((tool.toolset for tool in tools if tool.toolset.description), tools[0].toolset): tools
+            for tools in groups.values()
+        }
+
+    def toolset(self, name: str) -> tuple[Toolset, list[Tool]]:
+        toolsets = self.toolsets()
+        for toolset, tools in toolsets.items():
+            if fold(toolset.name) == fold(name):
+                return toolset, tools
+        near = suggest(name, (toolset.name for toolset in toolsets))
+        raise NotFound(f"There is no toolset '{name[:80]}'.{near} list_toolsets lists them.")
+
+    def search(self, query: str) -> list[Tool]:
+        """The tools that match what someone wants to do, best first. An empty query matches all."""
+        from scenewright.toolkit.search import Index
+
+        with self._lock:
+            if not query.strip():
+                return self.all()
+            self.refresh()
+            self._index = self._index or Index(self._offered())
+            return self._index.search(query)
+
+    def _offered(self) -> list[Tool]:
+        return [tool for tool in self._tools.values() if self._is_offered(tool)]
