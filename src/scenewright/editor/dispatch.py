@@ -133,7 +133,8 @@ class Dispatcher:
             return self._run_tool(call, tool, arguments, batch.scene, is_guest=edits)
 
         current_call.set(call)
-        if not all(self.project.tools.built_in(inner.name) for inner in batch.calls):
+        built_ins = (self.project.tools.built_in(inner.name) for inner in batch.calls)
+        if not all(tool and tool.declared.place == "main" for tool in built_ins):
             self.project.tools.refresh()
         run = BatchRun(batch, resolve)
         edits = any(tool.access == "edits" for tool in run.tools)
@@ -181,7 +182,9 @@ class Dispatcher:
             notes["files"] = [encodable(path) for path in notes["files"]]
         return annotated(result, notes | ({"warnings": call.warnings} if call.warnings else {}))
 
-    def _run_tool(self, call: Call, tool: Tool, arguments: Json, scene: str | None, *, is_guest: bool = False) -> Result:
+    def _run_tool(
+        self, call: Call, tool: Tool, arguments: Json, scene: str | None, *, is_guest: bool = False
+    ) -> Result:
         """`is_guest`: a transaction is open that is not this tool's own, so a reader must be kept from writing."""
         is_barred = is_guest and tool.access != "edits"
         with self._running(call, tool), self.project.store.reading() if is_barred else nullcontext():

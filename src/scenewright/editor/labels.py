@@ -51,7 +51,9 @@ class Labels:
             elif isinstance(value, dict) and (keys := [key for key in value if fold(key) == fold(step)]):
                 value = value[step if step in value else keys[0]]
             else:
-                raise InvalidArgument(f'"{reference}" leads nowhere: there is no {step} in {_outline(value)}. {as_text}')
+                raise InvalidArgument(
+                    f'"{reference}" leads nowhere: there is no {step} in {_outline(value)}. {as_text}'
+                )
         return value
 
 

@@ -170,7 +170,7 @@ class Union(Codec):
         if view.output:
             return {"anyOf": schemas}
         # A property has one type, and text can carry all the others.
-        names = [", ".join(s["enum"]) if "enum" in s else s.get("description", s["type"]).rstrip(".") for s in schemas]
+        names = [", ".join(s.get("enum", ())) or str(s.get("description", s["type"])).rstrip(".") for s in schemas]
         return {"type": "string", "description": f"Any of: {'; '.join(names)}."}
 
     def bind(self, value: Json, context: Any) -> Any:

@@ -60,7 +60,7 @@ class Marker:
     def __call__(self, function: F, /) -> F: ...
     @overload
     def __call__(self, name: str | None = None, **traits: Unpack[Traits]) -> Callable[[F], F]: ...
-    def __call__(self, name: Any = None, **traits: Any) -> Any:  # type: ignore[misc]
+    def __call__(self, name: Any = None, **traits: Any) -> Any:
         if name is not None and not isinstance(name, str):
             return self(**traits)(name)
         declaration = Declaration(self._access, self._place, name, **traits)
@@ -91,7 +91,7 @@ tool = _ToolMarker("edits")
 def toolset(cls: C, /) -> C: ...
 @overload
 def toolset(name: str | None = None, description: str | None = None) -> Callable[[C], C]: ...
-def toolset(name: Any = None, description: str | None = None) -> Any:  # type: ignore[misc]
+def toolset(name: Any = None, description: str | None = None) -> Any:
     """Names and describes the tools of a class. Without it, the class's own name and docstring do."""
     if isinstance(name, type):
         return name

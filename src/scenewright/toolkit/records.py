@@ -59,7 +59,7 @@ class Record(Codec):
                 return self.cls.model_validate(values, by_alias=False, by_name=True)
             return self.cls(**values)
         except ValueError as error:  # The class's own validation.
-            problems = error.errors() if hasattr(error, "errors") else [{"loc": (), "msg": str(error)}]
+            problems: Any = error.errors() if hasattr(error, "errors") else [{"loc": (), "msg": str(error)}]
             lines = (": ".join((*map(str, problem["loc"]), problem["msg"])) for problem in problems)
             raise InvalidArgument("; ".join(lines)) from None
 

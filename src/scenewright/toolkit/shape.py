@@ -71,5 +71,7 @@ def annotated(result: Result, notes: Mapping[str, Json]) -> Result:
         case [Value(dict() as own), *rest]:
             # A key of the tool's own is never overwritten.
             clashes = any(key in own and own[key] != note for key, note in notes.items())
-            return replace(result, parts=(Value(own | ({"scenewright": dict(notes)} if clashes else dict(notes))), *rest))
+            return replace(
+                result, parts=(Value(own | ({"scenewright": dict(notes)} if clashes else dict(notes))), *rest)
+            )
     return replace(result, parts=(*result.parts, Value(dict(notes))))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -133,8 +134,8 @@ class Tool:
 
 def tools_in(module: ModuleType, types: TypeMap) -> Iterator[Tool]:
     """The tools that a module defines, at its top and in its classes. Those that it imports are not its own."""
-    package, _dot, stem = module.__name__.rpartition(".")
-    name = getattr(module, "TOOLSET", None) or _toolset_name(stem or package)
+    file = Path(getattr(module, "__file__", module.__name__))
+    name = getattr(module, "TOOLSET", None) or _toolset_name(file.parent.name if file.stem == "__init__" else file.stem)
     yield from _tools_of(module, module.__name__, Toolset(str(name), prose(module.__doc__)), types)
 
 
@@ -155,7 +156,9 @@ def _tools_of(holder: Any, home: str, toolset: Toolset, types: TypeMap) -> Itera
                 yield from _tools_of(value, home, inner, types)
             continue
         function = getattr(holder, name) if isinstance(value, staticmethod | classmethod) else value
-        is_function = isinstance(function, FunctionType) or inspect.ismethod(function) or hasattr(function, "cache_info")
+        is_function = (
+            isinstance(function, FunctionType) or inspect.ismethod(function) or hasattr(function, "cache_info")
+        )
         if is_function and hasattr(function, TOOL_MARK) and function.__module__ == home:
             yield Tool(function, toolset, types, owner)
 

@@ -34,6 +34,10 @@ _COLLECTORS: dict[Any, Callable[..., Any]] = {
     **dict.fromkeys((set, abc.Set), set),
     frozenset: frozenset,
 }
+_LITERAL_KINDS: dict[frozenset[type], str] = {frozenset({int}): "integer", frozenset({bool}): "boolean"}
+_PLAIN_FORMS: dict[type, type] = {str: str, int: int, float: float, Decimal: float, Mapping: dict}
+# An object of any other package is sent as its public attributes.
+_NOT_PLAIN = {*sys.stdlib_module_names, "PIL", "scenewright"}
 
 
 class TypeMap:
@@ -73,7 +77,7 @@ class TypeMap:
             codec = options[0] if len(options) == 1 else Union(options)
             return Nullable(codec) if NoneType in arguments and codec is not self._anything else codec
         if origin is Literal:
-            kind = {(int,): "integer", (bool,): "boolean"}.get(tuple({type(value) for value in arguments}), "string")
+            kind = _LITERAL_KINDS.get(frozenset(map(type, arguments)), "string")
             names = [value.name if isinstance(value, Enum) else scalars.TEXT.bind(value, None) for value in arguments]
             return scalars.Choice(dict(zip(names, arguments, strict=True)), kind)
         if not isinstance(origin, type):
@@ -140,7 +144,7 @@ class TypeMap:
             if (members := self._members.get(kind)) is None:
                 members = self._members[kind] = [member for member in members_of(kind) if not member.ignored]
             return {member.key: getattr(value, member.name) for member in members}
-        for base, plain in ((str, str), (int, int), (float, float), (Decimal, float), (Mapping, dict)):
+        for base, plain in _PLAIN_FORMS.items():
             if isinstance(value, base):
                 return plain(value)
         if kind.__module__ == "numpy":
@@ -157,9 +161,6 @@ class TypeMap:
             return public
         advice = "Result.image(...) sends a picture" if hasattr(value, "getpixel") else "Return plain data instead"
         raise ToolError(f"A value of type {kind.__name__} cannot be serialized as JSON. {advice}.")
-
-
-_NOT_PLAIN = {*sys.stdlib_module_names, "PIL", "scenewright"}
 
 
 def _spelt(cls: type) -> Codec | None:

@@ -132,8 +132,9 @@ def read_console(
     levels, wanted = LEVELS[LEVELS.index(minimum_level) :], filter.casefold()
     found = [e for e in entries if e.level in levels and wanted in f"{e.message}\n{e.source}".casefold()]
     # Reading on from a cursor must skip nothing; otherwise the newest matter most.
-    page, room = [], _CONSOLE_CHARACTERS
-    for entry in (reversed(found) if since is None else found):
+    page: list[Json] = []
+    room = _CONSOLE_CHARACTERS
+    for entry in reversed(found) if since is None else found:
         shown = {"level": entry.level, "message": entry.message, "source": entry.source, "count": entry.count}
         room -= len(to_json_text(shown)) + 1
         if len(page) >= min(limit, 500) or room < 0:

@@ -1,0 +1,154 @@
+"""Ranks tools by what someone wants to do."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
+
+from scenewright.toolkit.names import fold, snake
+from scenewright.toolkit.tool import SCENE, Tool
+
+# How much a word counts by where a tool has it.
+_NAME, _SUMMARY, _DETAILS, _TOOLSET, _ARGUMENT, _ARGUMENT_DOC = 3.0, 1.4, 0.7, 0.6, 0.7, 0.35
+# How much it counts by how it follows from the request.
+_SAID, _MEANT, _MISSPELT, _BEGUN = 1.0, 0.75, 0.7, 0.5
+_LONGEST_QUERY = 500
+
+_WORD = re.compile(r"[^\W_]+")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s")
+_TOOL_NAME = re.compile(r"\b[a-z]+(?:_[a-z]+)+\b")
+
+_weights: WeakKeyDictionary[Tool, dict[str, float]] = WeakKeyDictionary()
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
+    return str(EnglishStemmer().stemWord(word))  # A stemmer holds state, so threads cannot share one.
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(snake(text).casefold())
+
+
+def _stems(text: str) -> list[str]:
+    return [_stem(word) for word in _words(text)]
+
+
+@cache
+def _vocabulary() -> tuple[set[str], dict[tuple[str, ...], set[str]]]:
+    """The words to ignore, and what each word or pair of words may mean."""
+    ignored: set[str] = set()
+    meanings: dict[tuple[str, ...], set[str]] = {}
+    for line in Path(__file__).with_name("vocabulary.txt").read_text("utf-8").splitlines():
+        said, colon, meant = line.partition("#")[0].partition(":")
+        if not colon:
+            ignored.update(_stems(said))
+            continue
+        for phrase in said.split(","):
+            meanings.setdefault(tuple(_stems(phrase))[:2], set()).update(_stems(meant))
+    return ignored, meanings
+
+
+def _texts(tool: Tool) -> Iterator[tuple[float, str]]:
+    # A description names the tools to call next, which says nothing of what this one does.
+    summary, *details = _SENTENCE_END.split(_TOOL_NAME.sub("", tool.description), maxsplit=1)
+    yield from ((_NAME, tool.name), (_SUMMARY, summary), (_DETAILS, "".join(details)), (_TOOLSET, tool.toolset.name))
+    arguments = {key: schema for key, schema in tool.input_schema["properties"].items() if key != SCENE}
+    yield _ARGUMENT, " ".join(arguments)
+    docs = (f"{schema.get('description', '')} {' '.join(schema.get('enum', ()))}" for schema in arguments.values())
+    yield _ARGUMENT_DOC, _TOOL_NAME.sub("", " ".join(docs))
+
+
+def _weigh(tool: Tool) -> dict[str, float]:
+    if tool not in _weights:
+        weights: dict[str, float] = {}
+        for weight, text in _texts(tool):
+            for stem in set(_stems(text)):
+                # The best place counts in full, and each further one a little.
+                known = weights.get(stem, 0)
+                weights[stem] = max(known, weight) + min(known, weight) / 4
+        _weights[tool] = weights
+    return _weights[tool]
+
+
+class Index:
+    def __init__(self, tools: Sequence[Tool]) -> None:
+        self._tools = tools
+        self._numbers = {fold(tool.name): number for number, tool in enumerate(tools)}
+        self._names = [set(_stems(tool.name)) for tool in tools]
+        self._postings: dict[str, dict[int, float]] = {}
+        for number, tool in enumerate(tools):
+            for stem, weight in _weigh(tool).items():
+                self._postings.setdefault(stem, {})[number] = weight
+        for postings in self._postings.values():
+            # A word is as common as the weight that it has elsewhere, so "name" in every argument list still counts.
+            share = sum(min(weight / _SUMMARY, 1) for weight in postings.values())
+            rarity = math.log(1 + len(tools) / (share + 2))
+            for number in postings:
+                postings[number] *= rarity
+        self._spellings = sorted({*self._postings, *(phrase[0] for phrase in _vocabulary()[1])})
+
+    def search(self, query: str) -> list[Tool]:
+        scores: Counter[int] = Counter()
+        covered: dict[str, float] = {}
+        for readings in self._readings(query[:_LONGEST_QUERY]):
+            scores.update(self._best(readings))
+            covered |= {stem: max(trust, covered.get(stem, 0)) for stem, trust in readings.items()}
+        # A tool whose whole name was asked for beats one that shares a word with the request.
+        for number in {number for stem in covered for number in self._postings.get(stem, ())}:
+            name = self._names[number]
+            scores[number] *= 1 + sum(covered.get(stem, 0) for stem in name) / len(name)  # type: ignore[assignment]
+        for named in (query.replace(" ", ""), *(word for word in query.split()[:50] if len(_words(word)) > 1)):
+            if (exact := self._numbers.get(fold(named.strip("`'\".,()")))) is not None:
+                scores[exact] += 1_000
+        return [self._tools[number] for number, _score in scores.most_common()]
+
+    def _best(self, readings: dict[str, float]) -> dict[int, float]:
+        """What one word of the request adds to each tool: its best reading in full, and the others a little."""
+        best: dict[int, float] = {}
+        for stem, trust in readings.items():
+            for number, weight in self._postings.get(stem, {}).items():
+                score, known = weight * trust, best.get(number, 0)
+                best[number] = score + known / 4 if score > known else known + score / 4
+        return best
+
+    def _readings(self, query: str) -> Iterator[dict[str, float]]:
+        """For each word or phrase of a request, the stems that it may stand for and how far to trust each."""
+        ignored, meanings = _vocabulary()
+        words = _words(query)
+        stems = [_stem(word) for word in words]
+        for first, second in dict.fromkeys(pairwise(words)):
+            # "rigid body" and "RigidBody" are both a rigidbody.
+            joined = _stem(first + second)
+            meant = meanings.get((_stem(first), _stem(second))) or meanings.get((joined,), set())
+            if readings := dict.fromkeys(meant, _MEANT) | ({joined: _SAID} if joined in self._postings else {}):
+                yield readings
+        for stem in dict.fromkeys(stems):
+            if stem in ignored and not ignored.issuperset(stems):
+                continue
+            readings = {}
+            is_known = stem in self._postings or (stem,) in meanings
+            for spelling, trust in ({stem: _SAID} if is_known else self._near(stem)).items():
+                readings |= dict.fromkeys(meanings.get((spelling,), ()), trust * _MEANT) | {spelling: trust}
+            yield readings
+
+    def _near(self, stem: str) -> dict[str, float]:
+        """Known words that an unknown one may be the start of, or a typo for."""
+        if not stem.isascii():  # Some scripts put no spaces between words.
+            return {known: _BEGUN for known in self._spellings if stem in known}
+        if len(stem) < 3 or not stem.isalpha():
+            return {}
+        near = {known: _BEGUN for known in self._spellings if known.startswith(stem)}
+        slips = 2 if len(stem) > 6 else len(stem) // 4
+        typos = process.extract(stem, self._spellings, scorer=OSA.distance, score_cutoff=slips, limit=3)
+        # Short words are often one slip from each other (door, floor), and a slip seldom hits the first letter.
+        trust = _MISSPELT if len(stem) > 4 else _BEGUN / 2
+        return near | {known: trust for known, _distance, _index in typos if known[0] == stem[0]}
