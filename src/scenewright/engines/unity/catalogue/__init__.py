@@ -18,6 +18,7 @@ __all__ = [
     "find",
     "names",
     "native",
+    "required",
 ]
 
 _MONO_BEHAVIOUR = 114
@@ -36,6 +37,11 @@ def find(name: str) -> UnityClass | None:
 def native(name: str) -> UnityClass | None:
     """A class by the name that its documents have."""
     return _class(name) if name in _natives() else None
+
+
+def required(name: str) -> UnityClass:
+    """A class that our own code names exactly, and so must be in the tables."""
+    return _class(name)
 
 
 def by_class_id(class_id: int) -> UnityClass | None:
