@@ -192,12 +192,13 @@ def unity_scene(documents, roots):
     return _HEADER + _RENDER_SETTINGS + "".join(documents) + listed
 
 
-def _unity_lamp_instance(id):
-    changes = [(1000, "m_Name", "Lamp")]
-    changes += [(1001, f"m_LocalPosition.{axis}", value) for axis, value in zip("xyz", (0, 5, 0), strict=True)]
-    changes += [(1001, f"m_LocalRotation.{axis}", value) for axis, value in zip("wxyz", (1, 0, 0, 0), strict=True)]
+def unity_instance(id, name, guid=_LAMP_GUID, root=1000):
+    """A root instance of the prefab whose root GameObject is `root`."""
+    changes = [(root, "m_Name", name)]
+    changes += [(root + 1, f"m_LocalPosition.{axis}", value) for axis, value in zip("xyz", (0, 5, 0), strict=True)]
+    changes += [(root + 1, f"m_LocalRotation.{axis}", value) for axis, value in zip("wxyz", (1, 0, 0, 0), strict=True)]
     modifications = "".join(
-        f"    - target: {{fileID: {target}, guid: {_LAMP_GUID}, type: 3}}\n"
+        f"    - target: {{fileID: {target}, guid: {guid}, type: 3}}\n"
         f"      propertyPath: {path}\n      value: {value}\n      objectReference: {{fileID: 0}}\n"
         for target, path, value in changes
     )
@@ -215,7 +216,7 @@ PrefabInstance:
     m_RemovedGameObjects: []
     m_AddedGameObjects: []
     m_AddedComponents: []
-  m_SourcePrefab: {{fileID: 100100000, guid: {_LAMP_GUID}, type: 3}}
+  m_SourcePrefab: {{fileID: 100100000, guid: {guid}, type: 3}}
 """
 
 
@@ -238,7 +239,7 @@ def unity_project(folder):
         unity_object(
             800, "Player", components=[(54, "Rigidbody", _RIGIDBODY), (114, "MonoBehaviour", _PATROL)], tag="Player"
         ),
-        _unity_lamp_instance(900),
+        unity_instance(900, "Lamp"),
     ]
     lamp = unity_object(1000, "Lamp", None, (1100,)) + unity_object(1100, "Bulb", 1000, components=box)
     layers = ["Default", "TransparentFX", "Ignore Raycast", "", "Water", "UI", *[""] * 26]
@@ -323,22 +324,21 @@ def sbox_scene(objects, number=1):
     return json.dumps(scene | {"Title": None, "Description": None, "__references": [], "__version": 3}, indent=2)
 
 
-def _sbox_lamp_instance(number):
-    root = {"Type": "GameObject", "IdValue": sbox_guid(1000)}
+def sbox_instance(number, name, prefab="lamp.prefab", inside=(1000, 1100, 1102)):
+    """An instance of the prefab whose objects and components have the numbers `inside`, its root first."""
+    root = {"Type": "GameObject", "IdValue": sbox_guid(inside[0])}
     overrides = [{"Target": root, "Property": "Position", "Value": "0,5,0"}]
     return {
         "__guid": sbox_guid(number),
         "__version": 2,
-        "__Prefab": "lamp.prefab",
+        "__Prefab": prefab,
         "__PrefabInstancePatch": {
             "AddedObjects": [],
             "RemovedObjects": [],
-            "PropertyOverrides": [{"Target": root, "Property": "Name", "Value": "Lamp"}, *overrides],
+            "PropertyOverrides": [{"Target": root, "Property": "Name", "Value": name}, *overrides],
             "MovedObjects": [],
         },
-        "__PrefabIdToInstanceId": {
-            sbox_guid(inner): sbox_guid(number + at) for at, inner in enumerate((1000, 1100, 1102))
-        },
+        "__PrefabIdToInstanceId": {sbox_guid(inner): sbox_guid(number + at) for at, inner in enumerate(inside)},
     }
 
 
@@ -364,7 +364,7 @@ def sbox_project(folder):
         sbox_object(100, "Camera"),
         sbox_object(200, "Level", inside, Position="10,0,0", Rotation="0,0.7071068,0,0.7071068", Scale="2,2,2"),
         sbox_object(800, "Player", components=[body, ("Patrol", patrol)], Tags="player"),
-        _sbox_lamp_instance(900),
+        sbox_instance(900, "Lamp"),
     ]
     lamp = {
         "RootObject": sbox_object(1000, "Lamp", [sbox_object(1100, "Bulb", components=box)]),

@@ -25,7 +25,7 @@ def test_the_tree_has_a_line_an_object_with_an_id_that_finds_it(project, call):
     assert [len(indent) for indent, _name, _id in lines] == [0, 0, 1, 1, 1, 1, 2, 0, 0, 1]
     assert [project.object(id)["name"] for _indent, _name, id in lines] == NAMES
     assert re.search(r"Secret #\S+ \(inactive\)", text)
-    assert "[Rigidbody,Patrol]" in text
+    assert "[Rigidbody,Patrol]" in call("scene_tree", components=True)
 
 
 def test_the_tree_pages_and_stops_at_a_depth(call):
@@ -53,7 +53,7 @@ def test_the_tree_takes_at_most_a_quarter_of_the_hierarchys_characters(name, sce
         while len(lines := tree_lines(text)) < len(ids):
             text += call("scene_tree", offset=len(lines), limit=5000) + "\n"
     assert {id for _indent, _name, id in lines} == ids
-    assert len(text) * 4 <= len(json.dumps(hierarchy))
+    assert len(text) * 4 <= len(json.dumps(hierarchy, separators=(",", ":")))
 
 
 def test_the_hierarchy_has_the_manuals_keys(project, call):

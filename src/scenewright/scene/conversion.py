@@ -68,6 +68,8 @@ def to_python(field: Field, read: Callable[[str], Field], resolve: Callable[[Jso
             return to_int(value)
         case "float":
             return to_float(value)
+        case "number" if isinstance(value, str):  # Too large for JSON, or not finite.
+            return to_int(value) if value.lstrip("-").isdigit() else to_float(value)
         case "enum" if isinstance(value, dict):
             return value.get("name") or value.get("value")
         case "vector" | "color":

@@ -183,6 +183,8 @@ class _Handle:
 
     def set(self, property: str, value: Any, *, value_type: str | None = None) -> Change:
         """Like `self[property] = value`. `value_type` settles a type that the file does not show."""
+        if value_type is None and isinstance(value, _Handle | Asset):
+            value_type = "reference"
         return self._raw.write(self.id, property, self.scene._json(value, property), value_type)
 
     def update(self, properties: Mapping[str, Any]) -> None:

@@ -53,7 +53,9 @@ def nested(
     return nodes
 
 
-def outline(scene: Scene, top: str | None, depth: int | None, limit: int, offset: int, *, fit: bool) -> str:
+def outline(
+    scene: Scene, top: str | None, depth: int | None, limit: int, offset: int, *, fit: bool, components: bool | None
+) -> str:
     """A page of lines. With `fit`, only as many levels as the page has room for."""
     every = list(_levels(scene, scene.children(None) if top is None else [top]))
     if fit:
@@ -61,14 +63,19 @@ def outline(scene: Scene, top: str | None, depth: int | None, limit: int, offset
         depth = max(0, sum(total <= limit for total in totals) - 1)
     listed = [(id, level) for id, level in every if depth is None or level <= depth]
 
+    if components is None:
+        components = all(id.isdigit() for id, _level in every[:1])  # A guid takes the room that they would.
+    gaps = dict.fromkeys(scene.gaps())
     page: list[str] = []
     used = 0
     for id, level in listed[offset : offset + limit]:
-        line = _line(scene, id, level, is_last_level=level == depth)
+        line = _line(scene, id, level, components=components, is_last_level=level == depth)
         used += len(line) + 1
         if page and used > _PAGE_CHARACTERS:
             break
         page.append(line)
+        if gap := scene.object(id).gap:
+            gaps[gap] = None
 
     head = [f"{scene.path}: {len(every)} objects" + ("" if top is None else f" from {path_of(scene, top)}")]
     if len(listed) < len(every):
@@ -77,8 +84,8 @@ def outline(scene: Scene, top: str | None, depth: int | None, limit: int, offset
         end, same_depth = offset + len(page), "" if len(listed) == len(every) else f" depth={depth}"
         more = f" Go on with offset={end}{same_depth}" if end < len(listed) else ""
         head.append(f"Showing {len(page)} of {len(listed)}, after the first {offset}.{more}")
-    if gaps := scene.gaps():
-        head.append(f"Not read: {listing(gaps, 5, '; ')}")
+    if gaps:
+        head.append(f"Not read: {listing(gaps, 3, ' ')}")
     return "\n".join(head + page)
 
 
@@ -90,13 +97,13 @@ def _levels(scene: Scene, tops: Sequence[str]) -> Iterator[tuple[str, int]]:
         pending.extend((child, level + 1) for child in reversed(scene.children(id)))
 
 
-def _line(scene: Scene, id: str, level: int, *, is_last_level: bool) -> str:
-    info, components = scene.object(id), scene.components(id)
+def _line(scene: Scene, id: str, level: int, *, components: bool, is_last_level: bool) -> str:
+    info = scene.object(id)
     indent = " " * level if level <= _DEEPEST_INDENT else f"{' ' * _DEEPEST_INDENT}({level}) "
     is_plain = info.name.isprintable() and info.name == info.name.strip() != ""
     parts = [info.name if is_plain else json.dumps(info.name, ensure_ascii=False), f"#{id}"]
     # Every Unity object has a Transform, so naming it says nothing.
-    types = [component.type for component in components if component.type != "Transform"]
+    types = [each.type for each in scene.components(id) if each.type != "Transform"] if components else []
     if runs := [(type, len(list(run))) for type, run in groupby(types)]:
         parts.append("[" + ",".join(type if count == 1 else f"{type}*{count}" for type, count in runs) + "]")
     if not info.active:
@@ -104,7 +111,7 @@ def _line(scene: Scene, id: str, level: int, *, is_last_level: bool) -> str:
     if info.prefab:
         parts.append("(prefab)")
     if info.gap:
-        parts.append(f"(not read: {info.gap})")
+        parts.append("(not read)")
     if is_last_level and (children := scene.children(id)):
         parts.append(f"(+{len(children)})")
     return indent + " ".join(parts)

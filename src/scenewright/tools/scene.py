@@ -25,6 +25,7 @@ def scene_tree(
     depth: int | None = None,
     limit: int | None = None,
     offset: int | None = None,
+    components: bool | None = None,
 ) -> str:
     """Show what is in a scene or prefab: the cheap first look at its objects and their children.
 
@@ -37,12 +38,13 @@ def scene_tree(
         depth: How many levels to go below the roots or the target. 0 is only those.
         limit: How many lines. Default 300; a page also ends at 37,000 characters.
         offset: How many lines to skip.
+        components: Whether to name each object's components. Default: yes in Unity, no in s&box, whose ids are long.
     """
     scene = editor.scene
     top = None if target in (None, "", "/") else scene.find(str(target)).id
     fit = depth is None and limit is None and offset is None
     limit, offset = page(_TREE_LINES if limit is None else limit, offset or 0, 5_000)
-    return hierarchy.outline(scene.raw, top, _checked_depth(depth), limit, offset, fit=fit)
+    return hierarchy.outline(scene.raw, top, _checked_depth(depth), limit, offset, fit=fit, components=components)
 
 
 @tool.read_only
@@ -173,7 +175,7 @@ def get_scene_settings(editor: Editor, section: str | None = None) -> Keys:
     Returns values by section. Change them with set_scene_settings.
 
     Args:
-        section: Only this section, such as RenderSettings.
+        section: Only this section, such as RenderSettings, with nothing in it folded.
     """
     raw = editor.scene.raw
     sections = raw.settings()
@@ -184,7 +186,8 @@ def get_scene_settings(editor: Editor, section: str | None = None) -> Keys:
     settings = {}
     for name, fields in sections.items():
         shown = {field.name.removeprefix(f"{name}."): field.value for field in fields if not field.hidden}
-        settings[name] = dict(zip(shown, fold_all(list(shown.values())), strict=True))
+        values = list(shown.values())
+        settings[name] = dict(zip(shown, fold_all(values) if section is None else values, strict=True))
     return {"scene": raw.path, "settings": settings}
 
 
