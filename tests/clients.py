@@ -8,6 +8,7 @@ import sys
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 
+import anyio
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 from mcp.client.sse import sse_client
@@ -61,8 +62,12 @@ def served(root, *, all_tools=False, **options):
     """Serve a project from a thread of this process. `options` are those of `Options`; edits are allowed by default."""
     with open_project(root, Options(**{"allow_edits": True, **options})) as editor, start_blocking_portal() as portal:
         listener = listen(0)
-        with portal.wrap_async_context_manager(serving(editor, listener, all_tools=all_tools)):
+        running = portal.wrap_async_context_manager(serving(editor, listener, all_tools=all_tools))
+        running.__enter__()
+        try:
             yield Served(address(listener), editor)
+        finally:
+            running.__exit__(None, None, None)  # Told of a test's failure, it would wrap that in an exception group.
 
 
 @asynccontextmanager
@@ -81,3 +86,10 @@ def run_command(*arguments, **options):
 
 def text_of(result):
     return result.content[0].text
+
+
+async def appears(path):
+    """Wait for a file that a tool makes as a signal."""
+    with anyio.fail_after(30):
+        while not path.exists():
+            await anyio.sleep(0.01)

@@ -9,7 +9,7 @@ from scenewright.server.port import address
 
 
 def banner(editor: Editor, listener: socket | None) -> str:
-    status = editor.status()
+    status = editor.main_thread(editor.status)  # There it waits for the project to be read, however large.
     rows = {
         "Folder": editor.root,
         "Scene": status["openScene"] or "none",

@@ -57,7 +57,8 @@ def run_server(editor: "Editor", listener: "socket | None", *, all_tools: bool, 
     import anyio
 
     from scenewright.cli.banner import announce_project_tools, banner
-    from scenewright.server.running import serve_stdio, serving
+    from scenewright.server.running import serving
+    from scenewright.server.stdio import serve_stdio
 
     async def run() -> None:
         async with serving(editor, listener, all_tools=all_tools) as server:

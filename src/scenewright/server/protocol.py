@@ -87,15 +87,15 @@ class AgentServer(Server[Any]):
             raise MCPError(code, str(error), {"uri": params.uri}) from None
 
 
-async def _admit(context: Context, call_next: CallNext) -> HandlerResult:
+async def _admit(ctx: Context, call_next: CallNext) -> HandlerResult:
     """Hold stdio to HTTP's size limit, and let a tool's arguments reach the editor in whatever shape they came."""
-    if context.method != "tools/call" or not isinstance(context.params, Mapping):
-        return await call_next(context)
-    if context.request is None and len(to_json(context.params)) > MAX_REQUEST_BYTES:
+    if ctx.method != "tools/call" or not isinstance(ctx.params, Mapping):
+        return await call_next(ctx)
+    if ctx.request is None and len(to_json(ctx.params)) > MAX_REQUEST_BYTES:
         raise MCPError(types.INVALID_REQUEST, TOO_LARGE)
     # The SDK refuses anything but an object, while the editor also reads JSON text and explains the rest.
-    wrapped = {**context.params, "arguments": {_AS_SENT: context.params.get("arguments")}}
-    return await call_next(replace(context, params=wrapped))
+    wrapped = {**ctx.params, "arguments": {_AS_SENT: ctx.params.get("arguments")}}
+    return await call_next(replace(ctx, params=wrapped))
 
 
 def _client_name(context: Context) -> str:

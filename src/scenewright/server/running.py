@@ -1,6 +1,7 @@
 """Starting and stopping the server for one open project."""
 
 import asyncio
+import logging
 import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -8,7 +9,6 @@ from contextlib import asynccontextmanager, contextmanager
 import anyio
 import uvicorn
 from anyio import to_thread
-from mcp.server.stdio import stdio_server
 
 from scenewright.editor.editor import Editor
 from scenewright.server.changes import ToolChanges
@@ -17,6 +17,7 @@ from scenewright.server.protocol import AgentServer
 from scenewright.server.routes import Routes
 from scenewright.server.service import Service
 
+_log = logging.getLogger(__name__)
 _LOOK_EVERY_SECONDS = 0.5
 
 
@@ -37,12 +38,6 @@ async def serving(
         tasks.cancel_scope.cancel()
 
 
-async def serve_stdio(server: AgentServer) -> None:
-    """Serve one client over stdin and stdout, until it closes stdin."""
-    async with stdio_server() as (incoming, outgoing):
-        await server.run(incoming, outgoing, server.create_initialization_options())
-
-
 async def _announce_changes(editor: Editor, changes: ToolChanges) -> None:
     loop, changed = asyncio.get_running_loop(), asyncio.Event()
 
@@ -61,9 +56,18 @@ async def _announce_changes(editor: Editor, changes: ToolChanges) -> None:
 async def _watch_tools(editor: Editor) -> None:
     # Every call makes the same cheap check. Unlike the system's file events, it also works for a folder that is not
     # there yet, is replaced by a checkout, or lies on a network drive.
+    told: list[str] = []
     while True:
+        try:
+            await to_thread.run_sync(editor.tools.refresh, abandon_on_cancel=True)
+            problems = [str(problem) for problem in editor.tools.problems]
+        except Exception as error:  # The other tools go on being served.
+            problems = [f"{editor.tools.folder}: {error}"]
+        for problem in problems:
+            if problem not in told:
+                _log.warning("Not loaded: %s", problem)
+        told = problems
         await anyio.sleep(_LOOK_EVERY_SECONDS)
-        await to_thread.run_sync(editor.tools.refresh, abandon_on_cancel=True)
 
 
 class _Uvicorn(uvicorn.Server):

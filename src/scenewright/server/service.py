@@ -17,8 +17,6 @@ Wire = dict[str, Any]
 """An object as MCP spells it."""
 OnProgress = Callable[[float, float | None, str | None], None]
 
-_LONGEST_ERROR = 8_000
-
 
 @dataclass(frozen=True)
 class Service:
@@ -77,7 +75,4 @@ class Service:
 
 def failure(message: str) -> Wire:
     """A failed call as an agent reads it: text only, since clients check `structuredContent` even on errors."""
-    if len(message) > _LONGEST_ERROR:
-        # The next step stands at the end, so it is the middle that goes.
-        message = f"{message[: _LONGEST_ERROR // 2]} [...] {message[-_LONGEST_ERROR // 2 :]}"
     return {"content": [{"type": "text", "text": message}], "isError": True}

@@ -96,16 +96,16 @@ async def perform(editor: Editor, moments: Sequence[Moment]) -> None:
     """Serve the project on a free port, connect to it, and play the moments in order."""
     console, listener = Console(), listen(0)
     url, introduction = f"{address(listener)}/mcp", types.Implementation(name="demo", version=about.version())
-    try:
-        async with serving(editor, listener), Client(url, client_info=introduction) as client:
-            console.print(Text(f"An MCP client is connected to a copy of a small Unity project at {url}"))
-            stage = Stage(client, editor.root, console)
+    failure = None
+    async with serving(editor, listener), Client(url, client_info=introduction) as client:
+        console.print(Text(f"An MCP client is connected to a copy of a small Unity project at {url}"))
+        stage = Stage(client, editor.root, console)
+        try:
             for number, moment in enumerate(moments, 1):
                 console.print(Text(f"\n{number}. {inspect.getdoc(moment)}", "bold"))
                 await moment(stage)
-    except* ToolError as group:
-        error: BaseException = group
-        while isinstance(error, BaseExceptionGroup):
-            error = error.exceptions[0]
-        raise error from None
+        except ToolError as error:
+            failure = error  # Raised from in here, it would arrive wrapped in an exception group.
+    if failure:
+        raise failure
     console.print()

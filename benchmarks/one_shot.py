@@ -1,0 +1,68 @@
+"""Set one value in anyrpg's FeaturesDemoZone in a whole process, against two libraries that edit Unity's YAML."""
+
+import itertools
+import shutil
+import statistics
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks._harness import Figure, corpus_copy, ratio, seconds_of
+from benchmarks.unity_reads import SCENE
+from tests.clients import COMMAND
+
+_ROUNDS = 5
+_UNITYFLOW = """
+import sys
+from unityflow.parser import UnityYAMLDocument
+scene = UnityYAMLDocument.load(sys.argv[1])
+next(t for t in scene.get_transforms() if not t.stripped).get_content()["m_LocalPosition"]["x"] = 12.5
+scene.save(sys.argv[1])
+"""
+_UNITYPARSER = """
+import sys
+from unityparser import UnityDocument
+scene = UnityDocument.load_yaml(sys.argv[1])
+next(entry for entry in scene.entries if hasattr(entry, "m_LocalPosition")).m_LocalPosition["x"] = "12.5"
+scene.dump_yaml()
+"""
+# Run inside a peer's environment, so that neither uv's own work nor compiling the peer's bytecode is counted.
+_STOPWATCH = """
+import subprocess, sys, time
+subprocess.run([sys.executable, "-c", "import " + sys.argv[1]], check=True)
+start = time.perf_counter()
+subprocess.run([sys.executable, "-c", *sys.argv[2:]], check=True)
+print(time.perf_counter() - start)
+"""
+
+
+def run(folder: Path) -> Iterator[Figure]:
+    root = corpus_copy("anyrpg", folder)
+    original = Path(shutil.copyfile(root / SCENE, folder / "original.unity"))
+    values = itertools.count(101)
+
+    def ours() -> float:
+        before = (root / SCENE).read_bytes()
+        arguments = ["componentType=Transform", "propertyName=m_LocalPosition.x", f"value={next(values)}"]
+        command = [*COMMAND, "call", "set_component_property", "target=/Main Camera", *arguments, "--allow-edits"]
+        seconds = seconds_of(
+            lambda: subprocess.run([*command, "--scene", SCENE], cwd=root, check=True, stdout=subprocess.DEVNULL)
+        )
+        if (root / SCENE).read_bytes() == before:
+            raise RuntimeError("scenewright call changed nothing")
+        return seconds
+
+    def peer(requirement: str, script: str) -> float:
+        scene = shutil.copyfile(original, folder / "peer.unity")
+        uv = ["uv", "run", "--quiet", "--isolated", "--no-project", "--python", "3.12", "--with", requirement]
+        command = [*uv, "python", "-c", _STOPWATCH, requirement.partition("=")[0], script, str(scene)]
+        return float(subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.split()[-1])
+
+    first = ours()
+    rounds = [(ours(), peer("unityflow==0.11.4", _UNITYFLOW)) for _ in range(_ROUNDS)]
+    call, unityflow = map(statistics.median, zip(*rounds, strict=True))
+    yield ratio("unityflow 0.11.4 / scenewright call", unityflow, call, at_least=3)
+    yield ratio("unityflow 0.11.4 / the first call in a project, with no cache or history yet", unityflow, first)
+    yield ratio(
+        "unityparser 4.0.0 (one run) / scenewright call", peer("unityparser==4.0.0", _UNITYPARSER), call, at_least=15
+    )
