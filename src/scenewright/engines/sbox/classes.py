@@ -22,7 +22,10 @@ class Classes:
         self._seen_in_epoch: int | None = None
 
     def of(self, component: Node) -> ComponentClass:
-        return catalogue.built_in(component.full_type) or ComponentClass(component.full_type)
+        built_in = catalogue.built_in(component.full_type)
+        if built_in and (built_in.full_name == component.full_type or _is_old_built_in(component, built_in)):
+            return built_in
+        return ComponentClass(component.full_type)
 
     def names(self) -> list[str]:
         return sorted({*catalogue.built_in_names(), *self._in_files()})
@@ -65,6 +68,16 @@ class Classes:
             }
             self._seen_in_epoch = self._files.epoch
         return self._seen
+
+
+def _is_old_built_in(component: Node, built_in: ComponentClass) -> bool:
+    """Only old files save the engine's classes by bare names. Elsewhere that is a project's class of the same name."""
+    while component.source is not None:
+        component = component.source
+    if not built_in.had_bare_name or "__version" in component.object.data:
+        return False
+    keys = [key for key in component.data if not key.startswith("__")]
+    return 2 * sum(key in built_in.fields for key in keys) >= len(keys)
 
 
 def _matching(name: str, full_names: list[str]) -> list[str]:

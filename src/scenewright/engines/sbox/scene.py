@@ -31,7 +31,10 @@ _UNITY_ONLY = {
 }
 _OBJECT_ALIASES = {
     **dict.fromkeys(("active", "activeself", "isactive"), "Enabled"),
-    "tag": "Tags", "localposition": "Position", "localrotation": "Rotation", "localscale": "Scale",
+    "tag": "Tags",
+    "localposition": "Position",
+    "localrotation": "Rotation",
+    "localscale": "Scale",
 }
 _SWITCH = {"__enabled": replace(BASIC_TYPES["bool"], default=True)}
 _BOOKKEEPING = frozenset(("__enabled", "Flags"))

@@ -45,8 +45,7 @@ class Structure:
     def duplicate(self, node: Node) -> Node:
         if node.parent is None and self._tree.file.is_prefab:
             raise InvalidArgument(f"{node.label} is the root of the prefab, which can have only one.")
-        if any(part.is_instance_root for part in node.subtree(into_instances=False)):
-            self._tree.file.settle()
+        self._tree.file.settle(part.instance for part in node.subtree() if part.is_instance_root)
         return self.insert(copy_of(node), node.parent)
 
     def move(self, node: Node, parent: Node | None, index: int | None, *, keep_world: bool) -> None:

@@ -22,7 +22,8 @@ class ComponentClass:
     version: int = 0
     bases: tuple[str, ...] = ()
     requires: tuple[str, ...] = ()
-    is_abstract: bool = False
+    had_bare_name: bool = False
+    """Whether files from before the engine saved full names can hold it."""
 
     @property
     def name(self) -> str:
@@ -54,7 +55,7 @@ def built_in(type: str) -> ComponentClass | None:
         entry.get("version", 0),
         (base.name, *base.bases) if base else (),
         (*(base.requires if base else ()), *entry.get("requires", ())),
-        entry.get("abstract", False),
+        entry.get("hadBareName", not entry.get("abstract")),
     )
 
 

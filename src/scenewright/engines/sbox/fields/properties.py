@@ -14,8 +14,16 @@ from scenewright.values import Json
 
 _FIELD_KINDS: dict[str, FieldKind] = {
     **dict.fromkeys(REFERENCE_KINDS, "reference"),
-    "bool": "bool", "int": "int", "float": "float", "number": "number", "string": "string", "enum": "enum",
-    "vector": "vector", "tags": "list", "struct": "struct", "list": "list",
+    "bool": "bool",
+    "int": "int",
+    "float": "float",
+    "number": "number",
+    "string": "string",
+    "enum": "enum",
+    "vector": "vector",
+    "tags": "list",
+    "struct": "struct",
+    "list": "list",
 }
 
 
@@ -110,6 +118,10 @@ class Properties:
     def _locate(self, property: str, *, may_add: bool = False) -> tuple[str, list[Step]]:
         name, *steps = parse_property(property)
         names = {**self.values, **self.types}
+        # A property that implements an interface explicitly has a dot in its name.
+        for dotted in names if steps else ():
+            if "." in dotted and f"{property}.".startswith((f"{dotted}.", f"{dotted}[")):
+                return dotted, steps[dotted.count(".") :]
         key = match_member(str(name), names) or self.aliases.get(str(name).lower())
         if key is not None:
             return key, steps

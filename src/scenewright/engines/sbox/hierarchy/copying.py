@@ -12,7 +12,7 @@ from scenewright.errors import InvalidArgument
 def copy_of(top: Node) -> Data:
     """All ids are new, and references within it follow. Whole instances stay instances; parts of one become plain.
 
-    The file must be settled, since instances are copied as they are saved.
+    Its instances must be settled, since they are copied as they are saved.
     """
     ids = {node.id: new_id() for node in top.subtree()}
     for node in top.subtree():

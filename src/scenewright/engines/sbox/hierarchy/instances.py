@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 
 from scenewright.engines.sbox.hierarchy import patches
-from scenewright.engines.sbox.hierarchy.ids import derived_id, remapped, without_links
+from scenewright.engines.sbox.hierarchy.ids import derived_id, guids_in, remapped, without_links
 from scenewright.engines.sbox.hierarchy.nodes import COMPONENT_HEADER, LISTS, OBJECT_KEYS, Data, Node, key_rank, put
 from scenewright.engines.sbox.hierarchy.patches import Place, entries, id_in
 from scenewright.engines.sbox.jsontext.spelling import same
@@ -66,8 +66,15 @@ class Instance(ABC):
         """Note the new value of a property. `default` is what it is where nothing sets it."""
 
     @abstractmethod
+    def saved_values(self) -> list[tuple[Data, str]]:
+        """Where it saves values, each as a holder and a key. Some of them set nothing that can be seen."""
+
+    def linked_ids(self) -> list[str]:
+        return [self.ids.get(id, id) for holder, key in self.saved_values() for id in guids_in(holder[key])]
+
     def clear_links(self, is_dead: Callable[[Json], bool]) -> None:
-        """Clear dead references in what is saved, also where it sets nothing that can be seen."""
+        for holder, key in self.saved_values():
+            holder[key], _ = without_links(holder[key], lambda link: is_dead(remapped(link, self.ids)))
 
     def require(self, node: Node, key: str | None = None) -> None:
         if reason := self.refusal(node, key):
@@ -123,9 +130,8 @@ class OldInstance(Instance):
             value = remapped(node.data[key], {id: prefab_id for prefab_id, id in self.ids.items()})
             put(self.saved, VARIABLES, {**self._values(), self._variable(node, key): value}, is_component=False)
 
-    def clear_links(self, is_dead: Callable[[Json], bool]) -> None:
-        if self._values():
-            self.saved[VARIABLES], _ = without_links(self._values(), is_dead)
+    def saved_values(self) -> list[tuple[Data, str]]:
+        return [(self.saved, VARIABLES)] if self._values() else []
 
 
 class PatchedInstance(Instance):
@@ -157,8 +163,11 @@ class PatchedInstance(Instance):
             patches.rearrange(root, inherited, self._patch, lambda entry: self._read_added(entry, read))
             shown = set(root.subtree())
             self._added = {id for id, node in inherited.items() if node in shown and not self._inherits(node)}
-            if lost := sum(id_in(entry, "Id") not in self._added for entry in entries(self._patch, "AddedObjects")):
-                root.gap = f"{lost} added objects or components are left out: their parents are gone from the prefab."
+        self._orphans = [
+            entry for entry in entries(self._patch, "AddedObjects") if id_in(entry, "Id") not in self._added
+        ]
+        if self._orphans and prefab_root is not None:
+            root.gap = "Some of what was added to it is left out, because its parents are gone from the prefab."
 
     def saved_ids(self) -> dict[str, str]:
         saved = self.saved.get(ID_MAP)
@@ -210,16 +219,9 @@ class PatchedInstance(Instance):
             own[key] = {"Target": target, "Property": key, "Value": value}
             self._new_overrides.append(own[key])
 
-    def clear_links(self, is_dead: Callable[[Json], bool]) -> None:
-        def is_dead_here(link: Json) -> bool:
-            return is_dead(remapped(link, self.ids))
-
-        for own in self._overrides.values():
-            for entry in own.values():
-                entry["Value"], _ = without_links(entry.get("Value"), is_dead_here)
-        for entry in entries(self._patch, "AddedObjects"):
-            if id_in(entry, "Id") not in self._added:
-                entry["Data"], _ = without_links(entry.get("Data"), is_dead_here)
+    def saved_values(self) -> list[tuple[Data, str]]:
+        overrides = [(entry, "Value") for own in self._overrides.values() for entry in own.values() if "Value" in entry]
+        return overrides + [(entry, "Data") for entry in self._orphans if "Data" in entry]
 
     def reshape(self) -> None:
         """Note that something was added, removed or moved. The prefab may change before `save`, so look at it now."""
@@ -270,17 +272,17 @@ class PatchedInstance(Instance):
         order = {self._patch_id(node): (at, node.is_component) for at, node in enumerate(nodes)}
 
         def rank(entry: Data) -> tuple[int, tuple[int, str]]:
-            at, is_component = order.get(id_in(entry, "Target"), (-1, False))
+            at, is_component = order.get(id_in(entry, "Target"), (len(order), False))
             return at, key_rank(str(entry.get("Property")), COMPONENT_HEADER if is_component else OBJECT_KEYS)
 
         def is_live(entry: Data) -> bool:
             return self._overrides.get(id_in(entry, "Target"), {}).get(str(entry.get("Property"))) is entry
 
-        new = sorted(filter(is_live, self._new_overrides), key=rank, reverse=True)
+        new = sorted(filter(is_live, self._new_overrides), key=rank)
         merged = []
-        for entry in filter(is_live, entries(self._patch, "PropertyOverrides")):
-            while new and rank(new[-1]) < rank(entry):
+        for entry in filter(is_live, reversed(entries(self._patch, "PropertyOverrides"))):
+            while new and rank(new[-1]) > rank(entry):
                 merged.append(new.pop())
             merged.append(entry)
-        self._patch["PropertyOverrides"] = merged + new[::-1]
+        self._patch["PropertyOverrides"] = new + merged[::-1]
         self._new_overrides = []

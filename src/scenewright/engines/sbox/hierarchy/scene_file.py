@@ -1,7 +1,7 @@
 """A .scene or .prefab file, of any generation."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from scenewright.engines.sbox.hierarchy.ids import GUID_PATTERN
 from scenewright.engines.sbox.hierarchy.nodes import Data
@@ -35,10 +35,11 @@ class SceneFile(JsonDocument):
         holder: Data = self.data["RootObject"] if self.is_prefab else self.data
         return "Id" if "Id" in holder and "__guid" not in holder else "__guid"
 
-    def settle(self) -> None:
-        """Bring `data` up to date with the hierarchy."""
-        while self.unsaved:
-            self.unsaved.popitem()[1]()
+    def settle(self, only: Iterable[object] | None = None) -> None:
+        """Bring `data` up to date with the hierarchy: all of it, or only these instances."""
+        for key in list(self.unsaved if only is None else only):
+            if save := self.unsaved.pop(key, None):
+                save()
 
     def to_bytes(self) -> bytes:
         self.settle()

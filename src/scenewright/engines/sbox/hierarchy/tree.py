@@ -147,7 +147,7 @@ class Tree:
         if node.is_component:
             ids = list(guids_in(node.data))
         elif node.instance is not None and node.is_instance_root:
-            ids = [node.instance.ids.get(id, id) for id in guids_in(node.instance.saved)]
+            ids = node.instance.linked_ids()
         else:
             return
         for id in ids:
@@ -184,7 +184,8 @@ class Tree:
     # Changing. The caller has checked that the change can be saved, and has told the workspace.
 
     def set(self, node: Node, key: str, value: Json, default: Json = None) -> None:
-        self._forget_name(node)
+        if key == "Name":
+            self._forget_name(node)
         put(node.data, key, value, is_component=node.is_component)
         self._index(node)
         if node.instance is not None:

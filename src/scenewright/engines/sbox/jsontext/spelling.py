@@ -37,7 +37,7 @@ DECODER = json.JSONDecoder(parse_float=Number, parse_int=_integer)
 
 def same(a: Json, b: Json) -> bool:
     """Equal as saved text would be. Python's == takes true for 1 and ignores the order of keys."""
-    return a is b or repr(a) == repr(b)
+    return a is b or (a == b and repr(a) == repr(b))
 
 
 def plain_digits(number: float) -> str:
