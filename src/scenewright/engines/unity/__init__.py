@@ -1,1 +1,44 @@
 """Unity projects, read and edited straight from their files."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scenewright.engines.unity.packages import MANIFEST, folders_named, parse_manifest
+from scenewright.store.files import Layout, Workspace
+
+if TYPE_CHECKING:
+    from scenewright.scene.protocols import Engine
+
+
+def find_root(folder: Path) -> Path | None:
+    roots = (folder, *folder.parents)
+    return next((root for root in roots if (root / "Assets").is_dir() and _has_settings(root)), None)
+
+
+def _has_settings(root: Path) -> bool:
+    # An s&box project has Assets and ProjectSettings too, with .config files in it.
+    settings = root / "ProjectSettings"
+    is_bare = settings.is_dir() and not any(root.glob("*.sbproj")) and not any(settings.glob("*.config"))
+    return (settings / "ProjectVersion.txt").is_file() or (root / MANIFEST).is_file() or is_bare
+
+
+def layout(root: Path) -> Layout:
+    def outside_folders() -> list[Path]:
+        manifest = root / MANIFEST
+        named = folders_named(parse_manifest(MANIFEST, manifest.read_bytes())) if manifest.is_file() else []
+        return [root / folder for folder in named if (root / folder / "package.json").is_file()]
+
+    hint = "Assets/, a package embedded in Packages/, or ProjectSettings/"
+    return Layout("Library/Scenewright", _is_writable, hint, outside_folders)
+
+
+def _is_writable(path: str) -> bool:
+    # The manifest is left out: it can make Unity fetch and run code.
+    return path.startswith(("Assets/", "ProjectSettings/")) or (path.startswith("Packages/") and path.count("/") > 1)
+
+
+def open_engine(files: Workspace, warn: Callable[[str], None]) -> "Engine":
+    from scenewright.engines.unity.engine import UnityEngine
+
+    return UnityEngine(files, warn)

@@ -32,3 +32,11 @@ def clone(value: Raw) -> Raw:
     if isinstance(value, list):
         return [clone(item) for item in value]
     return type(value)({key: clone(member) for key, member in value.items()})
+
+
+def list_in(members: dict[str, Raw], key: str) -> list[Raw]:
+    """A member that is a list, to be changed in place. One that is absent or blank becomes an empty one."""
+    if not isinstance(members.get(key), list):
+        members[key] = []
+    items: list[Raw] = members[key]
+    return items

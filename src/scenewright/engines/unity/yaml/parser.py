@@ -14,7 +14,8 @@ _KEY = re.compile(rf"""({_SINGLE}|{_DOUBLE}|(?:[^\s'"{{\[][^\r\n]*?)?):(?:[ \t]+
 _QUOTED = re.compile(f"{_SINGLE}|{_DOUBLE}", re.S)
 _DASH = re.compile(r"-(?: +|(?=[\r\n]|\Z))")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
-_TO_NEXT_LINE = re.compile(r"(?:[ \t]*+(?:#[^\n]*+)?\r?\n)++( *)|[ \t\r]*+(?:#[^\n]*+)?\Z")
+# Unity has no comments, and leaves `Button #4` unquoted. Only a `#` in the first column can be a person's remark.
+_TO_NEXT_LINE = re.compile(r"(?:(?:^#[^\n]*+|[ \t\r]*+)\n)++( *)|[ \t\r]*+\Z", re.M)
 _FLAT_FLOW = re.compile(r"\{((?:\w++: [\w.+-]++(?:,\s++|(?=\})))*+)\}")
 _FLOW_PLAIN = re.compile(r"(?:[^,\[\]{}:]++|:(?![\s,\]}]))*+")
 _SPACE = re.compile(r"\s*")
@@ -25,7 +26,12 @@ _ESCAPE_OR_BREAKS = re.compile(
 )
 ESCAPES = {
     **dict(zip("0abtnvfre", "\0\a\b\t\n\v\f\r\x1b", strict=True)),
-    **{"N": "\x85", "_": "\xa0", "L": "\u2028", "P": "\u2029", '"': '"', "\\": "\\"},
+    "N": "\x85",
+    "_": "\xa0",
+    "L": "\u2028",
+    "P": "\u2029",
+    '"': '"',
+    "\\": "\\",
 }
 
 
@@ -132,7 +138,7 @@ class _Parser:
     def value(self, start: int, depth: int, *, in_map: bool) -> Raw:
         text, column = self.text, self.column
         first = text[start : start + 1]
-        if first in "\r\n#":
+        if first in "\r\n":
             self.next_line(start)
             # Unity puts a list's dashes in its key's own column.
             if in_map and self.column == column and _DASH.match(text, self.position):
@@ -155,7 +161,7 @@ class _Parser:
         while True:
             line = _REST_OF_LINE.match(self.text, position)
             assert line is not None
-            words = line[0].partition(" #")[0].rstrip(" \t")
+            words = line[0].rstrip(" \t")
             if position != start and ": " in words:
                 raise YamlError(position, "this line is indented like nothing above it")
             self.next_line(position + len(words))

@@ -1,0 +1,1 @@
+"""The project's assets: their guids, and the objects inside them."""

@@ -1,0 +1,52 @@
+""".meta files."""
+
+import re
+import uuid
+
+from scenewright.engines.unity.yaml.data import Raw
+from scenewright.engines.unity.yaml.parser import YamlError, parse_block
+from scenewright.engines.unity.yaml.sniff import decode, encode, refuse_conflict
+from scenewright.engines.unity.yaml.writer import Style, write_block
+from scenewright.errors import BadFile
+from scenewright.store.files import Workspace
+
+_GUID = re.compile(rb"^(?:\xef\xbb\xbf)?guid: *['\"]?([0-9a-fA-F]{32})", re.M)
+
+
+def guid_in(content: bytes) -> str | None:
+    found = _GUID.search(content)
+    return found[1].decode().lower() if found else None
+
+
+def parse_meta(path: str, content: bytes) -> dict[str, Raw]:
+    text = decode(content)
+    refuse_conflict(path, text)
+    try:
+        return parse_block(text)
+    except YamlError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise BadFile(f"{path} is damaged at line {line}: {error}. Restore it from version control.") from None
+
+
+def importer_settings(meta: dict[str, Raw]) -> dict[str, Raw]:
+    return next((value for key, value in meta.items() if key.endswith("Importer") and isinstance(value, dict)), {})
+
+
+def create_asset(files: Workspace, path: str, content: bytes, importer: str, **settings: Raw) -> str:
+    """Write a new asset with its .meta, and one for each folder that has to be made. Returns its guid."""
+    parts = path.split("/")
+    # Assets and each package's own folder have no .meta.
+    for depth in range(2 if parts[0] == "Assets" else 3, len(parts)):
+        folder = "/".join(parts[:depth])
+        if not files.is_folder(folder) and files.stamp(f"{folder}.meta") is None:
+            _write_meta(files, folder, "DefaultImporter", {}, {"folderAsset": "yes"})
+    files.write(path, content)
+    return _write_meta(files, path, importer, settings, {})
+
+
+def _write_meta(files: Workspace, path: str, importer: str, settings: dict[str, Raw], marks: dict[str, Raw]) -> str:
+    guid = uuid.uuid4().hex
+    tail = {"userData": "", "assetBundleName": "", "assetBundleVariant": ""}
+    meta = {"fileFormatVersion": "2", "guid": guid, **marks, importer: {"externalObjects": {}, **settings, **tail}}
+    files.write(f"{path}.meta", encode(write_block(meta, Style())))
+    return guid

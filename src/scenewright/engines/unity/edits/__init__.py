@@ -1,0 +1,1 @@
+"""Changes to a scene or prefab, made as Unity would save them."""

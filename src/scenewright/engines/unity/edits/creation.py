@@ -1,0 +1,176 @@
+"""New objects and components, in the shape that the file's own have."""
+
+from typing import TYPE_CHECKING
+
+from scenewright.engines.unity import catalogue
+from scenewright.engines.unity.catalogue import Version
+from scenewright.engines.unity.edits.placement import attach, check_place, keeps_root_order
+from scenewright.engines.unity.edits.storing import local_id_of, writable
+from scenewright.engines.unity.fields.asset_references import builtin
+from scenewright.engines.unity.hierarchy.instance import ADDED_COMPONENTS
+from scenewright.engines.unity.hierarchy.links import Key
+from scenewright.engines.unity.packages import dependencies
+from scenewright.engines.unity.project import Project
+from scenewright.engines.unity.scripts import ObjectClass, UnreadClass, is_a
+from scenewright.engines.unity.yaml.data import Raw, clone, list_in, reference
+from scenewright.engines.unity.yaml.document import MONO_BEHAVIOUR, RECT_TRANSFORM, TRANSFORM, TRANSFORMS, Document
+from scenewright.errors import InvalidArgument
+
+if TYPE_CHECKING:
+    from scenewright.engines.unity.scene import UnityScene
+
+_PRIMITIVES: dict[str, tuple[str, dict[str, Raw]]] = {
+    "cube": ("BoxCollider", {}),
+    "sphere": ("SphereCollider", {}),
+    "capsule": ("CapsuleCollider", {"m_Height": "2"}),
+    "cylinder": ("CapsuleCollider", {"m_Height": "2"}),
+    "plane": ("MeshCollider", {}),
+    "quad": ("MeshCollider", {}),
+}
+_PIPELINE_MATERIALS = {
+    "com.unity.render-pipelines.universal": "Lit",
+    "com.unity.render-pipelines.high-definition": "DefaultHDMaterial",
+}
+_LAST_WITH_ROOT_ORDER: Version = (2022, 3, 0)
+_WITH_SCENE_ROOTS: Version = (2022, 3, 13)
+
+
+def create(scene: "UnityScene", name: str, parent: Key | None, primitive: str | None) -> Key:
+    view, file = scene.view, scene.view.file
+    if primitive is not None and primitive.lower() not in _PRIMITIVES:
+        raise InvalidArgument(f"There is no primitive '{primitive}'. Choose from: {', '.join(_PRIMITIVES)}.")
+    check_place(view, None, parent, None)
+    parent_transform = None if parent is None else view.transform(parent)
+    is_ui = not primitive and parent_transform is not None and view.origin(parent_transform).class_id == RECT_TRANSFORM
+    members: dict[str, Raw] = {"m_Name": name, "m_Component": []}
+    if is_ui and parent is not None:
+        members["m_Layer"] = view.text(parent, "m_Layer") or "0"
+    game_object = _add(scene, catalogue.required("GameObject"), file.new_id(), members, None)
+    key = game_object.file_id
+    transform = _add_to(scene, key, catalogue.required("RectTransform" if is_ui else "Transform"), {})
+    view.register([game_object, transform], is_new=True)
+    attach(view, key, parent, None)
+    if primitive is not None:
+        mesh = {"m_Mesh": builtin(primitive, "Mesh").reference()}
+        collider, size = _PRIMITIVES[primitive.lower()]
+        add_component(scene, key, catalogue.required("MeshFilter"), mesh)
+        add_component(
+            scene, key, catalogue.required("MeshRenderer"), {"m_Materials": [default_material(scene.project)]}
+        )
+        add_component(scene, key, catalogue.required(collider), clone(mesh) if collider == "MeshCollider" else size)
+    return key
+
+
+def default_material(project: Project) -> Raw:
+    packages = dependencies(project.files) if project.settings.has_render_pipeline else {}
+    name = next((name for package, name in _PIPELINE_MATERIALS.items() if package in packages), "Default-Material")
+    return builtin(name, "Material").reference()
+
+
+def add_with_companions(scene: "UnityScene", key: Key, known: ObjectClass) -> list[Key]:
+    if isinstance(key, tuple):
+        writable(scene.view, key)
+    present = [scene.class_of(each) for each in scene.view.components(key)]
+    planned: list[ObjectClass] = []
+    _plan(scene, key, known, present, planned, ())
+    if isinstance(known, UnreadClass):
+        scene.project.warn(
+            f"The source of {known.name} cannot be read, so none of its fields is saved yet and they keep the "
+            "defaults in its code. To set one, pass valueType."
+        )
+    return [add_component(scene, key, each, {}) for each in planned]
+
+
+def _plan(
+    scene: "UnityScene",
+    key: Key,
+    known: ObjectClass,
+    present: list[ObjectClass],
+    planned: list[ObjectClass],
+    needed_by: tuple[str, ...],
+) -> None:
+    """Put a class in `planned`, after the companions that it needs, or refuse as Unity would."""
+    refusal = f"Cannot add {(*needed_by, known.name)[0]} to '{scene.view.text(key, 'm_Name')}'"
+    subject = f"it needs a {known.name}, and " if needed_by else ""
+    if known.why_not_addable:
+        raise InvalidArgument(f"{refusal}: {subject}{known.why_not_addable}.")
+    for other in (*present, *planned):
+        if known.unique and other.name == known.name:
+            raise InvalidArgument(f"{refusal}: it already has one, and can have only one.")
+        if any(is_a(other, name) for name in known.conflicts) or any(is_a(known, name) for name in other.conflicts):
+            raise InvalidArgument(f"{refusal}: {subject}Unity does not allow that beside its {other.name}.")
+    if known.class_id == RECT_TRANSFORM and isinstance(key, tuple):
+        raise InvalidArgument(
+            f"{refusal}: {subject}a prefab instance cannot swap its Transform for one. Add it in the prefab."
+        )
+    for name in known.requires:
+        if name not in needed_by and not any(is_a(other, name) for other in (known, *present, *planned)):
+            _plan(
+                scene,
+                key,
+                catalogue.find(name) or scene.project.scripts.find(name),
+                present,
+                planned,
+                (*needed_by, known.name),
+            )
+    planned.append(known)
+
+
+def add_component(scene: "UnityScene", key: Key, known: ObjectClass, members: dict[str, Raw]) -> Key:
+    """One component, with no check and no companions."""
+    view = scene.view
+    if known.class_id == RECT_TRANSFORM:
+        return _make_rect(scene, key, known)
+    document = _add_to(scene, key, known, members)
+    if isinstance(key, tuple):
+        view.register([document])
+        instance, address = view.inside(key)
+        instance.add(ADDED_COMPONENTS, address, document.file_id)
+    return document.file_id
+
+
+def _add_to(scene: "UnityScene", key: Key, known: ObjectClass, members: dict[str, Raw]) -> Document:
+    view, file = scene.view, scene.view.file
+    owner = local_id_of(view, key)
+    last = ([owner] + [each for each in view.components(key) if isinstance(each, int)])[-1]
+    after = view.own(last)
+    document = _add(scene, known, file.id_near(last), {"m_GameObject": reference(owner)} | members, after)
+    if isinstance(key, int):
+        list_in(file.change(view.origin(key)), "m_Component").append({"component": reference(document.file_id)})
+    return document
+
+
+def _add(
+    scene: "UnityScene", known: ObjectClass, file_id: int, members: dict[str, Raw], after: Document | None
+) -> Document:
+    class_name = "MonoBehaviour" if known.class_id == MONO_BEHAVIOUR else known.name
+    return scene.view.file.add(known.class_id, class_name, file_id, template(scene, known) | members, after=after)
+
+
+def template(scene: "UnityScene", known: ObjectClass) -> dict[str, Raw]:
+    like = scene.example_of(known)
+    version = scene.project.settings.version
+    # Transforms must agree with the rest of the file on how the order of siblings is saved.
+    if like is None and known.class_id in TRANSFORMS and (keeps := keeps_root_order(scene.view)) is not None:
+        version = min(version, _LAST_WITH_ROOT_ORDER) if keeps else max(version, _WITH_SCENE_ROOTS)
+    body = known.template(version, like.body if like else None)
+    if like and "m_PrefabInternal" in body and scene.view.file.is_prefab:
+        body["m_PrefabInternal"] = clone(like.body["m_PrefabInternal"])
+    return body
+
+
+def _make_rect(scene: "UnityScene", key: Key, known: ObjectClass) -> Key:
+    """A RectTransform takes the Transform's place and id, so that what refers to it still does."""
+    view, file = scene.view, scene.view.file
+    transform = view.transform(key)
+    assert isinstance(transform, int) and view.origin(transform).class_id == TRANSFORM
+    old = view.origin(transform)
+    body = template(scene, known)
+    body |= {name: value for name, value in old.body.items() if name in body}
+    position = body["m_LocalPosition"]
+    body["m_AnchoredPosition"].update(x=position["x"], y=position["y"])
+    position.update(x="0", y="0")
+    before = file.order[file.order.index(old) - 1]
+    file.remove([transform])
+    file.add(RECT_TRANSFORM, known.name, transform, body, after=before)
+    return transform

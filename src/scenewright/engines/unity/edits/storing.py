@@ -1,0 +1,126 @@
+"""Putting values into the file: into an object's own document, or into its instance's overrides."""
+
+from collections.abc import Iterable
+
+from scenewright.engines.unity.fields.arrays import pack
+from scenewright.engines.unity.hierarchy.instance import Instance
+from scenewright.engines.unity.hierarchy.links import Key, Link, map_references, nested_address
+from scenewright.engines.unity.hierarchy.overrides import SIZE, differences, is_beyond
+from scenewright.engines.unity.hierarchy.placeholder import UNKNOWN_OBJECT, UNKNOWN_TRANSFORM
+from scenewright.engines.unity.hierarchy.view import View
+from scenewright.engines.unity.yaml.data import Flow, Raw, clone, reference
+from scenewright.engines.unity.yaml.document import MONO_BEHAVIOUR, local_id, references_in
+from scenewright.errors import InvalidArgument
+
+
+def store(view: View, key: Key, field: str, old: Raw | None, new: Raw) -> None:
+    """Make a field, which is `old` as the editor sees it, `new`."""
+    if isinstance(key, int):
+        saved = to_saved(view, pack(new))
+        body = view.file.change(view.file.documents[key])
+        replaced = body.get(field, "")
+        body[field] = saved
+        drop_unused_stand_ins(view, _local_ids(replaced) - _local_ids(saved))
+        return
+    instance, address = writable(view, key)
+    if field == "references":
+        raise InvalidArgument("Overrides of [SerializeReference] objects cannot be written. Change it in its prefab.")
+    # A placeholder's values are only guesses, so none of them can be left to the source.
+    leaves = [
+        (path, to_saved(view, leaf)) for path, leaf in differences(field, None if instance.source.gap else old, new)
+    ]
+    replaced = []
+    for path, leaf in leaves:
+        if before := instance.override(address, path):
+            replaced.append(before.reference)
+            if path.endswith(SIZE):
+                replaced += _drop_items_beyond(instance, address, path, int(leaf))
+        instance.set_override(address, path, leaf)
+    drop_unused_stand_ins(view, _local_ids(replaced))
+
+
+def _drop_items_beyond(instance: Instance, address: int, size_path: str, size: int) -> list[Raw]:
+    return instance.drop_overrides([address], lambda path: is_beyond(path, size_path, size))
+
+
+def writable(view: View, key: Key) -> tuple[Instance, int]:
+    instance, address = view.inside(key)
+    source = instance.source
+    origin = source.origin(address) if source.has(address) else None
+    if origin is None or (
+        origin.file_id in (UNKNOWN_OBJECT, UNKNOWN_TRANSFORM) and not origin.path.endswith(".prefab")
+    ):
+        raise InvalidArgument(
+            "This is part of a model or prefab that cannot be read, and its id there is not known, so it cannot be "
+            "changed or referred to. Restore the source, or do this in Unity."
+        )
+    return instance, address
+
+
+def to_saved(view: View, value: Raw) -> Raw:
+    """A value with each Link as this file saves it."""
+
+    def saved(each: Raw) -> Raw:
+        if not isinstance(each, Link):
+            return Flow(each)
+        if each.saved_as:
+            return reference(each.saved_as)
+        return reference(local_id_of(view, each.key) if view.exists(each.key) else 0)
+
+    return map_references(value, saved)
+
+
+def local_id_of(view: View, key: Key) -> int:
+    """The fileID to refer to an object by. One inside an instance gets a stripped document to stand in for it."""
+    if isinstance(key, int):
+        return key
+    if key not in view.stand_ins:
+        instance, address = writable(view, key)
+        origin = view.origin(key)
+        body: dict[str, Raw] = {
+            "m_CorrespondingSourceObject": instance.reference_to(address),
+            "m_PrefabInstance": reference(instance.id),
+            "m_PrefabAsset": reference(),
+        }
+        if origin.class_id == MONO_BEHAVIOUR:
+            body |= {
+                "m_GameObject": reference(view.stand_ins.get(view.owner(key), 0)),
+                "m_Enabled": "1",
+                "m_EditorHideFlags": "0",
+                "m_Script": clone(origin.get("m_Script") or reference()),
+                "m_Name": "",
+                "m_EditorClassIdentifier": origin.get("m_EditorClassIdentifier") or "",
+            }
+        file_id = new_stand_in_id(view, instance.id, address)
+        added = view.file.add(origin.class_id, origin.class_name, file_id, body, stripped=True, after=instance.document)
+        view.register([added])
+    return view.stand_ins[key]
+
+
+def new_stand_in_id(view: View, instance_id: int, address: int) -> int:
+    if not view.file.is_prefab:
+        return view.file.id_near(instance_id)
+    file_id = nested_address(instance_id, address)
+    if file_id in view.file.documents:
+        raise InvalidArgument(
+            f"{view.file.path} already uses the id &{file_id}, which this object needs. Save it in Unity."
+        )
+    return file_id
+
+
+def drop_unused_stand_ins(view: View, file_ids: Iterable[int]) -> None:
+    """Unity writes a stripped document only while something refers to it."""
+    for file_id in file_ids:
+        key = view.key_of(file_id)
+        # In an upgraded prefab its id may be the only address by which other files know the object.
+        if isinstance(key, int) or (view.file.is_prefab and file_id != nested_address(*key)):
+            continue
+        if view.stand_ins.get(key) == file_id and not view.file.referrers([file_id]):
+            owner = view.file.documents[file_id].link("m_GameObject")
+            view.file.remove([file_id])
+            view.forget_stand_in(key)
+            drop_unused_stand_ins(view, [owner])
+
+
+def _local_ids(value: Raw) -> set[int]:
+    return {local_id(found) for found in references_in(value)}

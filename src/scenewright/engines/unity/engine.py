@@ -1,0 +1,133 @@
+"""The `Engine` protocol on a Unity project's files."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import PurePosixPath
+from typing import TypeVar, cast
+
+from scenewright.engines.unity.fields.asset_references import AssetReferences
+from scenewright.engines.unity.fields.holders import Defaults
+from scenewright.engines.unity.fields.properties import Properties
+from scenewright.engines.unity.fields.value_types import parse_value_type
+from scenewright.engines.unity.new_scene import add_camera_and_light, write_empty_scene
+from scenewright.engines.unity.open_editor import held_by_editor
+from scenewright.engines.unity.project import Project
+from scenewright.engines.unity.scene import UnityScene
+from scenewright.engines.unity.scripts import UnreadClass, full_name
+from scenewright.engines.unity.space import UnitySpace
+from scenewright.errors import InvalidArgument, NotFound, listing, suggest
+from scenewright.scene.records import AssetInfo, ComponentType, SceneEntry
+from scenewright.store.files import Workspace
+from scenewright.values import Json
+
+A = TypeVar("A")
+
+_SCENES_KEPT = 8
+
+
+class UnityEngine:
+    name = "unity"
+    default_port = 6400
+    space = UnitySpace()
+    conventions = (
+        "Units are metres and degrees. Axes are left-handed: +x right, +y up, +z forward. Vectors are {x,y,z}; "
+        'arguments also take [x,y,z] and "x,y,z". Rotations are Euler angles {x,y,z}. Objects and components have '
+        "string ids (the same number as instanceID) that survive restarts, renames and moves. Asset paths start "
+        "with Assets/. A write inside a prefab instance becomes an override."
+    )
+
+    def __init__(self, files: Workspace, warn: Callable[[str], None]) -> None:
+        self.project = Project(files, warn)
+        self._scenes: dict[str, UnityScene] = {}
+        self._abilities: dict[object, Callable[[], object]] = {}
+
+    def describe(self) -> Mapping[str, Json]:
+        version = self.project.settings.editor_version or None
+        return {"projectName": self.project.settings.product_name, "engineVersion": version, "unityVersion": version}
+
+    def scenes(self) -> Sequence[SceneEntry]:
+        build = {path.casefold(): index for index, path in enumerate(self.project.settings.build_scenes)}
+        paths = sorted(path for path in self.project.index.files() if path.lower().endswith(".unity"))
+        return [SceneEntry(path, build.get(path.casefold())) for path in paths]
+
+    def start_scene(self) -> str | None:
+        settings = self.project.settings
+        for path in (*(settings.last_open_scenes or ()), *settings.build_scenes):
+            if self.project.files.stamp(path) is not None:
+                return path
+        return next((entry.path for entry in self.scenes()), None)
+
+    def scene(self, path: str) -> UnityScene:
+        path = path if path in self._scenes and self.project.files.stamp(path) else self._scene_path(path)
+        scene = self._scenes.pop(path, None)
+        if scene is None or not scene.is_current():
+            scene = UnityScene(self.project, path)
+        self._scenes[path] = scene
+        if len(self._scenes) > _SCENES_KEPT:
+            del self._scenes[next(iter(self._scenes))]
+        return scene
+
+    def _scene_path(self, given: str) -> str:
+        path = self.project.files.normalize(given)
+        if path.lower().endswith((".unity", ".prefab")):
+            return self.project.index.find(path)
+        every = [entry.path for entry in self.scenes()]
+        named = [each for each in every if f"/{each}".casefold().endswith(f"/{path}.unity".casefold())]
+        if len(named) == 1:
+            return named[0]
+        if named:
+            raise InvalidArgument(f"Several scenes are named '{given}': {listing(named)}. Pass the path of one.")
+        raise NotFound(
+            f"'{given}' is not a .unity or .prefab file.{suggest(given, every)} list_scenes lists the scenes."
+        )
+
+    def create_scene(self, path: str, *, empty: bool = False) -> str:
+        files = self.project.files
+        path = files.normalize(path)
+        if PurePosixPath(path).suffix.lower() in (".prefab", ".scene", ".asset") or not PurePosixPath(path).stem.strip(
+            "."
+        ):
+            raise InvalidArgument(f"'{path}' cannot be a scene. Give a path such as Assets/Scenes/Level.unity.")
+        path = path if path.lower().endswith(".unity") else f"{path}.unity"
+        if not path.startswith(("Assets/", "Packages/")):
+            raise InvalidArgument(f"A scene must be under Assets/, such as Assets/Scenes/{PurePosixPath(path).name}.")
+        if files.stamp(path) or files.stamp(f"{path}.meta"):
+            raise InvalidArgument(f"{path} already exists. Open it with open_scene, or choose another path.")
+        write_empty_scene(self.project, path)
+        if not empty:
+            add_camera_and_light(self.scene(path))
+        return path
+
+    def component_type(self, type: str) -> ComponentType:
+        known = self.project.scripts.find(type)
+        defaults = Defaults(known, known.template(self.project.settings.version))
+        parse_type = partial(parse_value_type, scripts=self.project.scripts)
+        notes: dict[str, Json] = {"addable": not known.why_not_addable}
+        if known.why_not_addable:
+            notes["gap"] = f"It cannot be added, because {known.why_not_addable}."
+        elif isinstance(known, UnreadClass):
+            notes["gap"] = "Its source cannot be read, so its fields are not known. get_component shows those saved."
+        fields = Properties(defaults, AssetReferences(self.project), parse_type).fields()
+        return ComponentType(known.name, full_name(known), fields, known.requires, notes)
+
+    def component_types(self) -> Sequence[str]:
+        return self.project.scripts.names()
+
+    def layer(self, layer: int | str) -> int:
+        return self.project.settings.layer(layer)
+
+    def asset(self, path: str) -> AssetInfo:
+        return self._asset(self.project.index.find(path))
+
+    def assets(self) -> Iterable[AssetInfo]:
+        return map(self._asset, sorted(self.project.index.files()))
+
+    def _asset(self, path: str) -> AssetInfo:
+        return AssetInfo(path, self.project.contents.type_of(path), self.project.index.guid_of(path))
+
+    def held_by_editor(self, paths: Sequence[str]) -> str | None:
+        return held_by_editor(self.project, paths)
+
+    def ability(self, protocol: Callable[..., A]) -> A | None:
+        make = self._abilities.get(protocol)
+        return cast(A, make()) if make else None

@@ -1,0 +1,271 @@
+"""The properties of one saved object, whatever holds it: finding them by name, reading and writing them."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from scenewright.engines.unity.catalogue import UnityClass
+from scenewright.engines.unity.field_types import FieldType
+from scenewright.engines.unity.fields.arrays import HexList, unpack
+from scenewright.engines.unity.fields.converting import Context, Converter, as_list
+from scenewright.engines.unity.fields.shapes import default_of, fits, shown_names, type_of
+from scenewright.engines.unity.fields.showing import kind_of, show
+from scenewright.engines.unity.fields.value_types import EXAMPLES
+from scenewright.engines.unity.hierarchy.overrides import property_path
+from scenewright.engines.unity.scripts import ObjectClass, UnreadClass
+from scenewright.engines.unity.yaml.data import Raw
+from scenewright.errors import InvalidArgument, NotFound, ToolError, suggest
+from scenewright.scene.properties import Step, edited_list, match_member, parse_property
+from scenewright.scene.records import Change, Field, ListOperation
+from scenewright.values import Json
+from scenewright.values.scalars import NUMBER, to_int
+
+STRUCTURAL = {
+    "m_GameObject": "duplicate or add the component on the other object",
+    "m_Component": "use add_component and remove_component",
+    "m_Father": "use move_game_object",
+    "m_Children": "use move_game_object",
+    "m_RootOrder": "use move_game_object",
+    "m_Script": "remove the component and add the other",
+    **dict.fromkeys(("m_CorrespondingSourceObject", "m_PrefabInstance", "m_PrefabAsset"), "it is Unity's own"),
+    **dict.fromkeys(("m_PrefabParentObject", "m_PrefabInternal", "serializedVersion"), "it is Unity's own"),
+}
+"""Fields that hold the file together, and what to do instead of writing them."""
+_HIDDEN = {*STRUCTURAL, "m_ObjectHideFlags", "m_EditorHideFlags", "m_EditorClassIdentifier", "m_Enabled"}
+_FINITE = ("m_LocalPosition", "m_LocalRotation", "m_LocalScale", "m_AnchoredPosition", "m_SizeDelta")
+_LONGEST_RESIZE = 100_000
+
+
+class Holder(Protocol):
+    """Where an object's fields are kept: a document, or a prefab's with an instance's overrides."""
+
+    @property
+    def known(self) -> ObjectClass: ...
+
+    def label(self) -> str:
+        """What messages call it."""
+
+    def names(self) -> list[str]: ...
+
+    def get(self, name: str, default: Raw | None) -> Raw | None: ...
+
+    def put(self, name: str, old: Raw | None, new: Raw) -> None:
+        """Store an unpacked value that differs from the old one."""
+
+    def is_overridden(self, path: str) -> bool: ...
+
+
+@dataclass(frozen=True, slots=True)
+class _Place:
+    """A property, found."""
+
+    steps: tuple[Step, ...]
+    top: Raw
+    """The whole top-level field, unpacked."""
+    raw: Raw
+    declared: FieldType | None
+    is_saved: bool = True
+
+
+class Properties:
+    def __init__(self, holder: Holder, context: Context, parse_type: Callable[[str], FieldType]) -> None:
+        self._holder = holder
+        self._context = context
+        self._parse_type = parse_type
+
+    def fields(self) -> list[Field]:
+        return [self._describe(self._top(name)) for name in self._names()]
+
+    def read(self, property: str) -> Field:
+        return self._describe(self._find(parse_property(property), None))
+
+    def serialized_name(self, property: str) -> str | None:
+        """The top-level field that a property is in."""
+        return next(map(str, self._top_steps(parse_property(property)[0])), None)
+
+    def write(self, property: str, value: Json, value_type: str | None) -> Change:
+        if property.endswith(".Array.size"):
+            return self._resize(property.removesuffix(".Array.size"), to_int(value), value_type)
+        converter = Converter(self._context)
+        return self._change(property, value_type, lambda place: converter.convert(value, place.raw, place.declared))
+
+    def edit_list(
+        self,
+        property: str,
+        operation: ListOperation,
+        index: int | None,
+        values: Sequence[Json],
+        to: int | None,
+        count: int,
+        value_type: str | None,
+    ) -> Change:
+        def edit(place: _Place) -> Raw:
+            type, items = _list_at(place)
+            added = Converter(self._context).new_items(values, place.raw, type, 0)
+            return as_list(edited_list(items, operation, index, added, to, count), place.raw, type)
+
+        is_item_type = value_type is not None and self._parse_type(value_type).kind != "list"
+        return self._change(property, f"{value_type}[]" if is_item_type else value_type, edit)
+
+    def _resize(self, property: str, size: int, value_type: str | None) -> Change:
+        def resize(place: _Place) -> Raw:
+            type, items = _list_at(place)
+            filler = items[-1] if items else type.item and default_of(type.item)
+            if not 0 <= size <= max(len(items), _LONGEST_RESIZE if filler is not None else 0):
+                raise InvalidArgument(f"It cannot be given {size} items this way. Use edit_list.")
+            return as_list(items[:size] + [unpack(filler, type.item)] * (size - len(items)), place.raw, type)
+
+        return self._change(property, value_type, resize)
+
+    def _change(self, property: str, value_type: str | None, make: Callable[[_Place], Raw]) -> Change:
+        said = self._parse_type(value_type) if value_type else None
+        found = self._find(parse_property(property), said)
+        name = str(found.steps[0])
+        try:
+            place = _with_type(found, said) if said else found
+            new = make(place)
+            # What a class has and the file does not is stored only once it differs from its default.
+            is_unknown = not place.is_saved and name not in self._holder.known.fields
+            if new != place.raw or is_unknown:
+                top = _replaced(place.top, place.steps[1:], new)
+                _refuse_harmful(place.steps, top)
+                self._holder.put(name, None if is_unknown else place.top, top)
+                place = replace(place, top=top, raw=new, is_saved=True)
+        except ToolError as error:
+            raise type(error)(f"Cannot set {property_path(found.steps)} of {self._holder.label()}. {error}") from None
+        after = self._describe(place)
+        return Change(self._describe(found), replace(after, type_known=self._is_typed(found)))
+
+    def _names(self) -> list[str]:
+        saved = self._holder.names()
+        known = self._holder.known
+        # A script's new field has its default until the next save. Unity's own classes differ by version instead.
+        is_script = known.script is not None and not isinstance(known, UnityClass)
+        unsaved = [name for name in known.fields if name not in saved and name not in _HIDDEN] if is_script else []
+        return [*saved, *unsaved]
+
+    def _top(self, name: str) -> _Place:
+        declared = self._holder.known.fields.get(name)
+        raw = self._holder.get(name, None)
+        is_saved = raw is not None
+        if not is_saved:
+            raw = self._holder.get(name, default_of(declared) if declared else None)
+        raw = unpack("" if raw is None else raw, declared)
+        return _Place((name,), raw, raw, declared, is_saved)
+
+    def _top_steps(self, name: Step) -> list[Step]:
+        if isinstance(name, int):
+            return []
+        names = self._names()
+        if name in names:
+            return [name]
+        aliases = self._holder.known.aliases
+        for path in aliases.get(match_member(name, aliases) or "", ()):
+            if (steps := parse_property(path))[0] in names:
+                return steps
+        # A script's own `name` or `script` comes before the header's m_Name and m_Script.
+        found = match_member(name, [each for each in names if not self._is_hidden(each)]) or match_member(name, names)
+        return [found] if found else []
+
+    def _find(self, steps: list[Step], said: FieldType | None) -> _Place:
+        first = self._top_steps(steps[0])
+        if not first:
+            return self._unsaved(steps, said)
+        place = self._top(str(first[0]))
+        for step in (*first[1:], *steps[1:]):
+            place = self._below(place, step)
+        return place
+
+    def _unsaved(self, steps: list[Step], said: FieldType | None) -> _Place:
+        name = str(steps[0])
+        is_unread = isinstance(self._holder.known, UnreadClass) and self._holder.known.script is not None
+        if is_unread and said and len(steps) == 1 and name.isidentifier() and default_of(said) is not None:
+            raw = unpack(default_of(said), said)
+            return _Place((name,), raw, raw, None, is_saved=False)
+        shown = [each for each in self._names() if not self._is_hidden(each)]
+        hint = "get_component lists them all."
+        if is_unread:
+            hint = "Its script's source cannot be read, so to add a field that the script has, pass valueType."
+        raise NotFound(f"{self._holder.label()} has no property '{name}'.{suggest(name, shown)} {hint}")
+
+    def _below(self, place: _Place, step: Step) -> _Place:
+        type, raw, path = type_of(place.raw, place.declared), place.raw, property_path(place.steps)
+        if isinstance(step, int) and type and type.kind == "list":
+            if step >= len(raw):
+                raise NotFound(f"{path} has {len(raw)} items, so no [{step}]. Add items with edit_list.")
+            return replace(place, steps=(*place.steps, step), raw=raw[step], declared=type.item)
+        if isinstance(step, str) and type and type.kind == "struct" and isinstance(raw, dict):
+            keys = {shown: key for key, shown in shown_names(raw, type).items()}
+            key = keys.get(match_member(step, keys) or "") or match_member(step, raw)
+            if key is None:
+                raise NotFound(f"{path} of {self._holder.label()} has no member '{step}'.{suggest(step, keys)}")
+            return replace(place, steps=(*place.steps, key), raw=raw[key], declared=type.members.get(key))
+        what = f"a {type.name}" if type else "one value"
+        raise NotFound(f"{path} of {self._holder.label()} is {what}, which has no '{step}'.")
+
+    def _is_hidden(self, name: str) -> bool:
+        return name in _HIDDEN or (name == "m_Name" and "Component" in self._holder.known.bases)
+
+    def _is_typed(self, place: _Place) -> bool:
+        type = self._holder.known.fields.get(str(place.steps[0]))
+        for step in place.steps[1:]:
+            type = type and (type.item if isinstance(step, int) else type.members.get(step))
+        return type is not None and fits(place.raw, type)
+
+    def _describe(self, place: _Place) -> Field:
+        type = type_of(place.raw, place.declared)
+        kind = kind_of(place.raw, type)
+        path = property_path(place.steps)
+        notes = dict(type.notes) if type else {}
+        if self._holder.is_overridden(path):
+            notes["overridden"] = True
+        value = show(place.raw, type, self._context.show)
+        hidden = self._is_hidden(str(place.steps[0]))
+        return Field(path, type.name if type else kind, kind, value, self._is_typed(place), hidden, notes)
+
+
+def _list_at(place: _Place) -> tuple[FieldType, list[Raw]]:
+    type = type_of(place.raw, place.declared)
+    if type is None or type.kind != "list":
+        raise InvalidArgument(
+            f"It is a {type.name}, not a list." if type else f"If it is a list, pass valueType, {EXAMPLES}."
+        )
+    return type, place.raw if isinstance(place.raw, list) else []
+
+
+def _with_type(place: _Place, said: FieldType) -> _Place:
+    """The place with the type that the caller gave it, which counts only where none is known."""
+    declared = place.declared if place.declared and fits(place.raw, place.declared) else None
+    if (
+        declared
+        and (declared.kind, declared.name) != ("reference", "Object")
+        and (declared.kind != "list" or declared.item)
+    ):
+        if said.kind == "reference" != declared.kind:
+            raise InvalidArgument(f"It is a {declared.name}, not a reference.")
+        return place
+    raw = "" if place.raw == [] and said.kind == "list" and default_of(said) == "" else place.raw
+    if not fits(raw, said) and raw != "":
+        raise InvalidArgument(f"What it holds now is not a {said.name}. Check valueType against the script.")
+    if raw == "" and said.kind not in ("string", "list"):
+        raise InvalidArgument(f"It is empty, which Unity saves only for text and lists, never for a {said.name}.")
+    raw = unpack(raw, said)
+    return replace(place, top=_replaced(place.top, place.steps[1:], raw), raw=raw, declared=said)
+
+
+def _replaced(value: Raw, steps: Sequence[Step], new: Raw) -> Raw:
+    if not steps:
+        return new
+    copy: Raw = HexList(list(value), value.item) if isinstance(value, HexList) else type(value)(value)
+    copy[steps[0]] = _replaced(value[steps[0]], steps[1:], new)
+    return copy
+
+
+def _refuse_harmful(steps: Sequence[Step], top: Raw) -> None:
+    for step in (steps[0], "serializedVersion" if "serializedVersion" in steps else None):
+        if step in STRUCTURAL:
+            raise InvalidArgument(f"It holds the file together and cannot be written: {STRUCTURAL[str(step)]}.")
+    axes = map(str, top.values()) if steps[0] in _FINITE and isinstance(top, dict) else ()
+    if not all(NUMBER.fullmatch(axis) and math.isfinite(float(axis)) for axis in axes):
+        raise InvalidArgument("Every axis must be a finite number.")

@@ -1,0 +1,83 @@
+"""The ids that tools see, and finding objects by id or name without a walk each time."""
+
+from hashlib import blake2b
+
+from scenewright.engines.unity.hierarchy.links import Key
+from scenewright.engines.unity.hierarchy.view import View
+from scenewright.errors import BadFile
+from scenewright.scene.protocols import MAX_DEPTH
+
+
+def public_id(file_identity: str, key: Key) -> str:
+    """53 bits, so that a JavaScript client can hold it. `file_identity` is the file's guid, else its path."""
+    instance_id, file_id = key if isinstance(key, tuple) else (0, key)
+    digest = blake2b(f"{file_identity}:{instance_id}:{file_id}".encode(errors="replace"), digest_size=8).digest()
+    return str(int.from_bytes(digest) >> 11)
+
+
+class Ids:
+    """Each index is filled on first need. Entries that an edit has outdated are checked, not hunted down."""
+
+    def __init__(self, view: View, file_identity: str) -> None:
+        self._view = view
+        self.file_identity = file_identity
+        self._keys: dict[str, Key] = {}
+        self._knows_objects = self._knows_components = False
+        self._named: dict[str, list[Key]] | None = None
+        self._refuse_too_deep()
+
+    def of(self, key: Key) -> str:
+        id = public_id(self.file_identity, key)
+        self._keys[id] = key
+        return id
+
+    def key(self, id: str) -> Key | None:
+        if id not in self._keys and id.isdigit():
+            if not self._knows_objects:
+                self._learn(None, objects=True)
+                self._knows_objects = True
+            if id not in self._keys and not self._knows_components:
+                self._learn(None, components=True)
+                self._knows_components = True
+        key = self._keys.get(id)
+        return key if key is not None and self._view.exists(key) else None
+
+    def named(self, name: str) -> list[Key]:
+        if self._named is None:
+            self._named = {}
+            self._learn(None, names=True)
+        view = self._view
+        keys = dict.fromkeys(self._named.get(name, ()))
+        return [key for key in keys if view.exists(key) and view.text(key, "m_Name") == name]
+
+    def added(self, top: Key) -> None:
+        """Note an object, and all below it, that an edit has brought in."""
+        self._learn(top, objects=True, components=True, names=True)
+
+    def renamed(self, key: Key) -> None:
+        if self._named is not None:
+            self._named.setdefault(self._view.text(key, "m_Name"), []).append(key)
+
+    def _learn(self, top: Key | None, *, objects: bool = False, components: bool = False, names: bool = False) -> None:
+        for key in self._view.walk(top):
+            if objects:
+                self.of(key)
+            if components:
+                for component in self._view.components(key):
+                    self.of(component)
+            if names:
+                self.renamed(key)
+
+    def _refuse_too_deep(self) -> None:
+        if self._view.size > MAX_DEPTH and height(self._view, None) > MAX_DEPTH:
+            raise BadFile(f"{self._view.file.path} has a hierarchy more than {MAX_DEPTH:,} deep, which is the limit.")
+
+
+def height(view: View, top: Key | None) -> int:
+    """How many levels there are below an object, or in the scene."""
+    levels = 0
+    level = view.children(top)
+    while level:
+        levels += 1
+        level = [child for key in level for child in view.children(key)]
+    return levels

@@ -1,0 +1,53 @@
+"""One object in place of a source that cannot be read. Its ids are told from what the instance overrides."""
+
+from collections import Counter
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+from scenewright.engines.unity import catalogue
+from scenewright.engines.unity.hierarchy.instance import Instance
+from scenewright.engines.unity.hierarchy.source import Source
+from scenewright.engines.unity.hierarchy.view import View
+from scenewright.engines.unity.yaml.data import reference
+from scenewright.engines.unity.yaml.file import UnityFile
+from scenewright.engines.unity.yaml.sniff import encode
+from scenewright.engines.unity.yaml.writer import HEADER, Style, write_block
+
+UNKNOWN_OBJECT, UNKNOWN_TRANSFORM = 1, 2
+"""Addresses for a root whose real id the instance does not give away. No override may be written for them."""
+
+_MODEL_ROOTS = {-8679921383154817045: 919132149155446097, -4216859302048453862: -927199367670048503}
+"""The ids of every model's root Transform and root object, under the two ways Unity has generated them."""
+_ALWAYS_ON_A_ROOT = ("m_RootOrder", "m_LocalPosition.x", "m_LocalPosition.y", "m_LocalPosition.z", "m_LocalRotation.w")
+_TEMPLATE_VERSION = (2022, 3, 62)
+
+
+def placeholder(instance: Instance, path: str | None, gap: str) -> Source:
+    overrides = instance.overrides
+    scores = Counter({target: sum(map(paths.__contains__, _ALWAYS_ON_A_ROOT)) for target, paths in overrides.items()})
+    best = max(scores.values(), default=0)
+    posed = [target for target, score in scores.items() if score == best >= len(_ALWAYS_ON_A_ROOT) - 1]
+    transform = _only([each for each in overrides if each in _MODEL_ROOTS] or posed, UNKNOWN_TRANSFORM)
+    named = [target for target, paths in overrides.items() if "m_Name" in paths and target != transform]
+    root = _MODEL_ROOTS.get(transform) or _only(named, UNKNOWN_OBJECT)
+    is_rect = "m_AnchorMin.x" in overrides.get(transform, ())
+    return _build(path or f"guid:{instance.guid}", gap, root, transform, "RectTransform" if is_rect else "Transform")
+
+
+def _only(candidates: list[int], otherwise: int) -> int:
+    return candidates[0] if len(candidates) == 1 and candidates[0] else otherwise
+
+
+@lru_cache(maxsize=1024)
+def _build(path: str, gap: str, root: int, transform: int, transform_class: str) -> Source:
+    name = "Missing Prefab" if path.startswith("guid:") else PurePosixPath(path).stem
+    parts = (
+        ("GameObject", root, {"m_Name": name, "m_Component": [{"component": reference(transform)}]}),
+        (transform_class, transform, {"m_GameObject": reference(root)}),
+    )
+    text = HEADER
+    for class_name, file_id, members in parts:
+        known = catalogue.required(class_name)
+        text += f"--- !u!{known.class_id} &{file_id}\n"
+        text += write_block({class_name: known.template(_TEMPLATE_VERSION) | members}, Style())
+    return Source(View(UnityFile(path, encode(text)), lambda inner: inner.source), path, gap)

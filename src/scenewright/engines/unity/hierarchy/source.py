@@ -1,0 +1,111 @@
+"""A prefab or model as the files that instantiate it see it: every object under one number, its address."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from scenewright.engines.unity.hierarchy.links import Key, Link, map_references, nested_address
+from scenewright.engines.unity.hierarchy.view import View
+from scenewright.engines.unity.yaml.data import Raw
+from scenewright.engines.unity.yaml.document import Document
+from scenewright.errors import BadFile
+
+_SIGN = 2**63
+
+
+class Source:
+    """It never changes: once its file has, it is replaced. That is why its answers can be kept."""
+
+    def __init__(self, view: View, path: str, gap: str | None = None) -> None:
+        self.view = view
+        self.path = path
+        self.gap = gap
+        """Why this is only a placeholder for the real source."""
+        self.revision = view.file.revision
+        self.size = view.size
+        self.nesting: int = 1 + max((each.source.nesting for each in view.instances.values()), default=0)
+        self._keys: dict[int, Key | None] = {}
+        self._values: dict[tuple[int, str], Raw | None] = {}
+        roots = view.children(None)
+        if not roots:
+            raise BadFile(f"{path} has no root object. Restore it from version control.")
+        self.root = self.address(roots[0])
+        self.children = cache(self._children)
+        self.components = cache(self._components)
+        self.parent = cache(self._parent)
+        self.owner = cache(self._owner)
+        self.transform = cache(self._transform)
+        self.origin = cache(self._origin)
+
+    def address(self, key: Key) -> int:
+        address = key if isinstance(key, int) else self.view.stand_ins.get(key) or nested_address(*key)
+        if address not in self._keys:
+            self._keys[address] = key if self.view.exists(key) else None
+        return address
+
+    def key(self, address: int) -> Key:
+        key = self._find(address)
+        assert key is not None
+        return key
+
+    def has(self, address: int) -> bool:
+        return self._find(address) is not None
+
+    def canonical(self, address: int) -> int:
+        """A prefab upgraded from before 2018.3 has two addresses for a nested object."""
+        key = self._find(address)
+        return address if key is None else self.address(key)
+
+    def _find(self, address: int) -> Key | None:
+        if address not in self._keys:
+            self._keys[address] = next(filter(self.view.exists, self._candidates(address)), None)
+        return self._keys[address]
+
+    def _candidates(self, address: int) -> Iterator[Key]:
+        yield self.view.key_of(address)
+        for instance in self.view.instances.values():
+            # Nesting clears the sign, and a model's ids may be negative.
+            inner = nested_address(instance.id, address)
+            yield instance.id, instance.source.canonical(inner)
+            yield instance.id, inner - _SIGN
+
+    def lineage(self, address: int) -> Iterator[int]:
+        """A component or object, and the objects above it."""
+        yield address
+        current: int | None = self.owner(address)
+        while current is not None and self.has(current):
+            yield current
+            current = self.parent(current) if self.origin(current).class_name == "GameObject" else None
+
+    def field_names(self, address: int) -> list[str]:
+        return self.view.field_names(self.key(address))
+
+    def get(self, address: int, field: str, default: Raw | None = None) -> Raw | None:
+        """Like `View.get`, with addresses in the Links. It is not a copy."""
+        if (address, field) not in self._values:
+            self._values[address, field] = self._read(address, field, None)
+        value = self._values[address, field]
+        return self._read(address, field, default) if value is None and default is not None else value
+
+    def _read(self, address: int, field: str, default: Raw | None) -> Raw | None:
+        value = self.view.get(self.key(address), field, default)
+        return map_references(value, lambda each: Link(self.address(each.key)) if isinstance(each, Link) else each)
+
+    def _children(self, address: int) -> tuple[int, ...]:
+        return tuple(map(self.address, self.view.children(self.key(address))))
+
+    def _components(self, address: int) -> tuple[int, ...]:
+        return tuple(map(self.address, self.view.components(self.key(address))))
+
+    def _parent(self, address: int) -> int | None:
+        parent = self.view.parent(self.key(address))
+        return None if parent is None else self.address(parent)
+
+    def _owner(self, address: int) -> int:
+        return self.address(self.view.owner(self.key(address)))
+
+    def _transform(self, address: int) -> int | None:
+        transform = self.view.transform(self.key(address))
+        return None if transform is None else self.address(transform)
+
+    def _origin(self, address: int) -> Document:
+        return self.view.origin(self.key(address))

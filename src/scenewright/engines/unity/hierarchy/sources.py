@@ -1,0 +1,90 @@
+"""The project's prefabs by guid, each expanded once and kept until it, or one inside it, changes."""
+
+from dataclasses import dataclass
+
+from scenewright.engines.unity.assets.index import AssetIndex
+from scenewright.engines.unity.hierarchy.instance import Instance
+from scenewright.engines.unity.hierarchy.placeholder import placeholder
+from scenewright.engines.unity.hierarchy.source import Source
+from scenewright.engines.unity.hierarchy.view import View
+from scenewright.engines.unity.yaml.file import UnityFile
+from scenewright.errors import BadFile, ToolError
+from scenewright.scene.protocols import MAX_PREFAB_NESTING
+from scenewright.store.files import Files
+
+
+@dataclass(frozen=True, slots=True)
+class Unavailable:
+    path: str | None
+    reason: str
+
+
+class _Endless(BadFile):
+    """A cycle, or nesting past the limit. It spoils every prefab on the way to it."""
+
+
+Used = dict[str, Source | Unavailable]
+"""What each guid meant when a view was built."""
+
+
+class Sources:
+    def __init__(self, files: Files, index: AssetIndex) -> None:
+        self._files = files
+        self._index = index
+        self._expanded: dict[str, tuple[Source, Used]] = {}
+        self._checked: Used = {}
+        self._checked_version = -1
+        self._opening: list[str] = []
+
+    def expand(self, file: UnityFile) -> tuple[View, Used]:
+        """A new view of a file. An instance whose source cannot be read is one object that says why."""
+        used: Used = {}
+
+        def source_of(instance: Instance) -> Source:
+            found = used[instance.guid] = self.get(instance.guid)
+            return found if isinstance(found, Source) else placeholder(instance, found.path, found.reason)
+
+        return View(file, source_of), used
+
+    def is_current(self, used: Used) -> bool:
+        return all(self.get(guid) == found for guid, found in used.items())
+
+    def get(self, guid: str) -> Source | Unavailable:
+        if self._checked_version != self._files.version:
+            self._checked, self._checked_version = {}, self._files.version
+        if guid not in self._checked:
+            self._checked[guid] = self._look_up(guid)
+        return self._checked[guid]
+
+    def _look_up(self, guid: str) -> Source | Unavailable:
+        path = self._index.path_of(guid)
+        if path is None or self._files.stamp(path) is None:
+            return Unavailable(path, f"Its prefab ({path or f'guid {guid}'}) is missing, so its contents are unknown.")
+        if not path.lower().endswith(".prefab"):
+            return Unavailable(path, f"It is an instance of the model {path}, whose contents are not read.")
+        try:
+            return self.prefab(path)
+        except ToolError as error:
+            if isinstance(error, _Endless) and self._opening:
+                raise
+            return Unavailable(path, f"Its prefab cannot be read: {error}")
+
+    def prefab(self, path: str) -> Source:
+        if path in self._opening:
+            raise _Endless(f"prefabs contain each other in a cycle: {' > '.join([*self._opening, path])}.")
+        too_deep = _Endless(f"prefabs are nested more than {MAX_PREFAB_NESTING} deep, which is the limit.")
+        if len(self._opening) >= MAX_PREFAB_NESTING:
+            raise too_deep
+        file = self._files.load(path, UnityFile)
+        self._opening.append(path)
+        try:
+            source, used = self._expanded.get(path, (None, {}))
+            if not (source and source.view.file is file and source.revision == file.revision and self.is_current(used)):
+                view, used = self.expand(file)
+                source = Source(view, path)
+                self._expanded[path] = source, used
+        finally:
+            self._opening.pop()
+        if source.nesting > MAX_PREFAB_NESTING:
+            raise too_deep
+        return source

@@ -1,0 +1,28 @@
+"""What the parts of the Unity engine share about one open project."""
+
+from collections.abc import Callable
+
+from scenewright.engines.unity.assets.contents import Contents
+from scenewright.engines.unity.assets.index import AssetIndex
+from scenewright.engines.unity.hierarchy.sources import Sources
+from scenewright.engines.unity.scripts import Scripts
+from scenewright.engines.unity.settings import Settings
+from scenewright.engines.unity.yaml.file import UnityFile
+from scenewright.store.files import Workspace
+
+
+class Project:
+    def __init__(self, files: Workspace, warn: Callable[[str], None]) -> None:
+        self.files = files
+        self.warn = warn
+        self.settings = Settings(files)
+        self.index = AssetIndex(files)
+        self.scripts = Scripts(self.index)
+        self.sources = Sources(files, self.index)
+        self.contents = Contents(files, self.sources, self.scripts)
+
+    def edit(self, path: str) -> UnityFile:
+        """A file that is about to be changed."""
+        file = self.files.edit(path, UnityFile)
+        file.project_style = self.settings.style
+        return file

@@ -1,0 +1,292 @@
+"""The `Scene` protocol on a .unity or .prefab file."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from scenewright.engines.unity import poses
+from scenewright.engines.unity.edits import creation, deletion, duplication, placement
+from scenewright.engines.unity.fields.holders import InScene
+from scenewright.engines.unity.fields.properties import Properties
+from scenewright.engines.unity.fields.scalars import scalar_text
+from scenewright.engines.unity.fields.scene_references import SceneReferences
+from scenewright.engines.unity.fields.shapes import INTEGER, STRING
+from scenewright.engines.unity.fields.value_types import parse_value_type
+from scenewright.engines.unity.hierarchy.ids import Ids, height
+from scenewright.engines.unity.hierarchy.links import Key
+from scenewright.engines.unity.project import Project
+from scenewright.engines.unity.scene_settings import read_settings, write_setting
+from scenewright.engines.unity.scripts import ObjectClass, UnreadClass, full_name, is_a
+from scenewright.engines.unity.summaries import summary
+from scenewright.engines.unity.yaml.document import GAME_OBJECT, Document, file_id_of
+from scenewright.engines.unity.yaml.file import UnityFile
+from scenewright.errors import InvalidArgument, NotFound
+from scenewright.scene.protocols import MAX_DEPTH
+from scenewright.scene.records import Change, ComponentInfo, Field, ListOperation, ObjectInfo
+from scenewright.values import Angles, Json, Pose, Rotation, Vector3
+from scenewright.values.scalars import to_text
+
+_HIDE_FLAGS = {0: "None", 1: "HideInHierarchy", 2: "HideInInspector", 8: "NotEditable", 61: "HideAndDontSave"}
+
+
+class UnityScene:
+    def __init__(self, project: Project, path: str) -> None:
+        self.project = project
+        self.path = path
+        self.view, self._used = project.sources.expand(project.files.load(path, UnityFile))
+        self.ids = Ids(self.view, project.index.guid_of(path) or path)
+        self.references = SceneReferences(self)
+        self._revision = self.view.file.revision
+        self._version = project.files.version
+        self._examples: dict[tuple[int, tuple[str, int] | None], Document] = {}
+
+    def is_current(self) -> bool:
+        files = self.project.files
+        if self._version != files.version:
+            file = files.load(self.path, UnityFile)
+            is_same = file is self.view.file and file.revision == self._revision
+            identity = self.project.index.guid_of(self.path) or self.path
+            if not (is_same and identity == self.ids.file_identity and self.project.sources.is_current(self._used)):
+                return False
+            self._version = files.version
+        return True
+
+    @contextmanager
+    def editing(self) -> Iterator[None]:
+        """Around every change. The view keeps itself in step with one that finishes, and is rebuilt after any other."""
+        if self.project.edit(self.path) is not self.view.file:
+            raise InvalidArgument(f"{self.path} has changed since it was read. Read it again.")
+        yield
+        self._revision, self._version = self.view.file.revision, self.project.files.version
+
+    def key(self, id: str) -> Key:
+        key = self.ids.key(id)
+        if key is None:
+            raise NotFound(f"{self.path} has no object or component with the id {id}. scene_tree lists them.")
+        return key
+
+    def class_of(self, key: Key) -> ObjectClass:
+        return self.project.scripts.class_of(self.view.origin(key))
+
+    def properties(self, key: Key) -> Properties:
+        parse_type = partial(parse_value_type, scripts=self.project.scripts)
+        return Properties(InScene(self, key, self.class_of(key)), self.references, parse_type)
+
+    def example_of(self, known: ObjectClass) -> Document | None:
+        """A document of this class in the file."""
+        example = self._examples.get((known.class_id, known.script))
+        if example is None or self.view.file.documents.get(example.file_id) is not example:
+            alike = (each for each in self.view.file.order if each.class_id == known.class_id and not each.stripped)
+            example = next((each for each in alike if _script_of(each) == known.script), None)
+            if example is not None:
+                self._examples[known.class_id, known.script] = example
+        return example
+
+    def source_gap(self, key: Key) -> str | None:
+        """Why an object is only a placeholder, however many prefabs deep that happened."""
+        view = self.view
+        while isinstance(key, tuple):
+            source = view.inside(key)[0].source
+            if source.gap:
+                return source.gap
+            view, key = source.view, source.key(key[1])
+        return None
+
+    # Reading
+
+    def gaps(self) -> Sequence[str]:
+        return list(dict.fromkeys(self.view.gaps))
+
+    def children(self, id: str | None) -> Sequence[str]:
+        return [self.ids.of(key) for key in self.view.children(None if id is None else self.key(id))]
+
+    def parent(self, id: str) -> str | None:
+        parent = self.view.parent(self.key(id))
+        return None if parent is None else self.ids.of(parent)
+
+    def object(self, id: str) -> ObjectInfo:
+        key = self.key(id)
+        text = partial(self.view.text, key)
+        tag, layer, hide_flags = text("m_TagString") or "Untagged", _whole(text("m_Layer")), text("m_ObjectHideFlags")
+        return ObjectInfo(
+            id=id,
+            name=text("m_Name"),
+            active=text("m_IsActive") != "0",
+            tags=() if tag == "Untagged" else (tag,),
+            layer=layer,
+            labels={"tag": tag, "layer": layer, "layerName": self.project.settings.layer_name(layer)},
+            flags={
+                "isStatic": _whole(text("m_StaticEditorFlags")) != 0,
+                "hideFlags": _HIDE_FLAGS.get(_whole(hide_flags), hide_flags),
+            },
+            prefab=self._prefab_of(key),
+            in_prefab=isinstance(key, tuple),
+            gap=self.source_gap(key),
+        )
+
+    def _prefab_of(self, key: Key) -> str | None:
+        view = self.view
+        while isinstance(key, tuple):
+            source = view.inside(key)[0].source
+            if key[1] == source.root:
+                return source.path
+            view, key = source.view, source.key(key[1])
+        return None
+
+    def owner(self, id: str) -> str | None:
+        key = self.ids.key(id)
+        return None if key is None else self.ids.of(self.view.owner(key))
+
+    def named(self, name: str) -> Sequence[str]:
+        return [self.ids.of(key) for key in self.ids.named(name)]
+
+    def components(self, id: str) -> Sequence[ComponentInfo]:
+        return [self._component(key) for key in self.view.components(self.key(id))]
+
+    def _component(self, key: Key) -> ComponentInfo:
+        known = self.class_of(key)
+        enabled = self.view.get(key, "m_Enabled")
+        gap = known.gap if isinstance(known, UnreadClass) else None
+        switch = None if enabled is None else enabled != "0"
+        return ComponentInfo(self.ids.of(key), known.name, full_name(known), switch, known.bases, gap)
+
+    def pose(self, id: str, *, world: bool = False) -> Pose:
+        return (poses.world_pose if world else poses.local_pose)(self.view, self.key(id))
+
+    def fields(self, id: str) -> Sequence[Field]:
+        return self.properties(self.key(id)).fields()
+
+    def read(self, id: str, property: str) -> Field:
+        return self.properties(self.key(id)).read(property)
+
+    def summary(self, id: str) -> Mapping[str, Json]:
+        return summary(self.class_of(self.key(id)), self.properties(self.key(id)))
+
+    def settings(self) -> Mapping[str, Sequence[Field]]:
+        return read_settings(self)
+
+    # Writing
+
+    def write_setting(self, property: str, value: Json) -> Change:
+        return write_setting(self, property, value)
+
+    def write(self, id: str, property: str, value: Json, value_type: str | None = None) -> Change:
+        key = self.key(id)
+        properties = self.properties(key)
+        field = properties.serialized_name(property)
+        is_object = self.view.origin(key).class_id == GAME_OBJECT
+        if field is None and property == "enabled":
+            raise InvalidArgument(f"{self.class_of(key).name} cannot be enabled or disabled. Deactivate its object.")
+        if is_object and field in ("m_TagString", "m_Layer") and str(value) != self.view.text(key, field):
+            settings = self.project.settings
+            value = settings.tag(to_text(value)) if field == "m_TagString" else settings.layer(to_text(value))
+        change = properties.write(property, value, value_type)
+        if is_object and field == "m_Name":
+            self.ids.renamed(key)
+        # Since 2023.2 an AudioSource saves its clip twice, and plays the second.
+        is_clip = field in ("m_audioClip", "m_Resource") and is_a(self.class_of(key), "AudioSource")
+        if is_clip and change.new != change.old and (change.new.value or {}).get("type") in (None, "AudioClip"):
+            for twin in {"m_audioClip", "m_Resource"}.intersection(self.view.field_names(key)):
+                properties.write(twin, change.new.value, None)
+        return change
+
+    def edit_list(
+        self,
+        id: str,
+        property: str,
+        operation: ListOperation,
+        index: int | None,
+        values: Sequence[Json],
+        *,
+        to: int | None = None,
+        count: int = 1,
+        value_type: str | None = None,
+    ) -> Change:
+        return self.properties(self.key(id)).edit_list(property, operation, index, values, to, count, value_type)
+
+    def set_pose(
+        self,
+        id: str,
+        position: Vector3 | None = None,
+        rotation: Angles | Rotation | None = None,
+        scale: Vector3 | None = None,
+        *,
+        world: bool = False,
+    ) -> None:
+        with self.editing():
+            poses.set_pose(self.view, self.key(id), position, rotation, scale, world)
+
+    def create(self, name: str, parent: str | None, primitive: str | None = None) -> str:
+        above = self._parent_key(parent)
+        self._check_depth(above, 1)
+        with self.editing():
+            return self._added(creation.create(self, scalar_text(name, "", STRING), above, primitive))
+
+    def delete(self, id: str, *, force: bool = False) -> int:
+        with self.editing():
+            return deletion.delete(self, self.key(id), force)
+
+    def move(self, id: str, parent: str | None, index: int | None = None, *, keep_world: bool = True) -> None:
+        view, key = self.view, self.key(id)
+        before = view.parent(key)
+        above = None if parent is None and before is None else self._parent_key(parent)
+        siblings = view.children(above)
+        last = len(siblings) - 1
+        if above == before and siblings.index(key) == min(last, last if index is None else index):
+            return
+        self._check_move(key, above)
+        placement.check_place(view, key, above, index)
+        pose = poses.world_pose(view, key) if keep_world and above != before else None
+        with self.editing():
+            placement.move(view, key, above, index)
+            if pose is not None:
+                poses.restore_world_pose(view, key, pose)
+
+    def duplicate(self, id: str) -> str:
+        with self.editing():
+            return self._added(duplication.duplicate(self, self.key(id)))
+
+    def add_component(self, id: str, type: str) -> Sequence[str]:
+        known = self.project.scripts.find(type)
+        with self.editing():
+            return [self.ids.of(key) for key in creation.add_with_companions(self, self.key(id), known)]
+
+    def remove_component(self, id: str, *, force: bool = False) -> int:
+        with self.editing():
+            return deletion.remove_component(self, self.key(id), force)
+
+    def _added(self, key: Key) -> str:
+        self.ids.added(key)
+        return self.ids.of(key)
+
+    def _parent_key(self, parent: str | None) -> Key | None:
+        if parent is not None:
+            return self.key(parent)
+        return next(iter(self.view.children(None)), None) if self.view.file.is_prefab else None
+
+    def _check_move(self, key: Key, parent: Key | None) -> None:
+        view = self.view
+        name = view.text(key, "m_Name")
+        if key in view.lineage(parent):
+            raise InvalidArgument(
+                f"'{name}' cannot become a child of itself or of its own child. Move the child out first."
+            )
+        if key not in view.placed:
+            raise InvalidArgument(
+                f"'{name}' is part of the prefab {view.inside(key)[0].source.path}, and Unity does not let an instance "
+                "move or reorder its parts. Move it in the prefab (pass that as `scene`), or move a duplicate."
+            )
+        self._check_depth(parent, 1 + height(view, key))
+
+    def _check_depth(self, parent: Key | None, levels: int) -> None:
+        if levels + sum(1 for _ in self.view.lineage(parent)) > MAX_DEPTH:
+            raise InvalidArgument(f"That would make the hierarchy more than {MAX_DEPTH:,} deep, which is the limit.")
+
+
+def _whole(text: str) -> int:
+    return int(text) if INTEGER.fullmatch(text) else 0
+
+
+def _script_of(document: Document) -> tuple[str, int] | None:
+    script = document.get("m_Script")
+    return (script.get("guid", ""), file_id_of(script)) if isinstance(script, dict) else None
