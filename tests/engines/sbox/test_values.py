@@ -175,3 +175,12 @@ def test_a_setting_is_named_with_or_without_its_section(project):
             scene.write_setting("TimeScal", 1)
     settings = project.json()["SceneProperties"]
     assert (settings["TimeScale"], settings["NavMesh"]) == (0.5, {"AgentHeight": 72})
+
+
+def test_an_item_that_leaves_out_default_members_is_inserted_as_it_is_given(tmp_path):
+    project = workshop(
+        tmp_path, [sbox_object(10, "Thing", components=[("Mine", {"Curve": [{"y": 1}, {"x": 1, "y": 2}]})])]
+    )
+    with project.editing() as scene:
+        scene.edit_list(guid(12), "Curve", "append", None, [{"y": 3}])
+    assert saved(project, guid(12))["Curve"][-1] == {"y": 3}

@@ -120,29 +120,30 @@ class Converter:
         if not isinstance(value, list | tuple):
             raise InvalidArgument(f"Expected a list, got {quoted(value)}. edit_list adds or removes single items.")
         declared = type.item or UNKNOWN
-        # An item that only changed its place keeps its spelling.
-        unchanged = {json.dumps(self.show(item, declared)): item for item in old}
-        like = self.template(old)
+        new_item = self.item_maker(declared, old)
+        shown = [self.show(item, declared) for item in old]
+        had = set(map(_text_of, shown))
         items = []
         for at, given in enumerate(value):
-            key = json.dumps(given, default=str)
-            if at < len(old) and _reads_as(self.show(old[at], declared), given):
-                items.append(old[at])
-            elif key in unchanged:
-                items.append(unchanged[key])
-            elif at < len(old) and old[at] is not None:
-                items.append(self.save(given, declared, old[at]))
-            else:
-                items.append(self.new_item(given, declared, like))
+            is_edit = at < len(old) and old[at] is not None and (shown[at] == given or _text_of(given) not in had)
+            items.append(self.save(given, declared, old[at]) if is_edit else new_item(given))
         return items
 
-    @staticmethod
-    def template(items: Sequence[Json]) -> Json:
-        """The item that new ones take their shape from where the list's type is not known."""
-        return next((item for item in reversed(items) if item is not None), None)
+    def item_maker(self, declared: FieldType, old: Sequence[Json]) -> Callable[[Json], Json]:
+        """Converts new items for a list. One that reads like an item that is there is saved like it."""
+        saved_as = {_text_of(self.show(item, declared)): item for item in old}
+        # Old files leave out default members, so the items of one list may differ in their keys.
+        by_keys = {frozenset(item): item for item in old if isinstance(item, dict)}
+        last = next((item for item in reversed(old) if item is not None), None)
 
-    def new_item(self, value: Json, declared: FieldType, like: Json) -> Json:
-        return self.save(value, declared, like if declared.kind == "unknown" else declared.default)
+        def make(value: Json) -> Json:
+            if _text_of(value) in saved_as:
+                return saved_as[_text_of(value)]
+            if declared.kind != "unknown":
+                return self.save(value, declared, declared.default)
+            return self.save(value, declared, by_keys.get(frozenset(value), last) if isinstance(value, dict) else last)
+
+        return make
 
     def member(self, saved: Json, declared: FieldType, step: Step) -> tuple[Step, Json, FieldType]:
         """One step into a value: the member's key, saved value and type."""
@@ -187,6 +188,10 @@ class Converter:
         items = scalars.tags_in(saved) if type.kind == "tags" else saved
         items = [*items[:key], new, *items[key + 1 :]]
         return scalars.saved_tags(items, saved) if type.kind == "tags" else items
+
+
+def _text_of(value: Json) -> str:
+    return json.dumps(value, default=str)
 
 
 def _reads_as(shown: Json, value: Json) -> bool:

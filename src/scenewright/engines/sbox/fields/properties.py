@@ -77,14 +77,11 @@ class Properties:
                 return scalars.saved_tags(edited_list(scalars.tags_in(old), operation, index, values, to, count), old)
             if type.kind not in ("list", "unknown") and not isinstance(old, list):
                 raise InvalidArgument(f"It is a {type.name}, not a list.")
-            like = self.converter.template(old or ())
             item = type.item or UNKNOWN
             if stated is not None and not item.known:
-                item, _ = self._settle(like, item, stated.item if stated.kind == "list" else stated)
-            added = [
-                self.converter.new_item(value, item if item.known or like is None else UNKNOWN, like)
-                for value in values
-            ]
+                wanted = stated.item or UNKNOWN if stated.kind == "list" else stated
+                item, _ = self._settle(next((each for each in old or () if each is not None), None), item, wanted)
+            added = list(map(self.converter.item_maker(item, old or ()), values)) if values else []
             return edited_list(old or [], operation, index, added, to, count)
 
         return self._change(*self._locate(property), change)
