@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import TypeVar, cast
 
+from scenewright.engines.unity.abilities import make_ability
 from scenewright.engines.unity.fields.asset_references import AssetReferences
 from scenewright.engines.unity.fields.holders import Defaults
 from scenewright.engines.unity.fields.properties import Properties
@@ -39,7 +40,7 @@ class UnityEngine:
     def __init__(self, files: Workspace, warn: Callable[[str], None]) -> None:
         self.project = Project(files, warn)
         self._scenes: dict[str, UnityScene] = {}
-        self._abilities: dict[object, Callable[[], object]] = {}
+        self._abilities: dict[object, object] = {}
 
     def describe(self) -> Mapping[str, Json]:
         version = self.project.settings.editor_version or None
@@ -129,5 +130,6 @@ class UnityEngine:
         return held_by_editor(self.project, paths)
 
     def ability(self, protocol: Callable[..., A]) -> A | None:
-        make = self._abilities.get(protocol)
-        return cast(A, make()) if make else None
+        if protocol not in self._abilities:
+            self._abilities[protocol] = make_ability(protocol.__name__, self)
+        return cast(A | None, self._abilities[protocol])

@@ -9,22 +9,19 @@ from scenewright.engines.unity.scene import UnityScene
 from scenewright.engines.unity.scene_settings import SECTIONS
 from scenewright.engines.unity.yaml.data import Flow
 from scenewright.engines.unity.yaml.document import SCENE_ROOTS
-from scenewright.engines.unity.yaml.sniff import encode
-from scenewright.engines.unity.yaml.writer import HEADER, write_block
+from scenewright.engines.unity.yaml.writer import write_file
 from scenewright.values import Angles, Vector3
 
 
 def write_empty_scene(project: Project, path: str) -> None:
-    version, style = project.settings.version, project.settings.style
-    text = HEADER
-    for file_id, (class_id, name) in enumerate(SECTIONS.items(), 1):
-        text += (
-            f"--- !u!{class_id} &{file_id}\n{write_block({name: catalogue.required(name).template(version)}, style)}"
-        )
+    version = project.settings.version
+    documents = [
+        (class_id, file_id, name, catalogue.required(name).template(version))
+        for file_id, (class_id, name) in enumerate(SECTIONS.items(), 1)
+    ]
     if "m_RootOrder" not in catalogue.required("Transform").template(version):
-        roots = {"SceneRoots": {"m_ObjectHideFlags": "0", "m_Roots": []}}
-        text += f"--- !u!{SCENE_ROOTS} &{SCENE_ROOTS_ID}\n{write_block(roots, style)}"
-    create_asset(project.files, path, encode(text), "DefaultImporter")
+        documents.append((SCENE_ROOTS, SCENE_ROOTS_ID, "SceneRoots", {"m_ObjectHideFlags": "0", "m_Roots": []}))
+    create_asset(project.files, path, write_file(documents, project.settings.style), "DefaultImporter")
 
 
 def add_camera_and_light(scene: UnityScene) -> None:

@@ -10,8 +10,7 @@ from scenewright.engines.unity.hierarchy.source import Source
 from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.yaml.data import reference
 from scenewright.engines.unity.yaml.file import UnityFile
-from scenewright.engines.unity.yaml.sniff import encode
-from scenewright.engines.unity.yaml.writer import HEADER, Style, write_block
+from scenewright.engines.unity.yaml.writer import Style, write_file
 
 UNKNOWN_OBJECT, UNKNOWN_TRANSFORM = 1, 2
 """Addresses for a root whose real id the instance does not give away. No override may be written for them."""
@@ -41,13 +40,10 @@ def _only(candidates: list[int], otherwise: int) -> int:
 @lru_cache(maxsize=1024)
 def _build(path: str, gap: str, root: int, transform: int, transform_class: str) -> Source:
     name = "Missing Prefab" if path.startswith("guid:") else PurePosixPath(path).stem
+    game_object, posed = catalogue.required("GameObject"), catalogue.required(transform_class)
     parts = (
-        ("GameObject", root, {"m_Name": name, "m_Component": [{"component": reference(transform)}]}),
-        (transform_class, transform, {"m_GameObject": reference(root)}),
+        (game_object, root, {"m_Name": name, "m_Component": [{"component": reference(transform)}]}),
+        (posed, transform, {"m_GameObject": reference(root)}),
     )
-    text = HEADER
-    for class_name, file_id, members in parts:
-        known = catalogue.required(class_name)
-        text += f"--- !u!{known.class_id} &{file_id}\n"
-        text += write_block({class_name: known.template(_TEMPLATE_VERSION) | members}, Style())
-    return Source(View(UnityFile(path, encode(text)), lambda inner: inner.source), path, gap)
+    documents = ((known.class_id, id, known.name, known.template(_TEMPLATE_VERSION) | own) for known, id, own in parts)
+    return Source(View(UnityFile(path, write_file(documents, Style())), lambda inner: inner.source), path, gap)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -9,7 +10,7 @@ from scenewright.engines.unity.yaml.data import REPEAT_MARK, Flow, Raw
 from scenewright.engines.unity.yaml.parser import ESCAPES
 from scenewright.values.scalars import json_number, shortest_single
 
-HEADER = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
+_HEADER = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
 WIDTH = 80
 
 _NEEDS_ESCAPES = re.compile(r"[^\n -~]| \n|\n ")
@@ -37,6 +38,14 @@ def spell_float(number: float, *, double: bool = False) -> str:
         return str(json_number(number))
     digits = Decimal(repr(float(number) if double else shortest_single(number))).normalize()
     return format(digits, "f" if -10 < digits.adjusted() < (16 if double else 9) else "e")
+
+
+def write_file(documents: Iterable[tuple[int, int, str, dict[str, Raw]]], style: Style) -> bytes:
+    """A whole new file, from each document's class id, fileID, class name and body."""
+    text = _HEADER.replace("\n", style.newline)
+    for class_id, file_id, class_name, body in documents:
+        text += f"--- !u!{class_id} &{file_id}{style.newline}{write_block({class_name: body}, style)}"
+    return text.encode()
 
 
 def write_block(members: dict[str, Raw], style: Style) -> str:

@@ -1,0 +1,12 @@
+"""The optional protocols that Unity projects have. Each is imported only when a tool needs it."""
+
+from importlib import import_module
+
+_IMPLEMENTATIONS: dict[str, str] = {
+    # Protocol: module.Class below this package. The class is made with the engine.
+}
+
+
+def make_ability(protocol: str, engine: object) -> object | None:
+    module, _, name = _IMPLEMENTATIONS.get(protocol, "").rpartition(".")
+    return getattr(import_module(f"{__package__}.{module}"), name)(engine) if name else None
