@@ -1,0 +1,127 @@
+"""What a C# file declares. Lines count from 1, and are those of the declared names."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from scenewright.formats.csharp.syntax import Expression, Type
+
+
+@dataclass(frozen=True, slots=True)
+class Using:
+    target: Type
+    alias: str | None
+    is_static: bool
+    is_global: bool
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute:
+    name: str
+    """Without its namespace or its "Attribute" suffix."""
+    arguments: tuple[Expression, ...]
+    named: tuple[tuple[str, Expression], ...]
+    target: str | None
+    """`field` in `[field: SerializeField]`."""
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    name: str
+    line: int
+    modifiers: frozenset[str]
+    attributes: tuple[Attribute, ...]
+    summary: str
+    """The `///` summary, as plain text on one line."""
+
+
+@dataclass(frozen=True, slots=True)
+class Field(Declaration):
+    """A field, or with the modifier `const`, a constant."""
+
+    type: Type
+    initializer: Expression | None
+
+
+@dataclass(frozen=True, slots=True)
+class Accessor:
+    kind: str
+    """get, set or init."""
+    modifiers: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Property(Declaration):
+    type: Type
+    initializer: Expression | None
+    accessors: tuple[Accessor, ...]
+    is_auto: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter(Declaration):
+    type: Type
+    default: Expression | None
+
+
+@dataclass(frozen=True, slots=True)
+class Method(Declaration):
+    returns: Type
+    type_parameters: tuple[str, ...]
+    parameters: tuple[Parameter, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class EnumMember(Declaration):
+    value: int | None
+    """None where it depends on a constant outside the enum. `initializer` then says how."""
+    initializer: Expression | None
+
+
+@dataclass(frozen=True, slots=True)
+class TypeDeclaration(Declaration):
+    """One declaration: each part of a partial type is its own."""
+
+    kind: str
+    """class, struct, record, record struct, interface or enum."""
+    namespace: str
+    outer: tuple[str, ...]
+    """The types that it is nested in, outermost first."""
+    usings: tuple[Using, ...]
+    """Those of this file that are in scope, outermost first."""
+    type_parameters: tuple[str, ...]
+    parameters: tuple[Parameter, ...]
+    """Those of a primary constructor."""
+    bases: tuple[Type, ...]
+    """For an enum, its underlying type alone."""
+    members: tuple["Field | Property | Method | EnumMember | TypeDeclaration", ...]
+    """In the file's order."""
+
+    @property
+    def full_name(self) -> str:
+        return ".".join(filter(None, (self.namespace, *self.outer, self.name)))
+
+    def with_nested(self) -> Iterator["TypeDeclaration"]:
+        yield self
+        for member in self.members:
+            if isinstance(member, TypeDeclaration):
+                yield from member.with_nested()
+
+
+@dataclass(frozen=True, slots=True)
+class SyntaxProblem:
+    line: int
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class SourceFile:
+    usings: tuple[Using, ...]
+    """Those outside any namespace."""
+    types: tuple[TypeDeclaration, ...]
+    """Every type, each followed by those nested in it."""
+    problems: tuple[SyntaxProblem, ...]
+    """If there are any, declarations may be missing."""
+    encoding: str
+    """Anything but "utf-8" or "utf-16" is a guess, so text beyond ASCII may be wrong."""

@@ -1,0 +1,116 @@
+"""Fields, properties, methods and enum members from tree-sitter's nodes."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from scenewright.formats.csharp.constants import INTEGER_RANGES, fold, typed
+from scenewright.formats.csharp.declarations import Accessor, Attribute, EnumMember, Field, Method, Parameter, Property
+from scenewright.formats.csharp.expressions import arguments_of, child, initializer_of, parts, text_of, type_of
+from scenewright.formats.csharp.syntax import Constant, NamedType
+
+Head = tuple[str, int, frozenset[str], tuple[Attribute, ...], str]
+_REFERENCE = re.compile(r'<\w++\s++(?:cref|name|langword)="([^"<>]*+)"\s*+/>')
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def head(node: Node, named: Node | None = None) -> Head:
+    """What every `Declaration` starts with."""
+    name = (named or node).child_by_field_name("name")
+    return text_of(name).lstrip("@"), line_of(name or node), _modifiers(node), tuple(_attributes(node)), _summary(node)
+
+
+def _modifiers(node: Node) -> frozenset[str]:
+    return frozenset(text_of(part) for part in node.children if part.type == "modifier")
+
+
+def _attributes(node: Node) -> Iterator[Attribute]:
+    for group in (part for part in node.children if part.type == "attribute_list"):
+        target = text_of(child(group, "attribute_target_specifier")).rstrip(": ") or None
+        for attribute in parts(group):
+            if attribute.type == "attribute" and isinstance(name := type_of(parts(attribute)[0]), NamedType):
+                arguments, named = arguments_of(parts(child(attribute, "attribute_argument_list")))
+                short = name.name.rpartition(".")[2].removesuffix("Attribute")
+                yield Attribute(short, arguments, named, target, line_of(attribute))
+
+
+def _summary(node: Node) -> str:
+    lines, comment = [], node.prev_sibling
+    while comment and comment.type.endswith("comment"):
+        lines += text_of(comment).split("\n")[::-1]
+        comment = comment.prev_sibling
+    text = " ".join(line.strip()[3:] for line in reversed(lines) if line.lstrip().startswith("///"))
+    if "<summary>" in text or text.lstrip().startswith("<"):
+        text = text.partition("<summary>")[2].partition("</summary>")[0]
+    return " ".join(html.unescape(re.sub(r"</?\w[^<>]*+>", "", _REFERENCE.sub(r"\1", text))).split())
+
+
+def fields(node: Node) -> Iterator[Field]:
+    declared = parts(child(node, "variable_declaration"))
+    for declarator in declared[1:]:
+        yield Field(*head(node, declarator), type_of(declared[0]), initializer_of(declarator))
+
+
+def property_of(node: Node) -> Property:
+    listed = [part for part in parts(child(node, "accessor_list")) if part.type == "accessor_declaration"]
+    accessors = [Accessor(text_of(part.child_by_field_name("name")), _modifiers(part)) for part in listed]
+    bodiless = bool(listed) and not any(part.child_by_field_name("body") for part in listed)
+    in_interface = node.parent and node.parent.parent and node.parent.parent.type == "interface_declaration"
+    return Property(
+        *head(node),
+        type=type_of(node.child_by_field_name("type")),
+        initializer=initializer_of(node),
+        accessors=tuple(accessors or [Accessor("get", frozenset())]),
+        is_auto=bodiless and not in_interface and not _modifiers(node) & {"abstract", "extern"},
+    )
+
+
+def method(node: Node) -> Method:
+    return Method(*head(node), type_of(node.child_by_field_name("returns")), type_parameters(node), parameters(node))
+
+
+def type_parameters(node: Node) -> tuple[str, ...]:
+    return tuple(text_of(part.child_by_field_name("name")) for part in parts(child(node, "type_parameter_list")))
+
+
+def parameters(node: Node) -> tuple[Parameter, ...]:
+    if not (listed := child(node, "parameter_list")):
+        return ()
+    found = [
+        Parameter(*head(part), type_of(part.child_by_field_name("type")), initializer_of(part))
+        for part in parts(listed)
+        if part.type == "parameter"
+    ]
+    if name := listed.child_by_field_name("name"):  # The grammar gives a `params` parameter no node of its own.
+        element = type_of(listed.child_by_field_name("type"))
+        found.append(Parameter(text_of(name), line_of(name), frozenset({"params"}), (), "", element, None))
+    return tuple(found)
+
+
+def enum_members(body: Node | None, enum_name: str, underlying: str) -> list[EnumMember]:
+    declared = [(head(part), initializer_of(part)) for part in parts(body) if part.type == "enum_member_declaration"]
+    positions = {start[0]: position for position, (start, _initializer) in enumerate(declared)}
+    values: dict[int, int | None] = {-1: -1}
+
+    def value_at(position: int) -> int | None:
+        if position not in values:
+            values[position] = None  # What a member that depends on itself sees.
+            if (initializer := declared[position][1]) is None:
+                previous = value_at(position - 1)
+                values[position] = None if previous is None else previous + 1
+            elif isinstance(folded := fold(initializer, sibling), Constant):
+                number = ord(str(folded.value)) if folded.type == "char" else folded.value
+                values[position] = number if isinstance(number, int) else None
+        return values[position]
+
+    def sibling(name: str) -> Constant | None:
+        position = positions.get(name.removeprefix(f"{enum_name}."))
+        value = None if position is None else value_at(position)
+        return None if value is None else typed(value, underlying if underlying in INTEGER_RANGES else "long")
+
+    return [EnumMember(*start, value_at(index), initializer) for index, (start, initializer) in enumerate(declared)]

@@ -1,0 +1,130 @@
+"""Reading a C# file's declarations."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import tree_sitter_c_sharp
+from tree_sitter import Language, Node, Parser
+
+from scenewright.formats.csharp import members
+from scenewright.formats.csharp.declarations import (
+    EnumMember,
+    Field,
+    Method,
+    Property,
+    SourceFile,
+    SyntaxProblem,
+    TypeDeclaration,
+    Using,
+)
+from scenewright.formats.csharp.expressions import child, parts, text_of, type_of
+from scenewright.formats.csharp.preprocessor import preprocess
+from scenewright.formats.csharp.syntax import NamedType
+from scenewright.formats.faults import Unsupported, reading
+from scenewright.formats.text import decoded
+
+_LANGUAGE = Language(tree_sitter_c_sharp.language())
+_LARGEST_MIB = 8
+_MOST_PROBLEMS = 20
+_TYPES = {f"{kind}_declaration": kind for kind in ("class", "struct", "record", "interface", "enum")}
+
+
+@dataclass(frozen=True)
+class _Scope:
+    namespace: str = ""
+    outer: tuple[str, ...] = ()
+    usings: tuple[Using, ...] = ()
+
+
+def read_csharp(data: bytes, name: str, symbols: Iterable[str] = ()) -> SourceFile:
+    """What the file declares when `symbols` are defined. Syntax errors are in the result, not raised."""
+    with reading(data, name, "script"):
+        if len(data) > _LARGEST_MIB << 20:
+            raise Unsupported(f"it is over {_LARGEST_MIB} MiB. Split it up")
+        text, encoding = decoded(data)
+        code, problems = preprocess(text.replace("\r\n", "\n").replace("\r", "\n"), symbols)
+        parser, source = Parser(_LANGUAGE), code.encode(errors="replace")
+        root = parser.parse(source).root_node
+        problems += islice(_problems(root), _MOST_PROBLEMS)
+        if root.has_error and 0 < (unclosed := source.count(b"{") - source.count(b"}")) < 16:
+            # Left open, a class is one error with no members.
+            root = parser.parse(source + b"\n}" * unclosed).root_node
+        types = tuple(nested for outer in _namespace(root, _Scope()) for nested in outer.with_nested())
+        return SourceFile(_usings(root), types, tuple(sorted(problems, key=lambda found: found.line)), encoding)
+
+
+def _problems(root: Node) -> Iterator[SyntaxProblem]:
+    waiting = [root] if root.has_error else []
+    while waiting:
+        node = waiting.pop()
+        if faulty := [inner for inner in node.children if inner.has_error]:
+            waiting += faulty[::-1]
+        elif node.is_missing:
+            yield SyntaxProblem(members.line_of(node), f"{node.type!r} is missing")
+        else:
+            start = text_of(node).partition("\n")[0][:40]
+            yield SyntaxProblem(members.line_of(node), f"Syntax error at or after {start!r}")
+
+
+def _contents(node: Node | None) -> Iterator[Node]:
+    """The children, with whatever was recognised inside a syntax error."""
+    for inner in node.named_children if node else ():
+        yield from _contents(inner) if inner.is_error else (inner,)
+
+
+def _usings(node: Node) -> tuple[Using, ...]:
+    return tuple(
+        Using(
+            target=type_of(parts(using)[-1]),
+            alias=text_of(using.child_by_field_name("name")) or None,
+            is_static=child(using, "static") is not None,
+            is_global=child(using, "global") is not None,
+            line=members.line_of(using),
+        )
+        for using in _contents(node)
+        if using.type == "using_directive"
+    )
+
+
+def _namespace(node: Node, scope: _Scope) -> Iterator[TypeDeclaration]:
+    scope = replace(scope, usings=scope.usings + _usings(node))
+    for inner in _contents(node):
+        if inner.type in _TYPES:
+            yield _type(inner, scope)
+        elif inner.type.endswith("namespace_declaration"):
+            name = f"{scope.namespace}.{text_of(inner.child_by_field_name('name'))}".lstrip(".")
+            yield from _namespace(inner.child_by_field_name("body") or inner, replace(scope, namespace=name))
+
+
+def _type(node: Node, scope: _Scope) -> TypeDeclaration:
+    head, kind, body = members.head(node), _TYPES[node.type], node.child_by_field_name("body")
+    bases = tuple(
+        type_of(base.child_by_field_name("type") if base.type == "primary_constructor_base_type" else base)
+        for base in parts(child(node, "base_list"))
+        if base.type != "argument_list"
+    )
+    found: list[Field | Property | Method | EnumMember | TypeDeclaration] = []
+    if kind == "enum":
+        bases = bases or (NamedType("int"),)
+        found += members.enum_members(body, head[0], bases[0].name if isinstance(bases[0], NamedType) else "")
+    for inner in _contents(body):
+        if inner.type == "field_declaration":
+            found += members.fields(inner)
+        elif inner.type == "property_declaration":
+            found.append(members.property_of(inner))
+        elif inner.type == "method_declaration":
+            found.append(members.method(inner))
+        elif inner.type in _TYPES:
+            found.append(_type(inner, replace(scope, outer=(*scope.outer, head[0]))))
+    return TypeDeclaration(
+        *head,
+        kind="record struct" if kind == "record" and child(node, "struct") else kind,
+        namespace=scope.namespace,
+        outer=scope.outer,
+        usings=scope.usings,
+        type_parameters=members.type_parameters(node),
+        parameters=members.parameters(node),
+        bases=bases,
+        members=tuple(found),
+    )

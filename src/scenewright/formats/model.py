@@ -1,0 +1,70 @@
+"""What a 3D model file holds apart from its geometry, in the file's own units, axes and order."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from scenewright.formats.node_transform import NodeTransform
+from scenewright.values.rotation import Pose
+
+NodeKind = Literal["empty", "mesh", "bone", "camera", "light", "lod_group", "other"]
+Rgb = tuple[float, float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    name: str
+    parent: int | None
+    """An earlier index into `Model.nodes`, or None at the top level."""
+    kind: NodeKind
+    transform: NodeTransform = NodeTransform()
+    geometric: Pose = Pose()
+    """Moves this node's mesh, but not its children."""
+    materials: tuple[int, ...] = ()
+    """For each material slot, an index into `Model.materials`."""
+    visible: bool = True
+    skinned: bool = False
+    blend_shapes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Texture:
+    use: str
+    """The material property that it feeds, by its FBX name: DiffuseColor, NormalMap, Maya|baseColor..."""
+    file: str
+    """As the exporter wrote it, with forward slashes. It is often a path on the artist's machine."""
+
+
+@dataclass(frozen=True, slots=True)
+class Material:
+    name: str
+    color: Rgb = (0.8, 0.8, 0.8)
+    opacity: float = 1
+    emission: Rgb = (0, 0, 0)
+    textures: tuple[Texture, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Take:
+    """An animation stack. Times are in seconds."""
+
+    name: str
+    start: float
+    stop: float
+
+    @property
+    def length(self) -> float:
+        return self.stop - self.start
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    nodes: tuple[Node, ...]
+    """Depth first, with siblings in the file's order."""
+    materials: tuple[Material, ...] = ()
+    takes: tuple[Take, ...] = ()
+    frame_rate: float | None = None
+    metres_per_unit: float = 1
+    axes: tuple[str, str, str] = ("+x", "+y", "+z")
+    """Which way is right, up and front."""
+    material_libraries: tuple[str, ...] = ()
+    """The .mtl files, relative to an OBJ, that describe its materials: the OBJ itself only names them."""
