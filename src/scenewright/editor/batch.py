@@ -9,7 +9,7 @@ from scenewright.editor.requests import MAX_CALLS, Batch, BatchCall, Request
 from scenewright.errors import InvalidArgument, NotFound, ToolError
 from scenewright.scene.handles import GameObject
 from scenewright.toolkit.codec import reworded
-from scenewright.toolkit.result import Block, Result, Value
+from scenewright.toolkit.result import Block, Origin, Result, Value
 from scenewright.toolkit.tool import SCENE, Tool
 from scenewright.values import Json
 from scenewright.values.scalars import quoted, to_text
@@ -75,7 +75,7 @@ class BatchRun:
                 self._labels.record(call.as_.removeprefix("$"), whole)
             if len(self._calls) > 1:
                 editor.progress(index + 1, len(self._calls))
-        return Result((Value({"results": results}), *self._blocks))
+        return Result((Value({"results": results}), *self._blocks), Origin(is_batch=True))
 
     def _repeats(
         self, editor: "Editor", call: BatchCall, tool: Tool, arguments: dict[str, Json]

@@ -5,21 +5,22 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, Literal, TextIO
+from typing import Any, Literal, TextIO, get_args
 
-Stream = Literal["info", "warning"]
+Level = Literal["debug", "info", "warning", "error"]
+LEVELS: tuple[Level, ...] = get_args(Level)
 _LONGEST_LINE = 4_000
 
 
 class _Sink:
     """Gathers one tool's writes into lines."""
 
-    def __init__(self, log: Callable[[Stream, str, str], None], source: str) -> None:
+    def __init__(self, log: Callable[[Level, str, str], None], source: str) -> None:
         self.source = source
         self._log = log
-        self._unfinished: dict[Stream, str] = {}
+        self._unfinished: dict[Level, str] = {}
 
-    def write(self, level: Stream, text: str) -> None:
+    def write(self, level: Level, text: str) -> None:
         lines, newline, rest = (self._unfinished.pop(level, "") + text).rpartition("\n")
         if newline and lines.strip():
             self._log(level, lines, self.source)
@@ -40,7 +41,7 @@ _running: list[_Sink] = []
 class _Router:
     """Stands in for stdout or stderr, and passes on whatever is not a tool's."""
 
-    def __init__(self, stream: TextIO, level: Stream) -> None:
+    def __init__(self, stream: TextIO, level: Level) -> None:
         self._stream = stream
         self._level = level
 
@@ -63,7 +64,7 @@ class _Router:
 
 
 @contextmanager
-def capturing(log: Callable[[Stream, str, str], None], source: str) -> Iterator[None]:
+def capturing(log: Callable[[Level, str, str], None], source: str) -> Iterator[None]:
     """Log what this thread or task prints. Unlike `redirect_stdout`, it leaves the others alone."""
     if not isinstance(sys.stdout, _Router):
         sys.stdout = _Router(sys.stdout, "info")
@@ -78,6 +79,21 @@ def capturing(log: Callable[[Stream, str, str], None], source: str) -> Iterator[
         _running.remove(sink)
         _current.reset(token)
         sink.flush()
+
+
+def capture_logger(name: str, log: Callable[[Level, str], None]) -> Callable[[], None]:
+    """Send a logger's records, and those of the loggers below it, to `log`. Returns what ends that."""
+    import logging
+
+    class Handler(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            log(LEVELS[min(max(record.levelno // 10 - 1, 0), len(LEVELS) - 1)], self.format(record))
+
+    logger, handler = logging.getLogger(name), Handler()
+    logger.setLevel(logging.DEBUG)
+    logger.propagate = False
+    logger.addHandler(handler)
+    return lambda: logger.removeHandler(handler)
 
 
 def current_source() -> str:

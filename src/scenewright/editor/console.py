@@ -3,13 +3,9 @@
 import threading
 from collections import deque
 from dataclasses import dataclass
-from typing import Literal, get_args
 
-from scenewright.editor.capture import current_source
+from scenewright.editor.capture import Level, current_source
 from scenewright.toolkit.result import encodable
-
-Level = Literal["debug", "info", "warning", "error"]
-LEVELS: tuple[Level, ...] = get_args(Level)
 
 MAX_ENTRIES = 2_000
 MAX_MESSAGE = 4_000

@@ -30,7 +30,8 @@ class MainThread:
         self._jobs: SimpleQueue[tuple[Call, Callable[[], Any]] | None] = SimpleQueue()
         self._readers: asyncio.AbstractEventLoop | None = None
         self._active: dict[Call, None] = {}
-        self._closed = False
+        self._last: Callable[[], None] | None = None
+        """Set once it is closing."""
         # A daemon, so that a tool that never returns cannot keep the process alive.
         self._thread = threading.Thread(target=self._serve, name="scenewright-main", daemon=True)
         self._thread.start()
@@ -120,10 +121,9 @@ class MainThread:
 
     def close(self, last: Callable[[], None]) -> None:
         """Cancel what is running, drop what is waiting, and end with `last`."""
-        if self._closed:
+        if self._last:
             return
-        self.submit(Call("close"), last)
-        self._closed = True
+        self._last = last
         for call in list(self._active):
             call.cancel()
         self._put(None)
@@ -131,7 +131,7 @@ class MainThread:
             self._thread.join(timeout=2)
 
     def submit(self, call: Call, job: Callable[[], Any]) -> None:
-        if self._closed:
+        if self._last:
             raise ToolError("The project has been closed.")
         self._put((call, job))
 
@@ -146,6 +146,8 @@ class MainThread:
             pass
         if self._readers:
             _shut(self._readers)
+        if self._last:
+            self._last()
 
     def _serve_one(self) -> bool:
         while self._readers:
@@ -162,7 +164,7 @@ class MainThread:
         if call.start():
             self._active[call] = None
             try:
-                if self._closed and call.name != "close":
+                if self._last:
                     raise ToolError(f"The project was closed before {call.name} could run.")
                 outcome = Context().run(job)
             except BaseException as error:

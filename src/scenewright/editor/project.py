@@ -6,7 +6,7 @@ from types import ModuleType
 
 from scenewright.editor.adapters import adapters
 from scenewright.editor.call import Call, current_call
-from scenewright.editor.capture import capturing
+from scenewright.editor.capture import capture_logger, capturing
 from scenewright.editor.console import Console
 from scenewright.editor.main_thread import MainThread
 from scenewright.editor.options import Options
@@ -54,6 +54,9 @@ class Project:
         else:
             self.console.warning(text)
 
+    def follow_logger(self, name: str) -> Callable[[], None]:
+        return capture_logger(name, self.console.log)
+
     def load_failed(self, path: str, message: str) -> None:
         self.console.error(message, path)
 
@@ -66,10 +69,9 @@ class Project:
         if self.open_scene is not None:
             return self.open_scene
         if not self.options.scene:
-            self.open_scene = self.engine.start_scene()
-            return self.open_scene
+            return self._opened(self.engine.start_scene())
         try:
-            self.open_scene = self.engine.scene(self.store.normalize(self.options.scene)).path
+            return self._opened(self.engine.scene(self.store.normalize(self.options.scene)).path)
         except NotFound as error:
             # Reading another scene instead does no harm. Editing one would.
             if for_edit:
@@ -77,7 +79,12 @@ class Project:
             instead = self.engine.start_scene()
             self.warn(f"--scene {self.options.scene} does not exist, so this is {instead}.")
             return instead
-        return self.open_scene
+
+    def _opened(self, path: str | None) -> str | None:
+        # A scene that the running call has made may yet be rolled back.
+        if path not in self.store.touched:
+            self.open_scene = path
+        return path
 
     def describe(self) -> None:
         """Note what `status` has to tell even while a tool is stuck. On the main thread, while reading."""

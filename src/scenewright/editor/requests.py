@@ -1,7 +1,9 @@
 """What the forwarding entry points return: a request to run other tools."""
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
+from scenewright.toolkit.limits import MaxLength
 from scenewright.values import Json
 
 MAX_CALLS = 5_000
@@ -25,7 +27,7 @@ class BatchCall:
     as_: str | None = None
     """A label for the result, such as door: later calls can then pass "$door.id", or any other key of it. Write
     "$$door.id" for that very text."""
-    each: list[dict[str, Json]] | None = None
+    each: Annotated[list[dict[str, Json]], MaxLength(MAX_CALLS)] | None = None
     """Repeat the call with each of these objects added to its arguments. "$label.0.id" is then from the first."""
     where: dict[str, Json] | None = None
     """Repeat the call on every object that find_game_objects finds with this filter, such as

@@ -61,13 +61,13 @@ def _cut(part: Value | Block, room: int, size: int, origin: Origin) -> Value | B
         head = text[: max(room - len(note), 0)]
         return _text((head[: head.rfind("\n")] if "\n" in head[len(head) // 2 :] else head) + note)
     value = part.json
-    if not origin.is_edit and "diff" not in (value if isinstance(value, dict) else ()):
+    if not origin.is_edit:
         if (page := _page(value, room, origin)) is None:
             raise ToolError(f"The result has {size:,} characters, and at most {room:,} can be sent. {_advice(origin)}")
         return Value(page)
     abridged = _abridged(value, room - _NOTE_ROOM)
     note = f"The call succeeded. Its result had {size:,} characters, so long lists and texts in it end early."
-    return Value(abridged | {"truncated": note} if isinstance(abridged, dict) else abridged)
+    return Value(abridged | {"sizeLimit": note} if isinstance(abridged, dict) else abridged)
 
 
 def _page(value: Json, room: int, origin: Origin) -> Json:
@@ -87,7 +87,7 @@ def _page(value: Json, room: int, origin: Origin) -> Json:
     if items is None:
         return None
     counts = {name: len(items) for name in _COUNT_KEYS if value.get(name) == len(lists[key])}
-    page = value | counts | {key: items, "hasMore": True, "truncated": f"{key}: {_list_note(len(items), origin)}"}
+    page = value | counts | {key: items, "hasMore": True, "sizeLimit": f"{key}: {_list_note(len(items), origin)}"}
     if origin.offset is not None:
         page["nextOffset"] = origin.offset + len(items)
         page |= {"limit": len(items)} if "limit" in value else {}
@@ -104,6 +104,8 @@ def _how_many(sizes: list[int], room: int) -> int:
 
 def _list_note(count: int, origin: Origin) -> str:
     ending = f"The list ends early, after {count} items, to fit the size limit."
+    if origin.is_batch and not origin.is_edit:
+        return f"{ending} Send the calls from calls[{count}] on again for the rest."
     if origin.offset is None or origin.is_edit:
         return f"{ending} {_advice(origin)}"
     return f"{ending} Call again with offset {origin.offset + count} for the next."
@@ -112,6 +114,8 @@ def _list_note(count: int, origin: Origin) -> str:
 def _advice(origin: Origin) -> str:
     if origin.is_edit:
         return "The call itself succeeded: do not repeat it."
+    if origin.is_batch:
+        return "Narrow its calls, or repeat them less: where takes limit and offset."
     if origin.arguments:
         return f"Narrow the call with its arguments: {', '.join(origin.arguments)[:300]}."
     return "Narrow the call: ask for less at a time."

@@ -32,10 +32,17 @@ _RULES = {
     "le": _bound("at most {}", operator.le, "maximum"),
     "lt": _bound("less than {}", operator.lt, "exclusiveMaximum"),
     "multiple_of": _bound("a multiple of {}", lambda v, step: abs(v / step - round(v / step)) < 1e-9, "multipleOf"),
-    "min_length": _Rule("at least {} long", lambda v, n: len(v) >= n, {"string": "minLength", "array": "minItems"}),
-    "max_length": _Rule("at most {} long", lambda v, n: len(v) <= n, {"string": "maxLength", "array": "maxItems"}),
+    "min_length": _Rule("at least {:,} long", lambda v, n: len(v) >= n, {"string": "minLength", "array": "minItems"}),
+    "max_length": _Rule("at most {:,} long", lambda v, n: len(v) <= n, {"string": "maxLength", "array": "maxItems"}),
     "pattern": _Rule("a match for {}", lambda v, pattern: re.search(pattern, v), {"string": "pattern"}),
 }
+
+
+@dataclass(frozen=True, slots=True)
+class MaxLength:
+    """`Field(max_length=...)` for built-in tools, which must not import pydantic."""
+
+    max_length: int
 
 
 def limited(codec: Codec, metadata: Iterable[object]) -> Codec:
@@ -61,6 +68,9 @@ class _Limited(Wrapper):
         return described(schema, f"Must be {self._words}.")
 
     def bind(self, value: Json, context: Any) -> Any:
+        # A list that is too long is refused before its items are read.
+        if isinstance(value, list) and len(value) > self._limits.get("max_length", len(value)):
+            raise InvalidArgument(f"Must be {self._words}, got {len(value):,} items.")
         bound = self.inner.bind(value, context)
         if bound is not None and not all(_RULES[name].holds(bound, limit) for name, limit in self._limits.items()):
             raise InvalidArgument(f"Must be {self._words}, got {quoted(value)}.")

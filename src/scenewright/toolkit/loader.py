@@ -27,6 +27,9 @@ class Reporter(Protocol):
 
     def load_failed(self, path: str, message: str) -> None: ...
 
+    def follow_logger(self, name: str) -> Callable[[], None]:
+        """Show what is logged under a name. Returns what ends that."""
+
 
 @dataclass(frozen=True, slots=True)
 class Problem:
@@ -47,6 +50,7 @@ class Loader:
         self._built_in = built_in
         self._reporter = reporter
         self._importer = Importer(folder)
+        self._unfollow_logger = reporter.follow_logger(self._importer.package)
         self._stamps: dict[str, object] = {}
         self._sources: dict[str, Source] = {}
         self._unreadable: dict[str, Problem] = {}
@@ -80,6 +84,7 @@ class Loader:
         return True
 
     def close(self) -> None:
+        self._unfollow_logger()
         self._importer.close()
 
     def _read_changes(self) -> set[str]:

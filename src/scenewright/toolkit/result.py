@@ -37,6 +37,7 @@ class Origin:
     offset: int | None = None
     """Where the page began, if the tool pages."""
     is_edit: bool = False
+    is_batch: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,13 @@
 """The entry points: the few tools that a client lists, through which it finds and runs all others."""
 
+from typing import Annotated
+
 from scenewright import Editor, InvalidArgument, Json
-from scenewright.editor.console import LEVELS, Level
+from scenewright.editor.capture import LEVELS, Level
 from scenewright.editor.requests import MAX_CALLS, Batch, BatchCall, Request
 from scenewright.toolkit.cap import MAX_CHARACTERS
 from scenewright.toolkit.declare import Marker
+from scenewright.toolkit.limits import MaxLength
 from scenewright.toolkit.result import to_json_text
 from scenewright.toolkit.tool import Tool
 
@@ -90,13 +93,15 @@ def call_read_only_tool(name: str, arguments: dict[str, Json] | None = None) -> 
 
 
 @forwarding
-def call_tools(calls: list[BatchCall], dry_run: bool = False, scene: str | None = None) -> Batch:
+def call_tools(
+    calls: Annotated[list[BatchCall], MaxLength(MAX_CALLS)], dry_run: bool = False, scene: str | None = None
+) -> Batch:
     """Run many tools in order, as one transaction and one undo step: if a call fails, nothing changes.
 
     Returns {results}, one for each call. Use it for bulk edits, and for steps that need each other's ids.
 
     Args:
-        calls: At most 5,000, repeats included.
+        calls: The calls. Repeats count towards the limit.
         dry_run: Change nothing, and return {result, diff} with the diff of the files. Default false.
         scene: The scene or prefab path for calls that name none. Default: the open scene.
     """

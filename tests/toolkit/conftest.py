@@ -1,0 +1,1 @@
+from tests.toolbox import box  # noqa: F401

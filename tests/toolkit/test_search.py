@@ -1,0 +1,45 @@
+import pytest
+
+
+def best(box, query, count=1):
+    return [tool["name"] for tool in box.call("search_tools", query=query, limit=count)["tools"]]
+
+
+def test_a_name_outweighs_a_description_which_outweighs_an_argument(box):
+    box.write("""
+        @tool
+        def first(zebra: int): "Does one thing."
+        @tool
+        def second(): "Feeds the zebras."
+        @tool
+        def zebra_third(): "Does another thing."
+    """)
+    assert best(box, "zebra", 5) == ["zebra_third", "second", "first"]
+
+
+@pytest.mark.parametrize(
+    ("query", "tool"),
+    [
+        ("getSceneHierarchy", "get_scene_hierarchy"),
+        ("duplicating objects", "duplicate_game_object"),
+        ("dupilcate", "duplicate_game_object"),
+        ("dupl", "duplicate_game_object"),
+        ("clone the crate", "duplicate_game_object"),
+        ("make the door child of the wall", "move_game_object"),
+        ("take back that mistake", "undo"),
+    ],
+)
+def test_a_tool_is_found_by_its_name_a_stem_a_typo_or_a_developers_word(box, query, tool):
+    assert best(box, query) == [tool]
+
+
+def test_descriptions_in_any_script_are_searched(box):
+    box.write('@tool\ndef one(): "Расставить деревья."\n@tool\ndef two(): "敵を配置する"')
+    assert (best(box, "ДЕРЕВЬЯ"), best(box, "配置")) == (["one"], ["two"])
+
+
+def test_an_empty_query_pages_through_every_tool_and_nonsense_finds_none(box):
+    page = box.call("search_tools", limit=2, offset=1)
+    every = [tool.name for tool in box.editor.tools.all()]
+    assert ([tool["name"] for tool in page["tools"]], page["total"], page["hasMore"]) == (every[1:3], len(every), True)
+    assert box.call("search_tools", query="qqqzzz")["total"] == 0
