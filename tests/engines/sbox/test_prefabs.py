@@ -244,3 +244,12 @@ def test_prefabs_nested_past_the_limit_are_a_gap(tmp_path):
     chain = {f"p{at}": sbox_object(10, "P", [old_instance(20, f"p{at + 1}", "Inner")]) for at in range(80)}
     with workshop(tmp_path, [old_instance(1, "p0", "Top")], **chain).reading() as scene:
         assert any("more than 64 deep" in (scene.object(id).gap or "") for id in everything(scene))
+
+
+def test_an_override_that_the_engine_could_not_match_to_its_object_is_refused(tmp_path):
+    room = sbox_object(600, "Room", [instance(610, "lamp", LAMP_IDS[:4])])
+    project = workshop(tmp_path, [instance(500, "room", (600, 610, 611, 612, 613))], lamp=LAMP, room=room)
+    with project.editing() as scene:
+        scene.write(find_object(scene, "Bulb"), "active", False)
+        with pytest.raises(InvalidArgument, match=r"no id of its own in Assets/room\.prefab"):
+            scene.write(find_object(scene, "Shade"), "active", False)

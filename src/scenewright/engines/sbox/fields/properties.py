@@ -154,7 +154,7 @@ class Properties:
             self.converter.show(saved, type),
             type_known=type.known,
             hidden=key in self.hidden or is_idle_hook,
-            notes={**type.notes, "overridden": True} if key in self.overridden else type.notes,
+            notes={"overridden": True} if key in self.overridden else {},
         )
 
 

@@ -40,7 +40,6 @@ class FieldType:
     item: "FieldType | None" = None
     default: Json = None
     """As it is saved."""
-    notes: Mapping[str, Json] = field(default_factory=dict)
 
 
 def _integer(name: str, bits: int, *, signed: bool) -> FieldType:

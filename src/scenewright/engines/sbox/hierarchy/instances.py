@@ -24,6 +24,8 @@ class Instance(ABC):
         """None if the prefab could not be read."""
         self.ids: dict[str, str] = {}
         """From the prefab's ids to this file's."""
+        self._unmapped: dict[str, Node] = {}
+        """What the id map lacks, by the prefab's ids. Any change to the instance adds them."""
         root.instance, root.source = self, prefab_root
 
     def inherit(self, node: Node) -> Data:
@@ -46,12 +48,19 @@ class Instance(ABC):
                 node = nodes[source.id] = Node(id, None, is_component=source.is_component)
                 node.parent, node.instance, node.source, node.prefab_id = parent, self, source, source.id
                 node.prefab, node.gap = source.prefab, source.gap
-                node.has_saved_id = source.has_saved_id and isinstance(self, PatchedInstance)
+                node.has_saved_id = self._can_name(source) and isinstance(self, PatchedInstance)
                 parent.list_for(node).append(node)
                 if not source.is_component:
                     pending.append((source, node))
         self.ids = {prefab_id: node.id for prefab_id, node in nodes.items()}
         return nodes
+
+    @staticmethod
+    def _can_name(source: Node) -> bool:
+        """Whether the prefab's file holds a node's id. If not, the engine makes up another at every load."""
+        nested = source.instance
+        is_unmapped = nested is not None and source is not nested.root and source.prefab_id in nested._unmapped
+        return source.has_saved_id and not is_unmapped
 
     @abstractmethod
     def overrides(self, node: Node) -> Data:
@@ -197,7 +206,7 @@ class PatchedInstance(Instance):
     def refusal(self, node: Node, key: str | None) -> str | None:
         if self.prefab_root is None and not (key and node.prefab_id):
             return f"{self.root.gap} Restore the prefab first."
-        if node.source is not None and not node.source.has_saved_id:
+        if node.source is not None and not self._can_name(node.source):
             return (
                 f"it has no id of its own in {self.root.prefab}, so an override could not name it. Edit the prefab "
                 "that it comes from (pass that as scene), or save the prefab once in the s&box editor."
