@@ -1,5 +1,4 @@
 import gc
-import os
 import sys
 import weakref
 
@@ -144,7 +143,7 @@ def test_a_file_saved_on_windows_loads(box):
 def test_hidden_files_and_links_in_a_circle_are_passed_over(box):
     box.write("syntax error", ".#lock.py")
     folder = box.write(answering(1)).parent
-    os.symlink(folder, folder / "again", target_is_directory=True)
+    (folder / "again").symlink_to(folder, target_is_directory=True)
     assert (box.call("answer"), box.load_errors()) == (1, [])
 
 

@@ -26,6 +26,7 @@ def test_the_entry_points_are_few_and_short(box):
         for t in tools
     ]
     assert len(json.dumps(listed)) < 5_900
+    assert [tool.name for tool in tools if tool.output_schema] == []
     assert {tool.name: tool.read_only for tool in tools} == {
         "search_tools": True,
         "list_toolsets": True,

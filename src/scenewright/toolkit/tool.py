@@ -17,7 +17,6 @@ from scenewright.toolkit.names import camel, fold, snake
 from scenewright.toolkit.records import Record
 from scenewright.toolkit.signature import Signature
 from scenewright.toolkit.typemap import TypeMap
-from scenewright.toolkit.usage import uses_scene
 from scenewright.values import Json
 from scenewright.values.scalars import quoted, unwrap
 
@@ -81,6 +80,8 @@ class Tool:
         codecs = [codec for _member, codec in self.signature.members.typed]
         if any(codec.reaches(lambda part: part.uses_scene) for codec in codecs):
             return True
+        from scenewright.toolkit.usage import uses_scene
+
         return bool(self.signature.injected) and uses_scene(self.function)
 
     @cached_property
@@ -93,6 +94,8 @@ class Tool:
 
     @cached_property
     def output_schema(self) -> Schema | None:
+        if self.declared.place == "forwards":  # Its result is that of the tool that it runs.
+            return None
         # Clients drop the whole list over an output schema that is not of an object.
         returns = self.signature.returns
         return returns.schema(View(output=True)) if isinstance(returns, Record) else None
