@@ -169,7 +169,9 @@ def _set_root_order(view: View, key: Key, order: int, keeps: bool | None) -> Non
     transform = view.transform(key)
     if not keeps or saved == order:
         return
-    if isinstance(transform, int) and saved is not None:
+    # Early 2022.3 saves -1 wherever m_Children already gives the order.
+    is_needed = saved is not None or not isinstance(view.parent(key), int)
+    if isinstance(transform, int) and is_needed and view.text(transform, "m_RootOrder"):
         view.file.change(view.origin(transform))["m_RootOrder"] = str(order)
     elif isinstance(transform, tuple) and (saved is not None or not view.inside(key)[0].source.gap):
         view.inside(key)[0].set_override(transform[1], "m_RootOrder", str(order))
