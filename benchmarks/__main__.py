@@ -27,6 +27,9 @@ def main() -> int:
         print(f"\n{topic}: {module.__doc__.splitlines()[0]}", flush=True)
         with tempfile.TemporaryDirectory() as folder:
             os.environ["SCENEWRIGHT_HOME"] = str(Path(folder, "home"))
+            # An installed program has its bytecode cached, so all sides get that, whatever this shell says.
+            os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+            os.environ["PYTHONPYCACHEPREFIX"] = str(Path(folder, "bytecode"))
             for figure in module.run(Path(folder)):
                 print(f"  {figure}", flush=True)
                 missed += not figure.is_met

@@ -33,9 +33,9 @@ def with_tool(root, source):
 
 
 @contextmanager
-def started(*arguments):
+def started(*arguments, **options):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*COMMAND, *map(str, arguments)], encoding="utf-8", **pipes) as process:
+    with subprocess.Popen([*COMMAND, *map(str, arguments)], encoding="utf-8", **pipes, **options) as process:
         try:
             yield process
         finally:
@@ -193,12 +193,13 @@ def test_stdio_answers_every_piped_line_before_it_ends(root):
     assert (answers[2]["result"]["content"][0]["text"], answers[None]["error"]["code"]) == ("late", -32700)
 
 
-def test_the_demo_edits_undoes_calls_a_saved_tool_and_can_go_on_serving():
-    with started("demo", "--serve", "--port", 0) as process:
+def test_the_demo_edits_undoes_calls_a_saved_tool_and_can_go_on_serving(tmp_path):
+    with started("demo", "--serve", "--port", 0, env=os.environ | {"TMPDIR": str(tmp_path)}) as process:
         shown = "".join(takewhile(lambda line: "is serving Depot" not in line, process.stdout))
         assert "weigh" in server_announced_on(process.stdout).rpc("unity/weighCargo")["result"]
-        process.send_signal(signal.SIGINT)
-        process.wait(30)
+        process.kill()
+        assert "Traceback" not in process.stderr.read()
     assert re.search(r"-  speed: 1.5\s+\+  speed: 4\s", shown)
+    assert re.search(r"\+ +propertyPath: m_Mass\s+\+ +value: 25\s", shown)
     assert "byte for byte" in shown
     assert "4 crates weigh 110 kg." in shown

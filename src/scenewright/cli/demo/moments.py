@@ -1,5 +1,7 @@
 """What the demo shows. To add a moment, write an async function whose docstring is its heading, and list it below."""
 
+from typing import Any
+
 from scenewright.cli.demo.stage import Moment, Stage
 
 _CARGO_TOOLS = '''\
@@ -13,6 +15,10 @@ def weigh_cargo(editor: Editor, under: str = "Crates") -> str:
     total = sum(crate.component("Rigidbody")["mass"] for crate in crates)
     return f"{len(crates)} crates weigh {total:g} kg."
 '''
+
+
+def _old_and_new(change: dict[str, Any]) -> str:
+    return f"{change['oldValue']} -> {change['newValue']}"
 
 
 async def look(stage: Stage) -> None:
@@ -31,7 +37,7 @@ async def edit(stage: Stage) -> None:
         componentType="SlidingDoor",
         propertyName="speed",
         value=4,
-        show=lambda result: f"{result['oldValue']} -> {result['newValue']}",
+        show=_old_and_new,
     )
     stage.diff()
 
@@ -41,13 +47,24 @@ async def mistake(stage: Stage) -> None:
     await stage.refused("set_transform", target="Strap", position="0,1,0")
 
 
+async def override(stage: Stage) -> None:
+    """Inside a prefab instance, a change becomes an override, as in the editor"""
+    await stage.call(
+        "set_component_property",
+        target="Crate (1)",
+        componentType="Rigidbody",
+        propertyName="mass",
+        value=25,
+        show=_old_and_new,
+    )
+    stage.diff()
+
+
 async def batch(stage: Stage) -> None:
-    """Several calls as one step; inside a prefab instance, a change becomes an override"""
-    heavier = {"target": "Crate (1)", "componentType": "Rigidbody", "propertyName": "mass", "value": 25}
+    """Several calls as one step, all or nothing"""
     calls = [
-        {"name": "set_component_property", "arguments": heavier},
         {"name": "create_game_object", "arguments": {"name": "Lamp", "parent": "Door"}, "as": "lamp"},
-        {"name": "set_transform", "arguments": {"target": "$lamp.id", "position": "0,2.8,-0.5"}},
+        {"name": "add_component", "arguments": {"target": "$lamp.id", "componentType": "Light"}},
     ]
     await stage.call("call_tools", calls=calls, show=lambda result: {key: result[key] for key in ("files", "step")})
     stage.diff()
@@ -55,14 +72,14 @@ async def batch(stage: Stage) -> None:
 
 async def undo(stage: Stage) -> None:
     """Take it all back"""
-    await stage.call("undo", steps=2, show=lambda result: {"files": result["files"]})
+    await stage.call("undo", steps=3, show=lambda result: {"files": result["files"]})
     stage.confirm_unchanged()
 
 
 async def own_tool(stage: Stage) -> None:
     """Write your own tool: save the file, and the agent can call it"""
     stage.save("McpTools/cargo_tools.py", _CARGO_TOOLS)
-    await stage.call("call_tool", name="weigh_cargo")
+    await stage.call("weigh_cargo")
 
 
-MOMENTS: list[Moment] = [look, edit, mistake, batch, undo, own_tool]
+MOMENTS: list[Moment] = [look, edit, mistake, override, batch, undo, own_tool]

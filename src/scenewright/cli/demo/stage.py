@@ -3,14 +3,14 @@
 import difflib
 import inspect
 import json
+import shutil
+import textwrap
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+import click
 from mcp import Client, types
-from rich.console import Console
-from rich.padding import Padding
-from rich.text import Text
 
 from scenewright.editor.editor import Editor
 from scenewright.errors import ToolError
@@ -21,14 +21,14 @@ from scenewright.server.running import serving
 Moment = Callable[["Stage"], Awaitable[None]]
 """One part of the demo. Its docstring is its heading."""
 
-_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+_DIFF_COLORS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 class Stage:
-    def __init__(self, client: Client, root: Path, console: Console) -> None:
+    def __init__(self, client: Client, root: Path, listed: set[str]) -> None:
         self.root = root
         self._client = client
-        self._console = console
+        self._listed = listed
         self._original = self._seen = self._assets()
 
     async def call(self, tool: str, /, *, show: Callable[[Any], object] | None = None, **arguments: Any) -> Any:
@@ -52,20 +52,20 @@ class Stage:
         """Save a file in the project, as a person would from their editor."""
         (self.root / path).parent.mkdir(exist_ok=True)
         (self.root / path).write_text(text, encoding="utf-8")
-        self._print(Text(f"Saved {path}", "bold"), 2)
-        self.say(text.strip(), "blue")
+        click.secho(f"  Saved {path}", bold=True)
+        self.say(text.strip())
 
-    def diff(self, most: int = 24) -> None:
+    def diff(self, most: int = 12) -> None:
         """Print how the files on disk have changed since the last diff."""
         before, self._seen = self._seen, self._assets()
         for path in sorted(before.keys() | self._seen.keys()):
             old, new = (files.get(path, b"").decode(errors="replace").splitlines() for files in (before, self._seen))
             if lines := list(difflib.unified_diff(old, new, n=2, lineterm=""))[2:]:
-                self._print(Text(path, "bold"), 2)
+                click.secho(f"  On disk, {path}", bold=True)
                 for line in lines[:most]:
-                    self.say(line, _DIFF_STYLES.get(line[0], "dim"))
+                    self.say(line, _DIFF_COLORS.get(line[0]))
                 if len(lines) > most:
-                    self.say(f"... and {len(lines) - most} more lines", "dim")
+                    self.say(f"... and {len(lines) - most} more lines")
 
     def confirm_unchanged(self) -> None:
         self._seen = self._assets()
@@ -73,19 +73,18 @@ class Stage:
             raise ToolError("The demo's edits were undone, but the files differ from what they were.")
         self.say(f"All {len(self._seen)} files under Assets are byte for byte as they were.", "green")
 
-    def say(self, text: str, style: str = "") -> None:
-        self._print(Text(text, style), 4)
+    def say(self, text: str, color: str | None = None) -> None:
+        click.secho(textwrap.indent(text, "    "), fg=color)
 
     async def _send(self, tool: str, arguments: dict[str, Any]) -> tuple[str, bool]:
-        spelt = json.dumps(arguments, ensure_ascii=False) if arguments else ""
-        self._print(Text.assemble((f"> {tool} ", "bold cyan"), (spelt, "cyan")), 2)
+        spelt = f"{tool} {json.dumps(arguments, ensure_ascii=False) if arguments else ''}"
+        width = shutil.get_terminal_size().columns - 1
+        click.secho(textwrap.fill(spelt, width, initial_indent="  > ", subsequent_indent="      "), fg="cyan")
+        if tool not in self._listed:
+            tool, arguments = "call_tool", {"name": tool, "arguments": arguments}
         result = await self._client.call_tool(tool, arguments)
-        return next(
-            (block.text for block in result.content if isinstance(block, types.TextContent)), ""
-        ), result.is_error
-
-    def _print(self, text: Text, indent: int) -> None:
-        self._console.print(Padding(text, (0, 0, 0, indent), expand=False))
+        texts = (block.text for block in result.content if isinstance(block, types.TextContent))
+        return "\n".join(texts), result.is_error
 
     def _assets(self) -> dict[str, bytes]:
         files = (path for path in (self.root / "Assets").rglob("*") if path.is_file())
@@ -94,18 +93,20 @@ class Stage:
 
 async def perform(editor: Editor, moments: Sequence[Moment]) -> None:
     """Serve the project on a free port, connect to it, and play the moments in order."""
-    console, listener = Console(), listen(0)
+    listener = listen(0)
     url, introduction = f"{address(listener)}/mcp", types.Implementation(name="demo", version=about.version())
     failure = None
     async with serving(editor, listener), Client(url, client_info=introduction) as client:
-        console.print(Text(f"An MCP client is connected to a copy of a small Unity project at {url}"))
-        stage = Stage(client, editor.root, console)
+        listed = {tool.name for tool in (await client.list_tools()).tools}
+        click.echo(f"An MCP client is connected to a copy of a small Unity project at {url}.")
+        click.echo(f"It is shown {len(listed)} tools, and reaches the others through call_tool.")
+        stage = Stage(client, editor.root, listed)
         try:
             for number, moment in enumerate(moments, 1):
-                console.print(Text(f"\n{number}. {inspect.getdoc(moment)}", "bold"))
+                click.secho(f"\n{number}. {inspect.getdoc(moment)}", bold=True)
                 await moment(stage)
         except ToolError as error:
             failure = error  # Raised from in here, it would arrive wrapped in an exception group.
     if failure:
         raise failure
-    console.print()
+    click.echo()
