@@ -18,6 +18,7 @@ _PILLOW_FORMATS = (
     BmpImagePlugin.BmpImageFile,
     TgaImagePlugin.TgaImageFile,
 )
+_PNG = b"\x89PNG\r\n\x1a\n"
 _PSD_MODES = {0: ("1", 1), 2: ("P", 1), 3: ("RGB", 3), 4: ("CMYK", 4), 9: ("LAB", 3)}
 _HDR_SIZE = re.compile(rb"\n[-+]([XY]) (\d{1,9}) [-+][XY] (\d{1,9})\r?\n")
 
@@ -44,7 +45,24 @@ def read_image_header(data: bytes, name: str) -> ImageHeader:
         return header
 
 
+def without_png_metadata(data: bytes) -> bytes:
+    """A PNG with only the chunks that make its pixels, or any other image as it is.
+
+    Pillow refuses a whole file over a faulty metadata chunk, which real projects' textures have.
+    """
+    if not data.startswith(_PNG):
+        return data
+    kept, at = bytearray(_PNG), len(_PNG)
+    while at + 12 <= len(data):
+        size, kind = struct.unpack_from(">I4s", data, at)
+        if kind in (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"IEND"):
+            kept += data[at : at + size + 12]
+        at += size + 12
+    return bytes(kept)
+
+
 def _by_pillow(data: bytes) -> ImageHeader:
+    data = without_png_metadata(data)
     for opener in _PILLOW_FORMATS:
         try:
             image = opener(BytesIO(data))

@@ -1,6 +1,6 @@
 """What a 3D model file holds apart from its geometry, in the file's own units, axes and order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from scenewright.formats.node_transform import NodeTransform
@@ -16,8 +16,8 @@ class Node:
     parent: int | None
     """An earlier index into `Model.nodes`, or None at the top level."""
     kind: NodeKind
-    transform: NodeTransform = NodeTransform()
-    geometric: Pose = Pose()
+    transform: NodeTransform = field(default_factory=NodeTransform)
+    geometric: Pose = field(default_factory=Pose)
     """Moves this node's mesh, but not its children."""
     materials: tuple[int, ...] = ()
     """For each material slot, an index into `Model.materials`."""

@@ -23,6 +23,7 @@ _LIMITS = {
     "float.NegativeInfinity": Constant(-math.inf, "float"),
     "string.Empty": Constant("", "string"),
 }
+_UNARY: dict[str, Callable[[Any], Any]] = {"-": operator.neg, "+": operator.pos, "~": operator.invert}
 _BINARY = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _BINARY |= {"|": operator.or_, "&": operator.and_, "^": operator.xor}
 
@@ -71,7 +72,7 @@ def _unary(symbol: str, operand: Constant) -> Constant:
     type_name = _promoted(operand)
     if symbol == "-" and type_name in ("uint", "ulong"):
         type_name = "long"
-    return typed({"-": operator.neg, "+": operator.pos, "~": operator.invert}[symbol](_number(operand)), type_name)
+    return typed(_UNARY[symbol](_number(operand)), type_name)
 
 
 def _binary(symbol: str, left: Constant, right: Constant) -> Constant:

@@ -25,7 +25,8 @@ def real(text: str) -> Constant:
 
 
 def character(text: str) -> Constant:
-    (value,) = _unescaped(text[1:-1])
+    if len(value := _unescaped(text[1:-1])) != 1:
+        raise ValueError(text)
     return Constant(value, "char")
 
 

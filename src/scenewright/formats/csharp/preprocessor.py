@@ -26,7 +26,8 @@ class _Branch:
 
 def preprocess(text: str, symbols: Iterable[str]) -> tuple[str, list[SyntaxProblem]]:
     defined = {*symbols, "true"}
-    kept, problems = [], []
+    kept: list[str] = []
+    problems: list[SyntaxProblem] = []
     branches = [_Branch(0, active=True, decided=True)]
     at, line = 0, 1
     while True:

@@ -46,10 +46,14 @@ def read_csharp(data: bytes, name: str, symbols: Iterable[str] = ()) -> SourceFi
         code, problems = preprocess(text.replace("\r\n", "\n").replace("\r", "\n"), symbols)
         parser, source = Parser(_LANGUAGE), code.encode(errors="replace")
         root = parser.parse(source).root_node
-        problems += islice(_problems(root), _MOST_PROBLEMS)
         if root.has_error and 0 < (unclosed := source.count(b"{") - source.count(b"}")) < 16:
             # Left open, a class is one error with no members.
-            root = parser.parse(source + b"\n}" * unclosed).root_node
+            closed = parser.parse(source + b"\n}" * unclosed).root_node
+            if not closed.has_error:
+                problems.append(SyntaxProblem(code.rstrip().count("\n") + 1, "'}' is missing"))
+            if not closed.has_error or root.is_error or any(top.is_error for top in root.children):
+                root = closed
+        problems += islice(_problems(root), _MOST_PROBLEMS)
         types = tuple(nested for outer in _namespace(root, _Scope()) for nested in outer.with_nested())
         return SourceFile(_usings(root), types, tuple(sorted(problems, key=lambda found: found.line)), encoding)
 

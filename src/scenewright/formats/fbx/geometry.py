@@ -58,11 +58,16 @@ def _mesh(geometry: Object, nodes: Mapping[Object, int], arrays: Arrays) -> Mesh
     return Mesh(
         positions=positions.astype(np.float32),
         triangles=triangles.astype(np.int32),
-        normals=_corner_values(record.child(b"LayerElementNormal"), b"Normals", 3, mappings, arrays),
-        uvs=_corner_values(record.child(b"LayerElementUV"), b"UV", 2, mappings, arrays),
-        slots=_slots(record.child(b"LayerElementMaterial"), polygons, arrays),
+        normals=_corner_values(_first_layer(record, b"LayerElementNormal"), b"Normals", 3, mappings, arrays),
+        uvs=_corner_values(_first_layer(record, b"LayerElementUV"), b"UV", 2, mappings, arrays),
+        slots=_slots(_first_layer(record, b"LayerElementMaterial"), polygons, arrays),
         clusters=tuple(_clusters(geometry, len(positions), nodes, arrays)),
     )
+
+
+def _first_layer(record: Record, name: bytes) -> Record | None:
+    """The one numbered 0, which need not be written first."""
+    return next((layer for layer in record.all(name) if 0 in layer.values), record.child(name))
 
 
 def _corner_values(

@@ -13,7 +13,8 @@ from scenewright.values.rotation import Pose
 from scenewright.values.vectors import Vector3
 
 _ONE = Vector3(1, 1, 1)
-_TICKS_PER_SECOND = 46_186_158_000
+_CLASSIC_TICKS, _NEWER_TICKS = 46_186_158_000, 141_120_000
+_CLASSIC_TIME_CODE, _TIME_CODE_SINCE = 127, 1004
 _ORDERS: dict[float, str] = dict(enumerate(("xyz", "xzy", "yzx", "yxz", "zxy", "zyx")))
 _INHERITANCE: dict[float, Inheritance] = {0: "by_axis", 2: "unscaled"}
 _KINDS: dict[str, NodeKind] = {
@@ -110,7 +111,18 @@ def _takes(document: Document) -> tuple[Take, ...]:
             spans[text_at(take.values, 0)] = number_at(span.values, 0, "a time"), number_at(span.values, 1, "a time")
     if stacks := document.objects(b"AnimationStack"):
         spans = {stack.name: _span(stack.properties, spans.get(stack.name, (0, 0))) for stack in stacks}
-    return tuple(Take(name, *(ticks / _TICKS_PER_SECOND for ticks in span)) for name, span in spans.items())
+    second = _ticks_per_second(document)
+    return tuple(Take(name, start / second, stop / second) for name, (start, stop) in spans.items())
+
+
+def _ticks_per_second(document: Document) -> int:
+    header = document.root.child(b"FBXHeaderExtension")
+    version = header.child(b"FBXHeaderVersion") if header else None
+    if not header or not version or number_at(version.values, 0, "FBXHeaderVersion") < _TIME_CODE_SINCE:
+        return _CLASSIC_TICKS
+    flags = header.child(b"OtherFlags")
+    code = flags.child(b"TCDefinition") if flags else None
+    return _NEWER_TICKS if code and _CLASSIC_TIME_CODE not in code.values else _CLASSIC_TICKS
 
 
 def _span(stack: Properties, otherwise: tuple[float, float]) -> tuple[float, float]:
