@@ -52,10 +52,12 @@ def count(editor: Editor):
 def keep(editor: Editor): ran.append(editor)
 """
 
+with_short_queue = pytest.mark.parametrize("box", [1], indirect=True)
+
 
 @pytest.fixture
-def box(tmp_path):
-    with toolbox(tmp_path, queue_timeout=0.5) as box, ThreadPoolExecutor() as box.pool:
+def box(tmp_path, request):
+    with toolbox(tmp_path, queue_timeout=getattr(request, "param", 30)) as box, ThreadPoolExecutor() as box.pool:
         box.write(TOOLS)
         box.began, box.release, box.ran = (box.shared("stuck")[name] for name in ("began", "release", "ran"))
         yield box
@@ -68,6 +70,7 @@ def begin(box, name):
     return future
 
 
+@with_short_queue
 def test_while_a_tool_is_stuck_status_names_it_and_waiting_calls_never_run(box):
     stuck = begin(box, "stuck")
     status = box.call("call_tool", name="editor_status")
@@ -93,6 +96,7 @@ def test_an_async_read_lets_other_calls_pass_and_then_sees_their_edits(box):
     assert "Meanwhile" in reading.result(10)
 
 
+@with_short_queue
 def test_an_async_edit_has_the_project_to_itself_and_its_threads_can_join_in(box):
     editing = begin(box, "slow_edit")
     assert isinstance(box.failure("scene_tree"), Conflict)

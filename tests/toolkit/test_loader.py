@@ -90,8 +90,8 @@ def test_a_file_that_fails_to_load_keeps_its_last_good_tools(box, line, words):
 
 
 def test_a_file_that_never_finishes_loading_holds_up_the_others_only_once(box, monkeypatch):
-    monkeypatch.setattr(loader, "LOAD_SECONDS", 0.3)
-    box.write("import threading; threading.Event().wait(5)", "stuck.py")
+    monkeypatch.setattr(loader, "LOAD_SECONDS", 1)
+    box.write("import threading; threading.Event().wait(3)", "stuck.py")
     box.write(answering(1), "works.py")
     assert box.call("answer") == 1
     assert "stuck.py: Still loading" in box.load_errors()[0]

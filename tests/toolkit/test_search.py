@@ -26,6 +26,7 @@ def test_a_name_outweighs_a_description_which_outweighs_an_argument(box):
         ("dupl", "duplicate_game_object"),
         ("clone the crate", "duplicate_game_object"),
         ("make the door child of the wall", "move_game_object"),
+        ("take the audio source off the door", "remove_component"),
         ("take back that mistake", "undo"),
     ],
 )

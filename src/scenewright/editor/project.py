@@ -105,7 +105,7 @@ class Project:
             self.describe()
         elif running is None:
             with suppress(Conflict):
-                self.main.run(Call("editor_status"), self.describe_now, timeout=0.25)
+                self.main.run(Call("editor_status"), self.describe_now, timeout=0.25 if self.is_described else 5)
         description = self._description or {}
         options = self.options
         status: dict[str, Json] = {

@@ -91,5 +91,6 @@ def reworded(error: ToolError, message: str) -> ToolError:
 
 def described(schema: Schema, *sentences: str) -> Schema:
     """A schema with these sentences before its own description."""
-    text = " ".join(filter(None, (*sentences, schema.get("description"))))
+    parts = filter(None, (*sentences, schema.get("description")))
+    text = " ".join(f"{part}." if part[-1].isalnum() else part for part in parts)
     return {**schema, "description": text} if text else schema

@@ -1,5 +1,6 @@
 """Keeps a project's own tools in step with the files in `McpTools/`."""
 
+import gc
 import os
 import threading
 import time
@@ -18,6 +19,8 @@ from scenewright.toolkit.typemap import TypeMap
 LOAD_SECONDS = 20.0
 # File times move in ticks. A file this fresh may be saved again and keep its stamp, so its bytes are compared.
 _TICK_NS = 50_000_000
+# A replaced module is a cycle of old objects, which Python would leave lying for hundreds of reloads.
+_RELOADS_PER_COLLECTION = 8
 _SKIPPED_FOLDERS = ("__pycache__", "site-packages", "node_modules")
 
 
@@ -56,6 +59,7 @@ class Loader:
         self._unreadable: dict[str, Problem] = {}
         self._tools_of: dict[str, list[Tool]] = {}
         self._problems_of: dict[str, list[Problem]] = {}
+        self._reloads = 0
         self._failed: set[str] = set()
         self._owners: dict[str, str] = {}
 
@@ -66,6 +70,9 @@ class Loader:
         if not changed and unreadable == self._unreadable:
             return False
         self._types.forget()
+        self._reloads += 1
+        if self._reloads % _RELOADS_PER_COLLECTION == 0:
+            gc.collect()
         # What a failed file lacked may have come with any other.
         for name in sorted(self._importer.update(self._sources, changed) | self._failed):
             self._failed.discard(name)
@@ -99,14 +106,16 @@ class Loader:
             try:
                 status = entry.stat()
                 stamp = (entry.path, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
-                if source is None or stamp != self._stamps.get(name):
-                    source = Source(Path(entry.path), Path(entry.path).read_bytes())
+                if stamp == self._stamps.get(name):
+                    stamps[name], self._sources[name] = stamp, before[name]
+                    continue
+                source = Source(Path(entry.path), Path(entry.path).read_bytes())
                 stamps[name] = None if abs(now - max(status.st_mtime_ns, status.st_ctime_ns)) < _TICK_NS else stamp
             except OSError as error:
                 self._unreadable[name] = Problem(self._shown(entry.path), None, f"Cannot be read: {error.strerror}.")
             if source:
                 self._sources[name] = source
-                if source is not before.get(name) and source != before.get(name):
+                if source != before.get(name):
                     changed.add(name)
         self._stamps = stamps
         return changed | (before.keys() - self._sources.keys())

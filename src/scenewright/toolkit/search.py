@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -19,8 +19,9 @@ from scenewright.toolkit.tool import SCENE, Tool
 # How much a word counts by where a tool has it.
 _NAME, _SUMMARY, _DETAILS, _TOOLSET, _ARGUMENT, _ARGUMENT_DOC = 3.0, 1.4, 0.7, 0.6, 0.7, 0.35
 # How much it counts by how it follows from the request.
-_SAID, _MEANT, _MISSPELT, _BEGUN = 1.0, 0.75, 0.7, 0.5
+_SAID, _MEANT, _MISSPELT, _BEGUN, _IN_IDIOM = 1.0, 0.75, 0.7, 0.5, 0.5
 _LONGEST_QUERY = 500
+_PARTICLES = {"off", "on", "out", "back", "away"}
 
 _WORD = re.compile(r"[^\W_]+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s")
@@ -40,6 +41,13 @@ def _words(text: str) -> list[str]:
 
 def _stems(text: str) -> list[str]:
     return [_stem(word) for word in _words(text)]
+
+
+def _split_verbs(words: list[str]) -> Iterator[tuple[str, str]]:
+    """The possible verbs of each particle, as in "take the collider off"."""
+    for place, word in enumerate(words):
+        if word in _PARTICLES:
+            yield from ((verb, word) for verb in words[max(place - 5, 0) : place])
 
 
 @cache
@@ -83,9 +91,11 @@ class Index:
     def __init__(self, tools: Sequence[Tool]) -> None:
         self._tools = tools
         self._numbers = {fold(tool.name): number for number, tool in enumerate(tools)}
-        self._names = [set(_stems(tool.name)) for tool in tools]
+        self._name_shares: dict[str, list[tuple[int, float]]] = {}
         self._postings: dict[str, dict[int, float]] = {}
         for number, tool in enumerate(tools):
+            for stem in (name := set(_stems(tool.name))):
+                self._name_shares.setdefault(stem, []).append((number, 1 / len(name)))
             for stem, weight in _weigh(tool).items():
                 self._postings.setdefault(stem, {})[number] = weight
         for postings in self._postings.values():
@@ -97,19 +107,23 @@ class Index:
         self._spellings = sorted({*self._postings, *(phrase[0] for phrase in _vocabulary()[1])})
 
     def search(self, query: str) -> list[Tool]:
-        scores: Counter[int] = Counter()
+        scores: defaultdict[int, float] = defaultdict(float)
         covered: dict[str, float] = {}
         for readings in self._readings(query[:_LONGEST_QUERY]):
-            scores.update(self._best(readings))
+            for number, score in self._best(readings).items():
+                scores[number] += score
             covered |= {stem: max(trust, covered.get(stem, 0)) for stem, trust in readings.items()}
         # A tool whose whole name was asked for beats one that shares a word with the request.
-        for number in {number for stem in covered for number in self._postings.get(stem, ())}:
-            name = self._names[number]
-            scores[number] *= 1 + sum(covered.get(stem, 0) for stem in name) / len(name)  # type: ignore[assignment]
+        asked: defaultdict[int, float] = defaultdict(float)
+        for stem, trust in covered.items():
+            for number, share in self._name_shares.get(stem, ()):
+                asked[number] += trust * share
+        for number, share in asked.items():
+            scores[number] *= 1 + share
         for named in (query.replace(" ", ""), *(word for word in query.split()[:50] if len(_words(word)) > 1)):
             if (exact := self._numbers.get(fold(named.strip("`'\".,()")))) is not None:
                 scores[exact] += 1_000
-        return [self._tools[number] for number, _score in scores.most_common()]
+        return [self._tools[number] for number in sorted(sorted(scores), key=scores.__getitem__, reverse=True)]
 
     def _best(self, readings: dict[str, float]) -> dict[int, float]:
         """What one word of the request adds to each tool: its best reading in full, and the others a little."""
@@ -125,18 +139,21 @@ class Index:
         ignored, meanings = _vocabulary()
         words = _words(query)
         stems = [_stem(word) for word in words]
-        for first, second in dict.fromkeys(pairwise(words)):
+        idioms: set[str] = set()
+        for first, second in dict.fromkeys((*pairwise(words), *_split_verbs(words))):
+            if meant := meanings.get((_stem(first), _stem(second))):
+                idioms |= {_stem(first), _stem(second)}
+                yield dict.fromkeys(meant, _SAID)
             # "rigid body" and "RigidBody" are both a rigidbody.
-            joined = _stem(first + second)
-            meant = meanings.get((_stem(first), _stem(second))) or meanings.get((joined,), set())
-            if readings := dict.fromkeys(meant, _MEANT) | ({joined: _SAID} if joined in self._postings else {}):
-                yield readings
+            elif (joined := _stem(first + second)) in self._postings or (joined,) in meanings:
+                yield dict.fromkeys(meanings.get((joined,), ()), _MEANT) | {joined: _SAID}
         for stem in dict.fromkeys(stems):
             if stem in ignored and not ignored.issuperset(stems):
                 continue
-            readings = {}
+            readings: dict[str, float] = {}
             is_known = stem in self._postings or (stem,) in meanings
-            for spelling, trust in ({stem: _SAID} if is_known else self._near(stem)).items():
+            said = _IN_IDIOM if stem in idioms else _SAID
+            for spelling, trust in ({stem: said} if is_known else self._near(stem)).items():
                 readings |= dict.fromkeys(meanings.get((spelling,), ()), trust * _MEANT) | {spelling: trust}
             yield readings
 

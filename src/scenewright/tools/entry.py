@@ -27,7 +27,7 @@ def search_tools(editor: Editor, query: str = "", limit: int = 5, offset: int = 
     Returns the best first, each with the schema of the arguments to give call_tool.
 
     Args:
-        query: What you want to do, such as "make the door a child of the wall". Empty lists all.
+        query: What you want to do, in your own words. Empty lists all.
         limit: How many tools. Default 5, max 100.
         offset: How many to skip.
     """
