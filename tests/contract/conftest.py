@@ -5,6 +5,8 @@ import pytest
 from scenewright import InvalidArgument
 from tests.projects import SBOX, UNITY, contents, opened, sbox_project, unity_project
 
+pytest.register_assert_rewrite("tests.contract.edits")
+
 
 class Project:
     """A tiny project, open, and the checks that every test of the contract makes."""

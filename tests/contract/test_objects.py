@@ -92,7 +92,7 @@ def test_a_move_can_keep_the_local_pose_instead(project, call):
 
 
 def test_a_move_that_cannot_be_made_changes_nothing(project):
-    assert "Coin" in project.refuses("move_game_object", target="Level", newParent="Coin")
+    assert "itself" in project.refuses("move_game_object", target="Level", newParent="Coin")
     project.refuses("move_game_object", target="Level", newParent="Level")
     project.refuses("move_game_object", NotFound, target="Door", newParentPath="/Nowhere")
     assert "siblingIndex" in project.refuses("move_game_object", target="Door")

@@ -2,16 +2,19 @@
 
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 from contextlib import suppress
+from functools import cache
 from random import Random
 
 import pytest
 
 from tests.contract.edits import EDITS, Passed, Run, read_nodes
 from tests.contract.links import faults
-from tests.corpus import copy_of
+from tests.corpus import SBOX_PROJECTS, copy_of, corpus
 from tests.projects import SBOX, UNITY, contents, opened, sbox_project, unity_project
 
 SEEDS = range(int(os.environ.get("SCENEWRIGHT_SEEDS", "1")))
@@ -21,27 +24,41 @@ FILES = [
     ("tiny-sbox", SBOX.scene),
     ("mirror", "Assets/Mirror/Examples/AdditiveScenes/Scenes/MirrorAdditiveScenesMain.unity"),  # m_RootOrder
     ("mirror", "Assets/Mirror/Examples/MultipleMatches/Prefabs/MatchController.prefab"),  # UI, nested prefabs
-    ("goap-demo", "Assets/Docs/GettingStarted/GettingStarted.unity"),  # SceneRoots
-    ("anyrpg", "Assets/AnyRPG/Core/Content/Models/Construction/MedievalBuildings/Prefab/WoodGate.prefab"),  # CRLF
-    ("anyrpg", "Assets/AnyRPG/Core/System/Prefabs/UI/Window/Frames/SocialWindow.prefab"),  # A variant
+    ("goap-demo", "Assets/Docs/GettingStarted/GettingStarted.unity"),  # m_RootOrder: -1
+    # A variant, with CRLF.
+    ("anyrpg", "Assets/AnyRPG/Core/Content/Models/Construction/MedievalBuildings/Prefab/WoodGate.prefab"),
+    ("2d-techdemos", "Assets/Tilemap/Normal Mapping (URP)/Scene/normalmapping.unity"),  # SceneRoots
     ("sbox-space-game", "assets/Scenes/test_rope.scene"),  # Old-style instances
     ("sbox-sandbox", "Assets/entities/thruster/roof_vent_metal_wide.prefab"),  # Patches in a prefab
     ("sbox-sandbox", "Assets/scenes/tools.scene"),
 ]
 
 
-@pytest.fixture(scope="module")
-def copies(tmp_path_factory):
-    """Gives a project's copy, which the runs share, since each leaves it as it found it."""
-    roots = {}
+def guids_in(file):
+    return re.findall(rb"guid: ([0-9a-f]{32})", file.read_bytes())
 
-    def root_of(name):
-        if name not in roots:
-            folder = tmp_path_factory.mktemp("random")
-            roots[name] = TINY[name](folder) if name in TINY else copy_of(name, folder)
-        return roots[name]
 
-    return root_of
+@cache
+def metas_by_guid(root):
+    return {guid: meta for meta in root.rglob("*.meta") for guid in guids_in(meta)[:1]}
+
+
+def copy_for(name, path, folder):
+    """A project to edit `path` in. Of a Unity one only what that file uses, since it is opened afresh at each edit."""
+    if name in TINY:
+        return TINY[name](folder)
+    if name in SBOX_PROJECTS:
+        return copy_of(name, folder)
+    source = corpus(name)
+    metas, used = metas_by_guid(source), [source / f"{path}.meta"]
+    for meta in used:
+        if meta.with_suffix("").suffix in (".unity", ".prefab") and meta.with_suffix("").is_file():
+            used += sorted({metas[guid] for guid in guids_in(meta.with_suffix("")) if guid in metas} - set(used))
+    for file in (*used, *(meta.with_suffix("") for meta in used), *source.glob("ProjectSettings/*")):
+        if file.is_file():
+            (folder / file.relative_to(source)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, folder / file.relative_to(source))
+    return folder
 
 
 def details(call, ids):
@@ -79,30 +96,27 @@ def edit_at_random(root, path, call, seed, edits):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize(("project", "path"), FILES)
-def test_random_edits_keep_a_file_whole_and_undo_restores_every_byte(copies, project, path, seed):
-    root = copies(project)
+def test_random_edits_keep_a_file_whole_and_undo_restores_every_byte(tmp_path, project, path, seed):
+    root = copy_for(project, path, tmp_path)
     original = contents(root)
-    try:
-        with opened(root, scene=path) as call:
-            nodes = read_nodes(call)
-            run = edit_at_random(root, path, call, seed, EDITS * 2)
-            assert run.steps >= 5, "Too few edits landed for this run to show anything."
-            call("undo", steps=run.steps)
-            assert read_nodes(call) == nodes
-        assert contents(root) == original
-    finally:
-        (root / path).write_bytes(original[path])
+    with opened(root, scene=path) as call:
+        nodes = read_nodes(call)
+        run = edit_at_random(root, path, call, seed, EDITS * 2)
+        assert run.steps >= 5, "Too few edits landed for this run to show anything."
+        call("undo", steps=run.steps)
+        assert read_nodes(call) == nodes
+    assert contents(root) == original
 
 
 @pytest.mark.parametrize(("project", "path"), [FILES[2], FILES[-1]])
-def test_a_fresh_process_sees_what_random_edits_left(copies, project, path):
-    root = copies(project)
+def test_a_fresh_process_sees_what_random_edits_left(tmp_path, project, path):
+    root = copy_for(project, path, tmp_path)
     with opened(root, scene=path) as call:
         run = edit_at_random(root, path, call, "process", EDITS)
         command = [sys.executable, "-m", "scenewright", "call", "get_scene_hierarchy", "maxDepth=64"]
         printed = subprocess.run([*command, "--project", root, "--scene", path], capture_output=True, check=True).stdout
         assert json.loads(printed)["scenes"] == call("get_scene_hierarchy", maxDepth=64)["scenes"]
-        call("undo", steps=run.steps)
+        assert run.steps
 
 
 @pytest.mark.parametrize(
