@@ -37,6 +37,13 @@ print(time.perf_counter() - start)
 """
 
 
+def _peer_python() -> str:
+    """unityflow needs 3.12. uv finds or downloads that, but does not see a pyenv version that is not selected."""
+    pyenv = shutil.which("pyenv")
+    prefix = pyenv and subprocess.run([pyenv, "prefix", "3.12"], capture_output=True, text=True).stdout.strip()
+    return prefix or "3.12"
+
+
 def run(folder: Path) -> Iterator[Figure]:
     root = corpus_copy("anyrpg", folder)
     original = Path(shutil.copyfile(root / SCENE, folder / "original.unity"))
@@ -55,7 +62,7 @@ def run(folder: Path) -> Iterator[Figure]:
 
     def peer(requirement: str, script: str) -> float:
         scene = shutil.copyfile(original, folder / "peer.unity")
-        uv = ["uv", "run", "--quiet", "--isolated", "--no-project", "--python", "3.12", "--with", requirement]
+        uv = ["uv", "run", "--quiet", "--isolated", "--no-project", "--python", _peer_python(), "--with", requirement]
         command = [*uv, "python", "-c", _STOPWATCH, requirement.partition("=")[0], script, str(scene)]
         return float(subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.split()[-1])
 

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
 from importlib import metadata
 from itertools import takewhile
 
@@ -153,7 +154,8 @@ def test_each_engine_has_its_own_default_port(tmp_path, monkeypatch, make, port)
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl+C to one process")
 def test_ctrl_c_stops_serve_quietly_despite_an_open_stream_and_a_stuck_tool(root):
     with_tool(root, "import time\n@tool\ndef stuck(): time.sleep(600)")
-    with started("serve", root, "--port", 0, "--allow-edits") as process:
+    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A runner in the background ignores Ctrl+C.
+    with started("serve", root, "--port", 0, "--allow-edits", preexec_fn=heeding) as process:
         server = server_announced_on(process.stdout)
         stream, call = server.connection(), server.connection()
         stream.request("GET", "/sse")
@@ -166,6 +168,15 @@ def test_ctrl_c_stops_serve_quietly_despite_an_open_stream_and_a_stuck_tool(root
         assert process.wait(30) == 0
         (said,) = process.stderr.read().splitlines()
         assert "McpTools" in said
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl+C to one process")
+def test_ctrl_c_stops_stdio_while_it_waits_for_input(root):
+    with started("stdio", root) as process:
+        print('{"jsonrpc": "2.0", "id": 1, "method": "ping"}', file=process.stdin, flush=True)
+        assert json.loads(process.stdout.readline())["result"] == {}
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == -signal.SIGINT
 
 
 def test_stdio_also_serves_http_on_a_port_and_ends_with_its_input(root):

@@ -29,6 +29,11 @@ def many(limit: int = 5000, offset: int = 0):
 
 
 @tool.read_only
+def nested(depth: int):
+    return {"in": nested(depth - 1)} if depth else 0
+
+
+@tool.read_only
 def picture():
     return Result.image(Image.new("RGB", (3, 2), "red")).with_text("A caption")
 

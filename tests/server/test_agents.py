@@ -142,6 +142,13 @@ async def test_results_and_errors_are_capped(server):
     assert len(text_of(failed)) <= 40_000
 
 
+async def test_a_result_nested_deeper_than_clients_parse_arrives_as_text(server):
+    async with server.client() as client:
+        shallow, deep = [await client.call_tool("nested", {"depth": depth}) for depth in (189, 300)]
+    assert shallow.structured_content == json.loads(text_of(shallow))
+    assert text_of(deep) == '{"in":' * 300 + "0" + "}" * 300
+
+
 async def test_an_image_comes_as_an_image_block_with_no_structured_content(server):
     async with server.client() as client:
         result = await client.call_tool("picture")

@@ -46,8 +46,12 @@ def stdio(project: Path, port: int | None, all_tools: bool, **flags: Any) -> Non
     PROJECT is any folder in a Unity or s&box project; the default is the current one. Give its full path in a client's
     configuration, since clients start programs in folders of their own choosing.
     """
+    import signal
+
     from scenewright.server.port import listen
 
+    # A read from stdin cannot be cancelled, so an orderly stop would wait for the next line. Commits survive a kill.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     with open_editor(project, **flags) as editor:
         run_server(editor, None if port is None else listen(port), all_tools=all_tools, over_stdio=True)
 

@@ -69,7 +69,9 @@ class AgentServer(Server[Any]):
                 return types.CallToolResult.model_validate(result)
             except Exception as error:  # The SDK would hide the message behind "Internal server error".
                 _log.exception("The result of %s could not be sent", params.name)
-                return types.CallToolResult.model_validate(failure(f"The result could not be sent: {error}"))
+                return types.CallToolResult.model_validate(
+                    failure(f"The tool ran, but its result cannot be sent: {error}")
+                )
 
     async def _list_resources(self, _context: Context, _params: object) -> types.ListResourcesResult:
         return types.ListResourcesResult.model_validate(self._service.list_resources())

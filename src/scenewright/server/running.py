@@ -73,7 +73,7 @@ async def _watch_tools(editor: Editor) -> None:
 class _Uvicorn(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Leave Ctrl+C to the event loop, so that it stops stdio and HTTP alike."""
+        """Leave Ctrl+C to the event loop, which cancels all that is being served."""
         yield
 
 

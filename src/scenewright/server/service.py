@@ -41,7 +41,8 @@ class Service:
             if self.for_scripts:
                 raise
             return failure(str(error))
-        structured = {} if result.structured is None else {"structuredContent": result.structured}
+        is_sendable = result.structured is not None and (self.for_scripts or _is_shallow(result.structured))
+        structured = {"structuredContent": result.structured} if is_sendable else {}
         return {"content": result.blocks, **structured, "isError": False}
 
     def list_resources(self) -> Wire:
@@ -71,6 +72,21 @@ class Service:
             **({} if tool.output_schema is None else {"outputSchema": tool.output_schema}),
             "annotations": {"readOnlyHint": tool.read_only},
         }
+
+
+def _is_shallow(value: object) -> bool:
+    """The SDK's clients reject a whole message that is nested 200 deep. As text, such a result still arrives."""
+    level = [value]
+    for _ in range(190):
+        level = [
+            member
+            for item in level
+            if isinstance(item, dict | list)
+            for member in (item.values() if isinstance(item, dict) else item)
+        ]
+        if not level:
+            return True
+    return False
 
 
 def failure(message: str) -> Wire:
