@@ -4,8 +4,10 @@ import re
 import uuid
 
 from scenewright.engines.unity.yaml.data import Raw
+from scenewright.engines.unity.yaml.file import style_of
 from scenewright.engines.unity.yaml.parser import YamlError, parse_block
 from scenewright.engines.unity.yaml.sniff import decode, encode, refuse_conflict
+from scenewright.engines.unity.yaml.splice import splice
 from scenewright.engines.unity.yaml.writer import Style, write_block
 from scenewright.errors import BadFile
 from scenewright.store.files import Workspace
@@ -32,16 +34,41 @@ def importer_settings(meta: dict[str, Raw]) -> dict[str, Raw]:
     return next((value for key, value in meta.items() if key.endswith("Importer") and isinstance(value, dict)), {})
 
 
+class MetaFile:
+    """A .meta as a draft: change `data` in place after `files.edit(path, MetaFile)`."""
+
+    def __init__(self, path: str, content: bytes) -> None:
+        self.data = parse_meta(path, content)
+        self.project_style = Style()
+        self._content = content
+
+    @property
+    def importer(self) -> str:
+        """Such as `TextureImporter`. Empty in a .meta that holds only a guid."""
+        return next((key for key in self.data if key.endswith("Importer")), "")
+
+    def to_bytes(self) -> bytes:
+        self._content = encode(splice(decode(self._content), 0, self.data, style_of(self._content, self.project_style)))
+        return self._content
+
+
 def create_asset(files: Workspace, path: str, content: bytes, importer: str, **settings: Raw) -> str:
     """Write a new asset with its .meta, and one for each folder that has to be made. Returns its guid."""
-    parts = path.split("/")
-    # Assets and each package's own folder have no .meta.
-    for depth in range(2 if parts[0] == "Assets" else 3, len(parts)):
-        folder = "/".join(parts[:depth])
-        if not files.is_folder(folder) and files.stamp(f"{folder}.meta") is None:
-            _write_meta(files, folder, "DefaultImporter", {}, {"folderAsset": "yes"})
+    make_folders(files, path.rpartition("/")[0])
     files.write(path, content)
     return _write_meta(files, path, importer, settings, {})
+
+
+def make_folders(files: Workspace, folder: str) -> None:
+    """Make a folder and those above it, each with its .meta."""
+    parts = folder.split("/")
+    # Assets and each package's own folder have no .meta.
+    for depth in range(2 if parts[0] == "Assets" else 3, len(parts) + 1):
+        path = "/".join(parts[:depth])
+        if not files.is_folder(path):
+            files.make_folder(path)
+            if files.stamp(f"{path}.meta") is None:
+                _write_meta(files, path, "DefaultImporter", {}, {"folderAsset": "yes"})
 
 
 def _write_meta(files: Workspace, path: str, importer: str, settings: dict[str, Raw], marks: dict[str, Raw]) -> str:

@@ -116,7 +116,7 @@ class UnityFile:
     @property
     def style(self) -> Style:
         if self._style is None:
-            self._style = _style_of(self._content, self.project_style)
+            self._style = style_of(self._content, self.project_style)
         return self._style
 
     def to_bytes(self) -> bytes:
@@ -180,7 +180,7 @@ def _split(path: str, text: str) -> tuple[str, list[Document]]:
     return text[:end], documents[::-1]
 
 
-def _style_of(content: bytes, fallback: Style) -> Style:
+def style_of(content: bytes, fallback: Style) -> Style:
     text = content.decode("latin-1")
     folds = fallback.folds_flow
     if _FOLDED.search(text):
