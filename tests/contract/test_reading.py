@@ -6,6 +6,7 @@ import re
 import pytest
 
 from scenewright import NotFound, ToolError
+from scenewright.toolkit.cap import MAX_CHARACTERS, capped
 from tests.contract.edits import numbers, read_nodes
 from tests.corpus import corpus
 from tests.projects import opened, sbox_object, sbox_scene, unity_object, unity_scene
@@ -75,6 +76,20 @@ def test_the_hierarchy_marks_its_depth_limit_and_can_leave_out_the_inactive(call
     assert (level["children"], level["childCount"], level["depthLimitReached"]) == ([], 4, True)
     (level,) = call("get_scene_hierarchy", includeInactive=False, target="Level")["scenes"][0]["rootGameObjects"]
     assert [child["name"] for child in level["children"]] == ["Door", "Crate", "Crate"]
+
+
+@pytest.mark.parametrize("is_nested", [True, False])
+def test_a_hierarchy_past_the_size_limit_keeps_its_top_and_says_so(project, call, is_nested):
+    place = {"parent": "Coin"} if is_nested else {}
+    call("call_tools", calls=[{"name": "create_game_object", "arguments": {"name": "x" * 300, **place}}] * 100)
+    result = capped(call.editor.call("get_scene_hierarchy", {}))
+    assert len(result.blocks[0]["text"]) <= MAX_CHARACTERS
+    roots = result.data["scenes"][0]["rootGameObjects"]
+    if is_nested:
+        (coin,) = roots[1]["children"][3]["children"]
+        assert (coin["children"], coin["childCount"], coin["depthLimitReached"]) == ([], 100, True)
+    else:
+        assert f"offset {len(roots)}" in result.data["truncated"]
 
 
 def test_the_deepest_hierarchy_is_listed_searched_and_deleted(project, call):

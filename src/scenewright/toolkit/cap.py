@@ -62,7 +62,7 @@ def _cut(part: Value | Block, room: int, size: int, origin: Origin) -> Value | B
         return _text((head[: head.rfind("\n")] if "\n" in head[len(head) // 2 :] else head) + note)
     value = part.json
     if not origin.is_edit:
-        if (page := _page(value, room, origin)) is None:
+        if (page := _page(value, room, origin) or _treetop(value, room, origin)) is None:
             raise ToolError(f"The result has {size:,} characters, and at most {room:,} can be sent. {_advice(origin)}")
         return Value(page)
     abridged = _abridged(value, room - _NOTE_ROOM)
@@ -92,6 +92,42 @@ def _page(value: Json, room: int, origin: Origin) -> Json:
         page["nextOffset"] = origin.offset + len(items)
         page |= {"limit": len(items)} if "limit" in value else {}
     return page
+
+
+def _treetop(value: Json, room: int, origin: Origin) -> Json:
+    """An object around a tree, with as many of its levels as fit, or else of its roots. None if it holds no tree."""
+
+    def fits(levels: int, roots: int) -> bool:
+        return len(to_json_text(_pruned(value, levels, roots))) <= room - _NOTE_ROOM
+
+    if not isinstance(value, dict) or not fits(0, 1):
+        return None
+    levels, roots = 0, room
+    while fits(levels + 1, roots) and _pruned(value, levels + 1, roots) != _pruned(value, levels, roots):
+        levels += 1
+    while not fits(levels, roots):
+        roots = roots * 3 // 4
+    note = f"To fit the size limit, the tree ends {levels} levels below its roots."
+    if roots < room:
+        note += f" {_list_note(roots, origin)}"
+    return _pruned(value, levels, roots) | {"truncated": f"{note} {_advice(origin)}"}
+
+
+def _pruned(value: Json, levels: int, roots: int) -> Json:
+    """A tree's nodes are the objects with `children` and `childCount`. A property's `value` is never one."""
+    if isinstance(value, list):
+        return [_pruned(item, levels, roots) for item in (value[:roots] if value and _is_node(value[0]) else value)]
+    if _is_node(value) and value["children"]:
+        if not levels:
+            return value | {"children": [], "depthLimitReached": True}
+        return value | {"children": [_pruned(child, levels - 1, roots) for child in value["children"]]}
+    if isinstance(value, dict):
+        return {key: item if key == "value" else _pruned(item, levels, roots) for key, item in value.items()}
+    return value
+
+
+def _is_node(value: Json) -> bool:
+    return isinstance(value, dict) and "childCount" in value and isinstance(value.get("children"), list)
 
 
 def _how_many(sizes: list[int], room: int) -> int:

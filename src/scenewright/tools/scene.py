@@ -59,7 +59,7 @@ def get_scene_hierarchy(
     """Get the full scene hierarchy as nested JSON: each GameObject's id, path, tag, layer and component types.
 
     It is large; scene_tree shows the same objects in a fraction of the text. An object whose children lie past
-    maxDepth has depthLimitReached: pass its id as target to go on.
+    maxDepth, or past the size limit, has depthLimitReached: pass its id as target to go on.
 
     Args:
         max_depth: How many levels to go below the roots. Max 64.
@@ -83,7 +83,6 @@ def get_scene_hierarchy(
         "isDirty": False,
         "rootCount": len(raw.children(None)),
         "maxDepth": depth,
-        "hasMore": offset + limit < len(tops),
         **gap_keys(raw),
         "rootGameObjects": hierarchy.nested(
             raw, engine.space, tops[offset : offset + limit], parent, depth, include_inactive
