@@ -23,8 +23,12 @@ if TYPE_CHECKING:
     from scenewright.engines.unity.yaml.file import UnityFile
 
 _STRUCTURAL_LINKS = re.compile(
-    r"\n  (?:m_(?:Component|Children):(?:\r?\n  - [^\r\n]*)+|(?:m_Father|m_GameObject|  m_TransformParent): [^\n]*)"
+    r"\n  (?:m_(?:Component|Children):(?:\r?\n  - [^\r\n]*)+"
+    r"|(?:m_Father|m_GameObject|m_PrefabInstance|  m_TransformParent): [^\n]*)"
 )
+_BROKEN_OFF = re.compile(r"(?:\n +|\n +(?:m_Prefab\w+|m_Corresponding\w+|m_GameObject|m_Father): ?)\Z")
+# A scene begins with OcclusionCullingSettings (class 29), and its four settings have the ids 1 to 4.
+_BEFORE_LAST_SETTINGS = {(29, 1), (29, 2), (29, 3)}
 _TWO_WAY_LINKS = (("m_Father", "m_Children", TRANSFORMS), ("m_GameObject", "m_Component", (GAME_OBJECT,)))
 _LAST_KEYS = {
     GAME_OBJECT: ("m_IsActive",),
@@ -47,20 +51,24 @@ def _sign_of_a_cut(file: "UnityFile", text: str) -> str | None:
         return "it holds no object" if is_hierarchy else None
     last = file.order[-1]
     ends_cleanly = text.endswith("\n")
-    if not last.class_name or _lacks_last_key(last) or _stops_early(file, last, ends_cleanly):
+    breaks_off = not last.class_name or _BROKEN_OFF.search(text[-80:])
+    if breaks_off or _lacks_last_key(last) or _stops_early(file, last, ends_cleanly):
         return f"it ends in the middle of &{last.file_id}"
     if not is_hierarchy or last.class_id == SCENE_ROOTS:
         return None
+    if (file.order[0].class_id, last.file_id) in _BEFORE_LAST_SETTINGS:
+        return "it ends before the last of a scene's settings"
     linked = {int(found) for found in LOCAL_REFERENCE.findall("".join(_STRUCTURAL_LINKS.findall(text)))}
     missing = linked.difference(file.documents)
     if not missing:
         return None
-    # A few links that lead nowhere are a fault that Unity opens. These all lead to where the file should go on.
-    if file.is_prefab:
-        objects = [document for document in file.order if document.class_id == GAME_OBJECT]
-        beyond_end = bool(objects) and not missing.isdisjoint(objects[-1].links("m_Component")[-1:])
-    else:
-        beyond_end = min(missing) > last.file_id and len(missing) > 1
+    # A link that leads nowhere is a fault that Unity opens. These lead to where the file should have gone on.
+    owners = [each for each in file.order if each.class_id == GAME_OBJECT and not each.stripped]
+    awaited = {each.link("m_PrefabInstance") for each in file.order if each.stripped}
+    awaited.update(owners[-1].links("m_Component")[-1:] if owners else ())
+    beyond_end = not missing.isdisjoint(awaited)
+    if not file.is_prefab:
+        beyond_end = min(missing) > last.file_id and (beyond_end or len(missing) > 1)
     return f"&{min(missing)} should follow, and does not" if beyond_end or not ends_cleanly else None
 
 

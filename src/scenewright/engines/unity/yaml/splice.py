@@ -42,13 +42,14 @@ class _Splicer:
             keys, olds, news = list(wanted), list(saved.values()), list(wanted.values())
             origins = [places.get(key) for key in wanted]
         parts: list[str] = []
+        gap = ""
         for key, new, origin in zip(keys, news, origins, strict=True):
-            if parts:
-                # Reusing the gap that stood before an entry keeps blank lines and mixed line endings.
-                gap = self.text[spans[origin - 1][1] : spans[origin][0]] if origin else None
-                parts.append(gap or self.style.newline + " " * column)
             kept = None if origin is None else self.keep(olds[origin], new, spans[origin])
-            parts.append(kept or self.write(key, new, column))
+            parts += gap, kept or self.write(key, new, column)
+            # Reusing the gap that followed an entry keeps blank lines and mixed line endings.
+            gap = self.style.newline + " " * column
+            if origin is not None and origin + 1 < len(spans):
+                gap = self.text[spans[origin][1] : spans[origin + 1][0]]
         return "".join(parts)
 
     def keep(self, old: Raw, new: Raw, span: Span) -> str | None:
