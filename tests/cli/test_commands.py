@@ -107,6 +107,13 @@ def test_a_failed_call_says_why_on_stderr_and_exits_with_1(root, arguments, said
     assert "Traceback" not in failed.stderr
 
 
+def test_what_a_tool_prints_and_where_it_crashed_go_to_stderr(root):
+    with_tool(root, "@tool.read_only\ndef share(among: int):\n    print('sharing')\n    return 6 // among")
+    done, crashed = (run_command("call", "share", f"among={among}", cwd=root) for among in (3, 0))
+    assert (done.stdout, done.stderr) == ("2\n", "[share] sharing\n")
+    assert re.search(r'own.py", line 5.*\nError: .*by zero', crashed.stderr, re.DOTALL)
+
+
 def test_an_image_is_saved_to_out(root):
     with_tool(root, "from PIL import Image\n@tool.read_only\ndef shot(): return Image.new('RGB', (3, 2), 'red')")
     assert "--out" in run_command("call", "shot", cwd=root).stderr

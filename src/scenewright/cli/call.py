@@ -12,6 +12,7 @@ from scenewright.cli.project import editor_flags, open_editor, project_option
 from scenewright.errors import InvalidArgument, ToolError
 
 if TYPE_CHECKING:
+    from scenewright.editor.console import Console
     from scenewright.toolkit.result import Result
 
 
@@ -47,7 +48,13 @@ def call(
                 f"{found.name} changes only what a running process remembers, so on its own it does nothing. Put it in "
                 "call_tools with the calls that need it, or use `scenewright serve`. --scene chooses a scene."
             )
-        _show(editor.call(tool, arguments, client="scenewright call", dry_run=dry_run), out)
+        try:
+            result = editor.call(tool, arguments, client="scenewright call", dry_run=dry_run)
+        except ToolError as error:
+            _show_console(editor.console, str(error))
+            raise
+        _show_console(editor.console)
+        _show(result, out)
     gc.freeze()
 
 
@@ -81,6 +88,13 @@ def _pair_arguments(pairs: tuple[str, ...]) -> dict[str, str]:
             raise InvalidArgument(f"{key} is given twice. Write a list as JSON: {key}=[1,2].")
         arguments[key] = value
     return arguments
+
+
+def _show_console(console: "Console", failure: str = "") -> None:
+    """The console ends with the process, and what a tool printed or its traceback would end with it."""
+    for entry in console.read()[0]:
+        if text := entry.message.removeprefix(failure).strip():
+            print(f"[{entry.source}] {text}" + (f" (x{entry.count})" if entry.count > 1 else ""), file=sys.stderr)
 
 
 def _show(result: "Result", out: Path | None) -> None:
