@@ -33,6 +33,7 @@ class Project:
         self.store = store
         self.options = options
         self.console = Console()
+        store.scanner.on_progress = _report_scan
         with store.reading():
             self.engine = open_engine(store, self.warn)
         self.assets = Assets(self.engine)
@@ -129,3 +130,10 @@ class Project:
     def describe_now(self) -> None:
         with self.store.reading():
             self.describe()
+
+
+def _report_scan(files_read: int) -> None:
+    if call := current_call.get():
+        call.check_wanted()
+        if call.on_progress and call.progress_of is None:
+            call.on_progress(files_read, None, f"Indexing assets: {files_read:,} files read")

@@ -18,16 +18,16 @@ STAGED_PREFIX = ".scenewright-"
 
 _SECOND = 1_000_000_000
 _FINE_TICK = _SECOND // 20
-_COARSE_TICK = 3 * _SECOND
+COARSE_TICK = 3 * _SECOND
 
 
 def _signature(status: os.stat_result) -> tuple[int, ...]:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
-def _is_young(status: os.stat_result) -> bool:
+def is_young(status: os.stat_result) -> bool:
     """Whether a rewrite at this moment could leave the file's timestamps as they are."""
-    tick = _FINE_TICK if status.st_mtime_ns % _SECOND else _COARSE_TICK
+    tick = _FINE_TICK if status.st_mtime_ns % _SECOND else COARSE_TICK
     now = time.time_ns()
     return abs(now - status.st_mtime_ns) < tick or abs(now - status.st_ctime_ns) < tick
 
@@ -112,7 +112,7 @@ class Disk:
             raise BadFile(f"{path} is {status.st_size:,} bytes, past the limit of 1 GiB for a file.")
         if path in self._read_young:
             self.stamp(path)
-        young = _is_young(status)
+        young = is_young(status)
         try:
             with open(real_path, "rb", buffering=0) as file:
                 content = file.readall()
@@ -201,7 +201,7 @@ class Disk:
         signature, known = self._read_young.pop(path)
         if status is None or _signature(status) != signature:
             return
-        young = _is_young(status)
+        young = is_young(status)
         try:
             current = digest_of_file(self.real(path))
         except OSError:

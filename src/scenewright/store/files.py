@@ -40,6 +40,29 @@ class Layout:
     """Folders outside the project that may be read: the packages that its manifest names."""
 
 
+class Scanner(Protocol):
+    """Many files at once, as they were before the running call wrote any. `store.survey` is built on it."""
+
+    @property
+    def commits(self) -> int:
+        """How often this process has changed the files."""
+
+    def identity(self, folder: str) -> str | None:
+        """The same for every path that leads to a folder; None if there is none. Ask before scanning it."""
+
+    def folder_stamp(self, folder: str) -> int | None:
+        """Changes when a name is added to the folder or taken from it."""
+
+    def scan(self, folder: str, suffix: str) -> tuple[list[str], dict[str, int]]:
+        """The names of its folders, and a stamp for each file whose name ends in `suffix`."""
+
+    def read(self, folder: str, name: str) -> bytes:
+        """A file that `scan` gave: all of a text, and the first MiB of anything else."""
+
+    def report(self, files_read: int) -> None:
+        """Tell the caller that so many more have been read. Raises if the call was cancelled."""
+
+
 class Files(Protocol):
     """Reading: from the disk, an overlay or a git revision."""
 
@@ -53,6 +76,9 @@ class Files(Protocol):
     @property
     def version(self) -> int:
         """Changes with the epoch and with every write, so equal versions mean that nothing has changed."""
+
+    @property
+    def scanner(self) -> Scanner: ...
 
     def normalize(self, path: str) -> str:
         """A path as a user gave it (backslashes, `./`, absolute) as a project path; Forbidden if it leads outside."""

@@ -17,6 +17,7 @@ from scenewright.store.history import History
 from scenewright.store.lock import ProjectLock
 from scenewright.store.models import ModelCache, Parsed
 from scenewright.store.overlay import Overlay
+from scenewright.store.scanner import DiskScanner
 from scenewright.store.steps import Replay
 
 if TYPE_CHECKING:
@@ -56,6 +57,7 @@ class Store:
     def __init__(self, root: Path, layout: Layout, *, lock_timeout: float = 20) -> None:
         self._disk = Disk(root, layout)
         self._cache = ModelCache(self._disk)
+        self.scanner = DiskScanner(self._disk)
         self._root = Path(self._disk.root)
         self._state_folder = self._root / layout.state_folder
         self._pending_flag = self._state_folder / "pending"
@@ -232,6 +234,7 @@ class Store:
         self._epoch += 1
         self._advance()
         self._disk.forget()
+        self.scanner.forget()
         self._cache.trim()
 
     def _writable(self) -> Overlay:
@@ -296,6 +299,7 @@ class Store:
         transaction, journal = running.transaction, running.journal
         step = journal.begin(changes, transaction.tool, transaction.client, running.replay)
         self._flag_pending(True)
+        self.scanner.commits += 1
         try:
             commit.write()
         except HalfWritten:

@@ -124,7 +124,8 @@ class UnityEngine:
         return map(self._asset, sorted(self.project.index.files()))
 
     def _asset(self, path: str) -> AssetInfo:
-        return AssetInfo(path, self.project.contents.type_of(path), self.project.index.guid_of(path))
+        index = self.project.index
+        return AssetInfo(index.shown(path), self.project.contents.type_of(path), index.guid_of(path))
 
     def held_by_editor(self, paths: Sequence[str]) -> str | None:
         return held_by_editor(self.project, paths)

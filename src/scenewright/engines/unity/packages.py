@@ -2,11 +2,13 @@
 
 import json
 import posixpath
+from typing import Any
 
 from scenewright.errors import ToolError
 from scenewright.store.files import Files
 
 MANIFEST = "Packages/manifest.json"
+CACHE = "Library/PackageCache"
 
 
 def parse_manifest(_path: str, content: bytes) -> dict[str, str]:
@@ -38,3 +40,28 @@ def local_packages(files: Files) -> list[str]:
         if not path.startswith("Packages/") and files.stamp(f"{path}/package.json"):
             found.append(path)
     return found
+
+
+def json_file(files: Files, path: str) -> dict[str, Any]:
+    """Empty if it is not there or does not parse."""
+    return files.load(path, _parse_object) if files.stamp(path) else {}
+
+
+def _parse_object(_path: str, content: bytes) -> dict[str, Any]:
+    try:
+        return dict(json.loads(content))
+    except (ValueError, TypeError, RecursionError):
+        return {}
+
+
+def package_name(files: Files, folder: str) -> str:
+    return str(json_file(files, f"{folder}/package.json").get("name") or posixpath.basename(folder).partition("@")[0])
+
+
+def package_folders(files: Files) -> dict[str, str]:
+    """Where each package that is on disk lies, by name. An embedded one comes before any other of its name."""
+    cached, embedded = (
+        [f"{top}/{entry.name}" for entry in files.entries(top) if entry.is_folder and entry.name[0] != "."]
+        for top in (CACHE, "Packages")
+    )
+    return {package_name(files, folder): folder for folder in (*cached, *local_packages(files), *embedded)}

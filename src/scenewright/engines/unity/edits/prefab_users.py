@@ -11,7 +11,6 @@ from scenewright.engines.unity.yaml.document import PREFAB_INSTANCE
 from scenewright.engines.unity.yaml.file import UnityFile
 from scenewright.errors import InvalidArgument, ToolError, listing
 
-_MAY_REFER = (".unity", ".prefab", ".asset", ".playable", ".controller", ".preset")
 # An override's target, or an entry in a list of removed things, only goes dead, which Unity takes as normal.
 _HARMLESS = rb"(?<!target: )(?<!    - )"
 
@@ -30,17 +29,16 @@ def refuse_if_used(project: Project, view: View, doomed: Collection[Key], what: 
 
 def _users(project: Project, prefab: str, lost: dict[str, set[int]]) -> Iterator[str]:
     """`lost` holds addresses by guid. A prefab that nests the loser loses them too, under addresses of its own."""
-    paths = [path for path in project.index.files() if path.lower().endswith(_MAY_REFER) and path != prefab]
     seen = set(lost)
     while lost:
         guids = "|".join(lost).encode()
         pattern = re.compile(_HARMLESS + rb"\{fileID: (-?[0-9]{1,19}),\s+guid: (" + guids + rb")")
         nesting: dict[str, set[int]] = {}
-        for path in paths:
+        for path in project.index.users(lost):
+            if path == prefab:
+                continue
             try:
                 content = project.files.read(path)
-                if not any(guid.encode() in content for guid in lost):
-                    continue
                 if any(int(file_id) in lost[guid.decode()] for file_id, guid in pattern.findall(content)):
                     yield path
                 if path.lower().endswith(".prefab") and (outer := project.index.guid_of(path)) and outer not in seen:
@@ -49,6 +47,8 @@ def _users(project: Project, prefab: str, lost: dict[str, set[int]]) -> Iterator
                 project.warn(f"Could not check {path} for references: {error}")
         lost = {guid: addresses for guid, addresses in nesting.items() if addresses}
         seen.update(lost)
+    for reason in project.index.unreadable.values():
+        project.warn(f"Could not check a file for references: {reason}")
 
 
 def _nested(file: UnityFile, lost: dict[str, set[int]]) -> set[int]:

@@ -48,11 +48,12 @@ class AssetReferences:
             if (asset.guid, asset.file_id) == (guid, file_id):
                 return {"name": asset.name, "type": asset.type, "path": BUILTIN + asset.name} | saved
         path = None if raw.get("type") == "0" else self.project.index.path_of(guid)
+        shown = path and self.project.index.shown(path)
         if found := path and self.project.contents.object(path, file_id):
-            return {"name": found.name, "type": found.find_class().name, "path": path} | saved
+            return {"name": found.name, "type": found.find_class().name, "path": shown} | saved
         saved["referenceType"] = raw.get("type")
         if path:
-            return {"name": PurePosixPath(path).stem, "type": type.name, "path": path} | saved
+            return {"name": PurePosixPath(path).stem, "type": type.name, "path": shown} | saved
         where = "A built-in asset" if raw.get("type") == "0" else "Missing, or in a package that is not on disk"
         return {"name": None, "type": type.name} | saved | {"gap": f"{where}, so it has no name here."}
 
@@ -142,7 +143,7 @@ class AssetReferences:
         return reference(file_id, guid, reference_type)
 
     def _known(self, shown: Mapping[str, Json], type: FieldType) -> Raw:
-        found = self.project.contents.object(shown["path"], int(shown["fileID"]))
+        found = self.project.contents.object(self.project.index.on_disk(shown["path"]), int(shown["fileID"]))
         assert found is not None
         if not may_be(found.find_class(), type.name):
             raise InvalidArgument(f"The field takes a {type.name}, and {shown['name']} is a {shown['type']}.")
