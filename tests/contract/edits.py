@@ -254,8 +254,9 @@ def add_component(run):
 @edit
 def remove_component(run):
     found = run.object()
-    at, component = run.choose([each for each in enumerate(found["components"]) if "Transform" not in each[1]["type"]])
-    may_be_needed = len(found["components"]) > 2
+    removable = [each for each in enumerate(found["components"]) if "Transform" not in each[1]["type"]]
+    at, component = run.choose(removable)
+    may_be_needed = len(removable) > 1
     run.attempt("remove_component", may_be_needed or is_partial(found), id=component["id"], force=True)
     del run.nodes[found["id"]].types[at]
 
