@@ -7,7 +7,24 @@ from scenewright.formats.node_transform import NodeTransform
 from scenewright.values.rotation import Pose
 
 NodeKind = Literal["empty", "mesh", "bone", "camera", "light", "lod_group", "other"]
+LampKind = Literal["point", "directional", "spot", "area"]
 Rgb = tuple[float, float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Lamp:
+    kind: LampKind
+    color: Rgb
+    intensity: float
+    spot_angle: float
+
+
+@dataclass(frozen=True, slots=True)
+class Lens:
+    angle: float
+    """The vertical field of view, in degrees."""
+    near: float
+    far: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,8 +39,19 @@ class Node:
     materials: tuple[int, ...] = ()
     """For each material slot, an index into `Model.materials`."""
     visible: bool = True
-    skinned: bool = False
+    bones: tuple[int, ...] = ()
+    """The nodes that move its mesh, in the order of the mesh's clusters."""
     blend_shapes: tuple[str, ...] = ()
+    used_slots: tuple[int, ...] = (0,)
+    """The material slots that have faces, in the order of their first ones."""
+    geometry: int | None = None
+    """The first node that has the same polygons, where the format can share them."""
+    lamp: Lamp | None = None
+    lens: Lens | None = None
+
+    @property
+    def skinned(self) -> bool:
+        return bool(self.bones)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from scenewright.engines.unity.assets.contents import Contents
 from scenewright.engines.unity.assets.index import AssetIndex
 from scenewright.engines.unity.hierarchy.sources import Sources
+from scenewright.engines.unity.models.library import Models
 from scenewright.engines.unity.scripts import Scripts
 from scenewright.engines.unity.settings import Settings
 from scenewright.engines.unity.yaml.file import UnityFile
@@ -18,7 +19,8 @@ class Project:
         self.settings = Settings(files)
         self.index = AssetIndex(files)
         self.scripts = Scripts(self.index)
-        self.sources = Sources(files, self.index)
+        self.models = Models(files, self.index, self.settings)
+        self.sources = Sources(files, self.index, self.models)
         self.contents = Contents(files, self.sources, self.scripts)
 
     def edit(self, path: str) -> UnityFile:

@@ -6,6 +6,7 @@ from functools import partial
 
 from scenewright.engines.unity import poses
 from scenewright.engines.unity.edits import creation, deletion, duplication, placement
+from scenewright.engines.unity.extents import with_extents
 from scenewright.engines.unity.fields.holders import InScene
 from scenewright.engines.unity.fields.properties import Properties
 from scenewright.engines.unity.fields.scalars import scalar_text
@@ -160,7 +161,8 @@ class UnityScene:
         return self.properties(self.key(id)).read(property)
 
     def summary(self, id: str) -> Mapping[str, Json]:
-        return summary(self.class_of(self.key(id)), self.properties(self.key(id)))
+        key = self.key(id)
+        return with_extents(self, key, summary(self.class_of(key), self.properties(key)))
 
     def settings(self) -> Mapping[str, Sequence[Field]]:
         return read_settings(self)

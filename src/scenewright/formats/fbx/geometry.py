@@ -7,6 +7,7 @@ import numpy as np
 
 from scenewright.formats.faults import Corrupt
 from scenewright.formats.fbx.arrays import Arrays
+from scenewright.formats.fbx.attachments import first_layer
 from scenewright.formats.fbx.document import Document, Object
 from scenewright.formats.fbx.hierarchy import clusters_of, geometry_of, hierarchy
 from scenewright.formats.fbx.records import Record
@@ -58,16 +59,11 @@ def _mesh(geometry: Object, nodes: Mapping[Object, int], arrays: Arrays) -> Mesh
     return Mesh(
         positions=positions.astype(np.float32),
         triangles=triangles.astype(np.int32),
-        normals=_corner_values(_first_layer(record, b"LayerElementNormal"), b"Normals", 3, mappings, arrays),
-        uvs=_corner_values(_first_layer(record, b"LayerElementUV"), b"UV", 2, mappings, arrays),
-        slots=_slots(_first_layer(record, b"LayerElementMaterial"), polygons, arrays),
+        normals=_corner_values(first_layer(record, b"LayerElementNormal"), b"Normals", 3, mappings, arrays),
+        uvs=_corner_values(first_layer(record, b"LayerElementUV"), b"UV", 2, mappings, arrays),
+        slots=_slots(first_layer(record, b"LayerElementMaterial"), polygons, arrays),
         clusters=tuple(_clusters(geometry, len(positions), nodes, arrays)),
     )
-
-
-def _first_layer(record: Record, name: bytes) -> Record | None:
-    """The one numbered 0, which need not be written first."""
-    return next((layer for layer in record.all(name) if 0 in layer.values), record.child(name))
 
 
 def _corner_values(

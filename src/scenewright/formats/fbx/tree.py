@@ -1,8 +1,9 @@
 """An FBX file as a `Model`. No array is touched."""
 
-from functools import cache
+from functools import cache, partial
 
 from scenewright.formats.faults import Corrupt
+from scenewright.formats.fbx.attachments import lamp, lens, used_slots
 from scenewright.formats.fbx.document import Document, Object, Properties
 from scenewright.formats.fbx.hierarchy import clusters_of, geometry_of, hierarchy
 from scenewright.formats.fbx.materials import material
@@ -38,11 +39,15 @@ def fbx_model(data: bytes) -> Model:
     document = Document(data)
     settings = document.settings
     materials = {found: index for index, found in enumerate(document.objects(b"Material"))}
-    deformers = cache(_deformers)  # Many nodes may share one geometry.
-    nodes = []
-    for model, parent in hierarchy(document):
+    placed = hierarchy(document)
+    indices = {model: index for index, (model, _parent) in enumerate(placed)}
+    # Many nodes may share one geometry.
+    bones, blend_shapes, slots = cache(partial(_bones, indices)), cache(_blend_shapes), cache(used_slots)
+    first_users: dict[Object, int] = {}
+    nodes: list[Node] = []
+    for model, parent in placed:
         geometry, properties = geometry_of(model), model.properties
-        skinned, blend_shapes = deformers(geometry) if geometry else (False, ())
+        own_materials = tuple(materials[found] for found in model.connected(b"Material"))
         nodes.append(
             Node(
                 name=model.name,
@@ -50,10 +55,14 @@ def fbx_model(data: bytes) -> Model:
                 kind="mesh" if geometry else _KINDS.get(model.subtype, "other"),
                 transform=_transform(properties),
                 geometric=_geometric(properties),
-                materials=tuple(materials[found] for found in model.connected(b"Material")),
+                materials=own_materials,
                 visible=properties.number("Visibility", 1) != 0,
-                skinned=skinned,
-                blend_shapes=blend_shapes,
+                bones=bones(geometry) if geometry else (),
+                blend_shapes=blend_shapes(geometry) if geometry else (),
+                used_slots=slots(geometry, len(own_materials)) if geometry else (0,),
+                geometry=first_users.setdefault(geometry, len(nodes)) if geometry else None,
+                lamp=lamp(model) if model.subtype == "Light" else None,
+                lens=lens(model) if model.subtype == "Camera" else None,
             )
         )
     centimetres = settings.number("UnitScaleFactor", 1)
@@ -96,12 +105,16 @@ def _geometric(properties: Properties) -> Pose:
     )
 
 
-def _deformers(geometry: Object) -> tuple[bool, tuple[str, ...]]:
-    """Whether it is skinned, and the names of its blend shapes."""
+def _bones(nodes: dict[Object, int], geometry: Object) -> tuple[int, ...]:
+    linked = ([nodes[bone] for bone in each.connected(b"Model") if bone in nodes] for each in clusters_of(geometry))
+    return tuple(bones[0] for bones in linked if bones)
+
+
+def _blend_shapes(geometry: Object) -> tuple[str, ...]:
     shapes = [text_at(shape.values, 0) for shape in geometry.record.all(b"Shape")]  # Before version 7.
     for deformer in geometry.connected(b"Deformer", "BlendShape"):
         shapes += [channel.name for channel in deformer.connected(b"Deformer", "BlendShapeChannel")]
-    return bool(clusters_of(geometry)), tuple(shapes)
+    return tuple(shapes)
 
 
 def _takes(document: Document) -> tuple[Take, ...]:

@@ -70,7 +70,13 @@ def obj_model(data: bytes) -> Model:
     materials = {name: index for index, name in enumerate(dict.fromkeys(chain(*found.groups.values())))}
     return Model(
         nodes=tuple(
-            Node(group, None, "mesh", materials=tuple(materials[name] for name in slots))
+            Node(
+                group,
+                None,
+                "mesh",
+                materials=tuple(materials[name] for name in slots),
+                used_slots=tuple(slots.values()),
+            )
             for group, slots in found.groups.items()
         ),
         materials=tuple(Material(name) for name in materials),

@@ -1,6 +1,7 @@
 """The objects inside an asset that a reference can point at."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
@@ -81,13 +82,18 @@ class Contents:
             class_name, file_id = _IMPORTED_AS[extension]
             return [_fixed(stem, file_id, class_name, is_main=True)]
         if extension == ".prefab":
-            source = self._sources.prefab(path)
-            return [self._in_prefab(source, each) for each in (source.root, *source.components(source.root))]
-        return [] if extension in MODELS else self._native(path, stem)
+            return self._roots(self._sources.prefab(path))
+        if extension in MODELS:
+            with suppress(ToolError):
+                return self._roots(self._sources.models.source(path)) + self._in_model(path)
+            return self._in_model(path)
+        return self._native(path, stem)
 
     def object(self, path: str, file_id: int) -> AssetObject | None:
         """What a saved reference points at, if that can be told."""
         try:
+            if path.lower().endswith(MODELS):
+                return self._model_object(path, file_id)
             if path.lower().endswith(".prefab") and (source := self._sources.prefab(path)).has(file_id):
                 return self._in_prefab(source, file_id)
             return next((each for each in self.objects(path) if each.file_id == file_id), None)
@@ -124,6 +130,18 @@ class Contents:
         for sprite in (settings.get("spriteSheet") or {}).get("sprites") or ():
             if file_id := file_id_of({"fileID": sprite.get("internalID") or recycled.get(sprite.get("name"))}):
                 yield _fixed(sprite.get("name", ""), file_id, "Sprite")
+
+    def _in_model(self, path: str) -> list[AssetObject]:
+        return [_fixed(each.name, each.file_id, each.class_name) for each in self._sources.models.sub_assets(path)]
+
+    def _model_object(self, path: str, file_id: int) -> AssetObject | None:
+        if found := next((each for each in self._in_model(path) if each.file_id == file_id), None):
+            return found
+        source = self._sources.models.source(path)
+        return self._in_prefab(source, file_id) if source.has(file_id) else None
+
+    def _roots(self, source: Source) -> list[AssetObject]:
+        return [self._in_prefab(source, each) for each in (source.root, *source.components(source.root))]
 
     def _in_prefab(self, source: Source, address: int) -> AssetObject:
         owner = source.owner(address)

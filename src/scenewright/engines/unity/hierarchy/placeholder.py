@@ -21,7 +21,9 @@ _ALWAYS_ON_A_ROOT = ("m_RootOrder", "m_LocalPosition.x", "m_LocalPosition.y", "m
 _TEMPLATE_VERSION = (2022, 3, 62)
 
 
-def placeholder(instance: Instance, path: str | None, gap: str) -> Source:
+def placeholder(instance: Instance, path: str | None, gap: str, root_ids: tuple[int, int] | None = None) -> Source:
+    if path and root_ids:
+        return _build(path, gap, *root_ids, "Transform")
     overrides = instance.overrides
     scores = Counter({target: sum(map(paths.__contains__, _ALWAYS_ON_A_ROOT)) for target, paths in overrides.items()})
     best = max(scores.values(), default=0)

@@ -7,6 +7,7 @@ from scenewright.engines.unity.hierarchy.instance import Instance
 from scenewright.engines.unity.hierarchy.placeholder import placeholder
 from scenewright.engines.unity.hierarchy.source import Source
 from scenewright.engines.unity.hierarchy.view import View
+from scenewright.engines.unity.models.library import Models
 from scenewright.engines.unity.yaml.file import UnityFile
 from scenewright.errors import BadFile, ToolError
 from scenewright.scene.protocols import MAX_PREFAB_NESTING
@@ -17,6 +18,8 @@ from scenewright.store.files import Files
 class Unavailable:
     path: str | None
     reason: str
+    root: tuple[int, int] | None = None
+    """The ids of its root object and Transform, where a model's .meta tells them."""
 
 
 class _Endless(BadFile):
@@ -28,7 +31,8 @@ Used = dict[str, Source | Unavailable]
 
 
 class Sources:
-    def __init__(self, files: Files, index: AssetIndex) -> None:
+    def __init__(self, files: Files, index: AssetIndex, models: Models) -> None:
+        self.models = models
         self._files = files
         self._index = index
         self._expanded: dict[str, tuple[Source, Used]] = {}
@@ -42,7 +46,7 @@ class Sources:
 
         def source_of(instance: Instance) -> Source:
             found = used[instance.guid] = self.get(instance.guid)
-            return found if isinstance(found, Source) else placeholder(instance, found.path, found.reason)
+            return found if isinstance(found, Source) else placeholder(instance, found.path, found.reason, found.root)
 
         return View(file, source_of), used
 
@@ -58,16 +62,24 @@ class Sources:
 
     def _look_up(self, guid: str) -> Source | Unavailable:
         path = self._index.path_of(guid)
+        if path is not None and not path.lower().endswith(".prefab"):
+            return self._model(path)
         if path is None or self._files.stamp(path) is None:
             return Unavailable(path, f"Its prefab ({path or f'guid {guid}'}) is missing, so its contents are unknown.")
-        if not path.lower().endswith(".prefab"):
-            return Unavailable(path, f"It is an instance of the model {path}, whose contents are not read.")
         try:
             return self.prefab(path)
         except ToolError as error:
             if isinstance(error, _Endless) and self._opening:
                 raise
             return Unavailable(path, f"Its prefab cannot be read: {error}")
+
+    def _model(self, path: str) -> Source | Unavailable:
+        try:
+            return self.models.source(path)
+        except ToolError as error:
+            is_missing = self._files.stamp(path) is None
+            why = f"({path}) is missing, so its contents are unknown." if is_missing else f"cannot be read: {error}"
+            return Unavailable(path, f"Its model {why}", self.models.remembered_root(path))
 
     def prefab(self, path: str) -> Source:
         if path in self._opening:

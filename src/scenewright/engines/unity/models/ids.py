@@ -1,0 +1,41 @@
+"""The fileIDs that Unity gives to what it makes of a model: the .meta's where it has one, else a hash."""
+
+from xxhash import xxh64_intdigest
+
+from scenewright.engines.unity import catalogue
+from scenewright.engines.unity.models.import_settings import ImportSettings
+
+ROOT_NAME = "//RootNode"
+ROOT_PATH = f"{ROOT_NAME}/root"
+AVATAR = 9000000
+
+
+class ModelIds:
+    """Each id is given once, so the order of asking settles which of two namesakes gets which."""
+
+    def __init__(self, settings: ImportSettings) -> None:
+        self._hashes_paths = settings.hashes_paths
+        self._remembered = {(class_id, name): id for class_id, name, id in settings.named_ids()}
+        self._given = {0, AVATAR}
+        self._repeats: dict[str, int] = {}
+
+    def remembered(self, class_name: str, name: str) -> int | None:
+        return self._remembered.get((catalogue.required(class_name).class_id, name))
+
+    def of_part(self, class_name: str, name: str, path: str) -> int:
+        """An object or component. The root's name is `ROOT_NAME`."""
+        key = path if class_name == "GameObject" else f"{path}/{class_name}"
+        return self._give(class_name, name, key if self._hashes_paths else name)
+
+    def of_asset(self, class_name: str, name: str) -> int:
+        return self._give(class_name, name, name)
+
+    def _give(self, class_name: str, name: str, key: str) -> int:
+        id = self.remembered(class_name, name) or 0
+        text = f"Type:{class_name}->{key}"
+        while id in self._given:
+            repeat = self._repeats[text] = self._repeats.get(text, -1) + 1
+            unsigned = xxh64_intdigest(f"{text}{repeat}".encode(errors="replace"))
+            id = unsigned - (unsigned >> 63 << 64)
+        self._given.add(id)
+        return id

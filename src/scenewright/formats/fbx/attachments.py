@@ -1,0 +1,69 @@
+"""What an FBX node carries, as far as that can be told without numpy: a lamp, a lens, the slots that its faces use."""
+
+import math
+import struct
+import zlib
+
+from scenewright.formats.faults import Corrupt, Unsupported
+from scenewright.formats.fbx.document import Object, Properties
+from scenewright.formats.fbx.records import PackedArray, Record, TextArray
+from scenewright.formats.model import Lamp, LampKind, Lens
+from scenewright.values.vectors import Vector3
+
+_LAMP_KINDS: dict[float, LampKind] = {1: "directional", 2: "spot", 3: "area"}
+_MILLIMETRES_PER_INCH = 25.4
+_MOST_POLYGONS = 16_000_000
+
+
+def _attributes(model: Object) -> Properties:
+    """Before version 7 they are the node's own."""
+    return next(iter(model.connected(b"NodeAttribute")), model).properties
+
+
+def lamp(model: Object) -> Lamp:
+    saved = _attributes(model)
+    color = saved.vector("Color", Vector3(1, 1, 1))
+    kind = _LAMP_KINDS.get(saved.number("LightType", 0), "point")
+    return Lamp(kind, (color.x, color.y, color.z), saved.number("Intensity", 100) / 100, saved.number("OuterAngle", 45))
+
+
+def lens(model: Object) -> Lens:
+    saved = _attributes(model)
+    height = saved.number("FilmHeight", 0.612) * _MILLIMETRES_PER_INCH
+    angle = 2 * math.degrees(math.atan2(height / 2, saved.number("FocalLength", 34.89)))
+    return Lens(angle, saved.number("NearPlane", 10), saved.number("FarPlane", 4000))
+
+
+def first_layer(record: Record, name: bytes) -> Record | None:
+    """The one numbered 0, which need not be written first."""
+    return next((layer for layer in record.all(name) if 0 in layer.values), record.child(name))
+
+
+def used_slots(geometry: Object, count: int) -> tuple[int, ...]:
+    """In the order of their first faces. As in the decoded mesh, a face with no valid slot takes the first."""
+    layer = first_layer(geometry.record, b"LayerElementMaterial") if count > 1 else None
+    saved = layer.child(b"Materials") if layer else None
+    if layer is None or saved is None:
+        return (0,)
+    try:
+        slots = _distinct(saved)
+    except (ValueError, TypeError, OverflowError, struct.error, zlib.error):
+        raise Corrupt("its Materials array cannot be decoded") from None
+    if layer.text(b"MappingInformationType") != "ByPolygon":
+        slots = slots[:1]
+    return tuple(dict.fromkeys(slot if 0 <= slot < count else 0 for slot in slots)) or (0,)
+
+
+def _distinct(record: Record) -> list[int]:
+    array = record.array()
+    if isinstance(array, TextArray):
+        lines = (line.partition(b";")[0] for line in bytes(array.payload).splitlines())
+        return [int(float(word)) for word in dict.fromkeys(b" ".join(lines).replace(b",", b" ").split())]
+    if not isinstance(array, PackedArray):
+        return [int(str(value)) for value in dict.fromkeys(array)]
+    if array.length > _MOST_POLYGONS:
+        raise Unsupported(f"a mesh has over {_MOST_POLYGONS:,} polygons. Split it up")
+    element = struct.Struct("<" + array.element)
+    size = array.length * element.size
+    packed = zlib.decompressobj().decompress(array.payload, size + 1) if array.deflated else array.payload
+    return [int(slot) for (slot,) in dict.fromkeys(element.iter_unpack(packed))]
