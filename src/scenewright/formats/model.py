@@ -46,6 +46,8 @@ class Node:
     """The material slots that have faces, in the order of their first ones."""
     geometry: int | None = None
     """The first node that has the same polygons, where the format can share them."""
+    first_frame: NodeTransform | None = None
+    """Where the first take starts it, if that moves it."""
     lamp: Lamp | None = None
     lens: Lens | None = None
 

@@ -1,18 +1,15 @@
 """What an FBX node carries, as far as that can be told without numpy: a lamp, a lens, the slots that its faces use."""
 
 import math
-import struct
-import zlib
 
-from scenewright.formats.faults import Corrupt, Unsupported
 from scenewright.formats.fbx.document import Object, Properties
-from scenewright.formats.fbx.records import PackedArray, Record, TextArray
+from scenewright.formats.fbx.numbers import distinct_numbers
+from scenewright.formats.fbx.records import Record
 from scenewright.formats.model import Lamp, LampKind, Lens
 from scenewright.values.vectors import Vector3
 
 _LAMP_KINDS: dict[float, LampKind] = {1: "directional", 2: "spot", 3: "area"}
 _MILLIMETRES_PER_INCH = 25.4
-_MOST_POLYGONS = 16_000_000
 
 
 def _attributes(model: Object) -> Properties:
@@ -45,25 +42,5 @@ def used_slots(geometry: Object, count: int) -> tuple[int, ...]:
     saved = layer.child(b"Materials") if layer else None
     if layer is None or saved is None:
         return (0,)
-    try:
-        slots = _distinct(saved)
-    except (ValueError, TypeError, OverflowError, struct.error, zlib.error):
-        raise Corrupt("its Materials array cannot be decoded") from None
-    if layer.text(b"MappingInformationType") != "ByPolygon":
-        slots = slots[:1]
-    return tuple(dict.fromkeys(slot if 0 <= slot < count else 0 for slot in slots)) or (0,)
-
-
-def _distinct(record: Record) -> list[int]:
-    array = record.array()
-    if isinstance(array, TextArray):
-        lines = (line.partition(b";")[0] for line in bytes(array.payload).splitlines())
-        return [int(float(word)) for word in dict.fromkeys(b" ".join(lines).replace(b",", b" ").split())]
-    if not isinstance(array, PackedArray):
-        return [int(str(value)) for value in dict.fromkeys(array)]
-    if array.length > _MOST_POLYGONS:
-        raise Unsupported(f"a mesh has over {_MOST_POLYGONS:,} polygons. Split it up")
-    element = struct.Struct("<" + array.element)
-    size = array.length * element.size
-    packed = zlib.decompressobj().decompress(array.payload, size + 1) if array.deflated else array.payload
-    return [int(slot) for (slot,) in dict.fromkeys(element.iter_unpack(packed))]
+    slots = distinct_numbers(saved, None if layer.text(b"MappingInformationType") == "ByPolygon" else 1)
+    return tuple(dict.fromkeys(int(slot) if 0 <= slot < count else 0 for slot in slots)) or (0,)

@@ -13,8 +13,8 @@ from scenewright.values.vectors import Vector3
 
 _OLDEST, _IDS_SINCE, _NEWEST = 6000, 7000, 7999
 _BINARY_NAME_SEPARATOR = "\0\x01"
-# Most objects of an animated file are curves, which nothing here reads.
-_KINDS = frozenset(b"Model NodeAttribute Geometry Deformer Material Texture LayeredTexture AnimationStack".split())
+_KINDS = {b"Model", b"NodeAttribute", b"Geometry", b"Deformer", b"Material", b"Texture", b"LayeredTexture"}
+_KINDS |= {b"AnimationStack", b"AnimationLayer", b"AnimationCurveNode", b"AnimationCurve"}
 
 
 class Properties:

@@ -1,10 +1,11 @@
-"""An FBX file as a `Model`. No array is touched."""
+"""An FBX file as a `Model`. No geometry is decoded."""
 
 from functools import cache, partial
 
 from scenewright.formats.faults import Corrupt
 from scenewright.formats.fbx.attachments import lamp, lens, used_slots
 from scenewright.formats.fbx.document import Document, Object, Properties
+from scenewright.formats.fbx.first_frame import first_channels, first_frame
 from scenewright.formats.fbx.hierarchy import clusters_of, geometry_of, hierarchy
 from scenewright.formats.fbx.materials import material
 from scenewright.formats.fbx.records import number_at, text_at
@@ -44,16 +45,19 @@ def fbx_model(data: bytes) -> Model:
     # Many nodes may share one geometry.
     bones, blend_shapes, slots = cache(partial(_bones, indices)), cache(_blend_shapes), cache(used_slots)
     first_users: dict[Object, int] = {}
+    channels = first_channels(document)
     nodes: list[Node] = []
     for model, parent in placed:
         geometry, properties = geometry_of(model), model.properties
+        transform = _transform(properties)
         own_materials = tuple(materials[found] for found in model.connected(b"Material"))
         nodes.append(
             Node(
                 name=model.name,
                 parent=parent,
                 kind="mesh" if geometry else _KINDS.get(model.subtype, "other"),
-                transform=_transform(properties),
+                transform=transform,
+                first_frame=first_frame(model, transform, channels),
                 geometric=_geometric(properties),
                 materials=own_materials,
                 visible=properties.number("Visibility", 1) != 0,

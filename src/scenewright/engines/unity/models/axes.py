@@ -46,8 +46,8 @@ class Axes:
         return Vector3(-x, y, z)
 
     def local_pose(self, node: Node) -> Pose:
-        """An object stands at its node's rotation pivot, and a camera or light looks along z."""
-        pose = node.transform.pose
+        """An object stands at its rotation pivot, as the first take starts. A camera or light looks along z."""
+        pose = (node.first_frame if node.first_frame and self._settings.imports_clips else node.transform).pose
         position = pose.position + pose.rotation * (node.transform.rotation_pivot * pose.scale)
         parent = None if node.parent is None else self._model.nodes[node.parent]
         rotation, scale = pose.rotation, pose.scale

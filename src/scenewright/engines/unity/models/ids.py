@@ -1,5 +1,7 @@
 """The fileIDs that Unity gives to what it makes of a model: the .meta's where it has one, else a hash."""
 
+from typing import NamedTuple
+
 from xxhash import xxh64_intdigest
 
 from scenewright.engines.unity import catalogue
@@ -8,6 +10,12 @@ from scenewright.engines.unity.models.import_settings import ImportSettings
 ROOT_NAME = "//RootNode"
 ROOT_PATH = f"{ROOT_NAME}/root"
 AVATAR = 9000000
+
+
+class SubAsset(NamedTuple):
+    name: str
+    class_name: str
+    file_id: int
 
 
 class ModelIds:

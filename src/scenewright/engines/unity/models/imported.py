@@ -2,22 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from scenewright.engines.unity.models.axes import Axes
-from scenewright.engines.unity.models.ids import AVATAR, ModelIds
+from scenewright.engines.unity.models.ids import AVATAR, ModelIds, SubAsset
 from scenewright.engines.unity.models.import_settings import ImportSettings, number, whole
 from scenewright.engines.unity.models.parts import parts_of
 from scenewright.engines.unity.yaml.data import Raw
 from scenewright.formats.model import Material, Model, Node
 
 _USUAL_FRAME_RATE = 30
-
-
-class SubAsset(NamedTuple):
-    name: str
-    class_name: str
-    file_id: int
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,9 @@
-"""The project's models, each imported once and kept until it or its .meta changes."""
+"""The project's models, each imported once and kept until it or its .meta changes.
+
+The readers are imported on first use, so that a call which meets no model does not pay for them.
+"""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Hashable
@@ -13,19 +18,17 @@ from scenewright.engines.unity.assets.index import AssetIndex
 from scenewright.engines.unity.assets.meta import parse_meta
 from scenewright.engines.unity.hierarchy.source import Source
 from scenewright.engines.unity.hierarchy.view import View
-from scenewright.engines.unity.models.documents import Documents
-from scenewright.engines.unity.models.ids import ROOT_NAME, ModelIds
+from scenewright.engines.unity.models.ids import ROOT_NAME, ModelIds, SubAsset
 from scenewright.engines.unity.models.import_settings import IDS_PER_CLASS, ImportSettings
-from scenewright.engines.unity.models.imported import ImportedModel, SubAsset
 from scenewright.engines.unity.settings import Settings
 from scenewright.engines.unity.yaml.data import Raw, reference
 from scenewright.errors import BadFile, NotFound, ToolError
-from scenewright.formats.model import Material
-from scenewright.formats.model_files import MODEL_SUFFIXES, read_model
 from scenewright.store.files import Files
 
 if TYPE_CHECKING:
+    from scenewright.engines.unity.models.imported import ImportedModel
     from scenewright.formats.mesh import Mesh
+    from scenewright.formats.model import Material
 
 _SUB_ASSET_CLASSES = {43: "Mesh", 21: "Material", 74: "AnimationClip", 90: "Avatar"}
 _MATERIAL = 21 * IDS_PER_CLASS
@@ -39,7 +42,7 @@ class _Kept:
     stamps: Hashable
     imported: ImportedModel | BadFile
     source: Source | None = None
-    meshes: "dict[int, Mesh]" = field(default_factory=dict)
+    meshes: dict[int, Mesh] = field(default_factory=dict)
 
 
 class Models:
@@ -61,6 +64,8 @@ class Models:
         return imported
 
     def source(self, path: str) -> Source:
+        from scenewright.engines.unity.models.documents import Documents
+
         imported, kept = self.imported(path), self._kept[path]
         if kept.source is None:
             file = Documents(imported, partial(self._material_reference, imported)).file(self._settings.version)
@@ -83,7 +88,7 @@ class Models:
                 return root, transform
         return None
 
-    def mesh(self, path: str, file_id: int) -> "Mesh":
+    def mesh(self, path: str, file_id: int) -> Mesh:
         """In Unity's axes and scale. Its slots are sub-mesh indices, and its clusters follow the renderer's bones."""
         from scenewright.engines.unity.models.geometry import imported_meshes
 
@@ -96,6 +101,7 @@ class Models:
 
     def material(self, path: str, file_id: int) -> Material:
         """An embedded one, as the model's file describes it."""
+        from scenewright.formats.model import Material
         from scenewright.formats.obj.materials import read_material_library
 
         imported = self.imported(path)
@@ -110,6 +116,9 @@ class Models:
         return next((each for each in described if each.name == name), Material(name))
 
     def _import(self, path: str) -> ImportedModel | BadFile:
+        from scenewright.engines.unity.models.imported import ImportedModel
+        from scenewright.formats.model_files import MODEL_SUFFIXES, read_model
+
         # The file's bytes are not kept, and those of a format that is not read are not even fetched.
         content = self._files.read(path) if path.lower().endswith(MODEL_SUFFIXES) else b""
         try:
