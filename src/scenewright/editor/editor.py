@@ -142,6 +142,13 @@ class Editor:
     def engine(self) -> Engine:
         return self._project.engine
 
+    def ability(self, protocol: Callable[..., T]) -> T:
+        """The engine's implementation of the protocol that a tool names in `needs`."""
+        found = self.engine.ability(protocol)
+        if found is None:
+            raise ToolError(f"This {self.engine.name} project does not have {protocol.__name__}.")
+        return found
+
     @property
     def store(self) -> Store:
         """The project's files. What a tool writes here is part of its undo step."""

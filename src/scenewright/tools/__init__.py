@@ -6,4 +6,6 @@ TOOLSETS = [
     "game_object",
     "component",
     "history",
+    "asset",
+    "sprite",
 ]

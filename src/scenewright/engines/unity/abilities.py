@@ -4,6 +4,9 @@ from importlib import import_module
 
 _IMPLEMENTATIONS: dict[str, str] = {
     # Protocol: module.Class below this package. The class is made with the engine.
+    "AssetLibrary": "assets.library.UnityAssets",
+    "Sprites": "sprites.art.UnitySprites",
+    "Tilemaps": "sprites.tilemaps.UnityTilemaps",
 }
 
 

@@ -10,6 +10,7 @@ from scenewright.engines.unity.assets.meta import importer_settings, parse_meta
 from scenewright.engines.unity.hierarchy.source import Source
 from scenewright.engines.unity.hierarchy.sources import Sources
 from scenewright.engines.unity.scripts import ObjectClass, Scripts, native_class
+from scenewright.engines.unity.sprites.sheet import sprites_of
 from scenewright.engines.unity.yaml.data import Raw
 from scenewright.engines.unity.yaml.document import file_id_of
 from scenewright.engines.unity.yaml.file import UnityFile
@@ -20,12 +21,13 @@ NATIVE, IMPORTED = 2, 3
 """A reference's `type`."""
 
 TEXTURES = (".png", ".jpg", ".jpeg", ".tga", ".psd", ".psb", ".tif", ".tiff", ".bmp", ".gif", ".exr", ".hdr")
+SOUNDS = (".wav", ".ogg", ".mp3", ".aif", ".aiff", ".flac", ".mod", ".it", ".s3m", ".xm")
 MODELS = (".fbx", ".obj", ".blend", ".dae", ".3ds", ".dxf", ".max", ".ma", ".mb", ".gltf", ".glb")
 _IMPORTED_AS = {
     extension: (class_name, file_id)
     for class_name, file_id, extensions in (
         ("Texture2D", 2800000, TEXTURES),
-        ("AudioClip", 8300000, (".wav", ".ogg", ".mp3", ".aif", ".aiff", ".flac", ".mod", ".it", ".s3m", ".xm")),
+        ("AudioClip", 8300000, SOUNDS),
         ("VideoClip", 32900000, (".mp4", ".mov", ".webm", ".avi", ".ogv")),
         ("Font", 12800000, (".ttf", ".otf")),
         ("Shader", 4800000, (".shader",)),
@@ -46,7 +48,7 @@ _TYPE_BY_EXTENSION = {
     ".controller": "AnimatorController",
     **dict.fromkeys(MODELS, "Model"),
 }
-_SINGLE_SPRITE, _CUBEMAP, _FOLDER = 21300000, 8900000, 102900000
+_CUBEMAP, _FOLDER = 8900000, 102900000
 _IDS_PER_CLASS = 100000
 
 
@@ -120,16 +122,8 @@ class Contents:
         is_cube = settings.get("textureShape") == "2"
         class_name, file_id = ("Cubemap", _CUBEMAP) if is_cube else _IMPORTED_AS[".png"]
         yield _fixed(stem, file_id, class_name, is_main=True)
-        if settings.get("textureType") != "8":
-            return
-        if settings.get("spriteMode") != "2":
-            yield _fixed(stem, _SINGLE_SPRITE, "Sprite")
-            return
-        # Before 2019.1 a sheet's ids are only in this table.
-        recycled = {name: file_id for file_id, name in (settings.get("fileIDToRecycleName") or {}).items()}
-        for sprite in (settings.get("spriteSheet") or {}).get("sprites") or ():
-            if file_id := file_id_of({"fileID": sprite.get("internalID") or recycled.get(sprite.get("name"))}):
-                yield _fixed(sprite.get("name", ""), file_id, "Sprite")
+        for sprite in sprites_of(path, settings):
+            yield _fixed(sprite.name, sprite.file_id, "Sprite")
 
     def _in_model(self, path: str) -> list[AssetObject]:
         return [_fixed(each.name, each.file_id, each.class_name) for each in self._sources.models.sub_assets(path)]

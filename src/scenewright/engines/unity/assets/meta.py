@@ -60,20 +60,24 @@ def create_asset(files: Workspace, path: str, content: bytes, importer: str, **s
 
 
 def make_folders(files: Workspace, folder: str) -> None:
-    """Make a folder and those above it, each with its .meta."""
+    """Make a folder and those above it, and give each its .meta."""
     parts = folder.split("/")
     # Assets and each package's own folder have no .meta.
     for depth in range(2 if parts[0] == "Assets" else 3, len(parts) + 1):
         path = "/".join(parts[:depth])
         if not files.is_folder(path):
             files.make_folder(path)
-            if files.stamp(f"{path}.meta") is None:
-                _write_meta(files, path, "DefaultImporter", {}, {"folderAsset": "yes"})
+        if files.stamp(f"{path}.meta") is None:
+            _write_meta(files, path, "DefaultImporter", {}, {"folderAsset": "yes"})
+
+
+def write_meta(files: Workspace, path: str, members: dict[str, Raw]) -> str:
+    """A .meta with a new guid, which is returned."""
+    guid = uuid.uuid4().hex
+    files.write(f"{path}.meta", encode(write_block({"fileFormatVersion": "2", "guid": guid, **members}, Style())))
+    return guid
 
 
 def _write_meta(files: Workspace, path: str, importer: str, settings: dict[str, Raw], marks: dict[str, Raw]) -> str:
-    guid = uuid.uuid4().hex
     tail = {"userData": "", "assetBundleName": "", "assetBundleVariant": ""}
-    meta = {"fileFormatVersion": "2", "guid": guid, **marks, importer: {"externalObjects": {}, **settings, **tail}}
-    files.write(f"{path}.meta", encode(write_block(meta, Style())))
-    return guid
+    return write_meta(files, path, {**marks, importer: {"externalObjects": {}, **settings, **tail}})

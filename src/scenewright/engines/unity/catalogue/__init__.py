@@ -50,6 +50,8 @@ def by_class_id(class_id: int) -> UnityClass | None:
 
 
 def by_script(guid: str, file_id: int) -> UnityClass | None:
+    if name := _names_by_guid().get(f"{guid}#{file_id}"):  # One of the engine's own, which share a guid.
+        return _class(name)
     name = _ugui_dll_names().get(int(file_id)) if guid in UGUI_DLL_GUIDS else _names_by_guid().get(guid)
     return _class(name) if name else None
 
@@ -65,7 +67,8 @@ def _class(name: str) -> UnityClass:
         namespace, base, class_id = _natives()[name]
         return UnityClass(name, namespace, int(class_id), _lineage(base))
     namespace, base, assembly, guid = _scripts()[name]
-    script = (guid, _SCRIPT_FILE_ID) if guid else None
+    guid, _, file_id = guid.partition("#")
+    script = (guid, int(file_id or _SCRIPT_FILE_ID)) if guid else None
     return UnityClass(name, namespace, _MONO_BEHAVIOUR, _lineage(base), script, assembly)
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from scenewright.engines.unity.catalogue.dll import dll_file_id
 from scenewright.engines.unity.catalogue.row_types import field_types
 from scenewright.engines.unity.catalogue.tables import Sheet, Version, sheet, sheet_names, words
-from scenewright.engines.unity.catalogue.templates import new_members
+from scenewright.engines.unity.catalogue.templates import item_row, new_members, new_value
 from scenewright.engines.unity.field_types import FieldType
 from scenewright.engines.unity.yaml.data import Raw, reference
 
@@ -79,6 +79,11 @@ class UnityClass:
             if version >= _SCRIPTS_ARE_NAMED and "m_EditorClassIdentifier" in body:
                 body["m_EditorClassIdentifier"] = f"{self.assembly}::{self.namespace}.{self.name}"
         return body
+
+    def new_item(self, field: str, version: Version) -> Raw:
+        """An item for one of its lists, as `version` writes it."""
+        item = next(filter(None, (item_row(row) for row in self._sheets[0].rows if row.key == field)))
+        return new_value(item, version)
 
     @cached_property
     def _sheets(self) -> list[Sheet]:

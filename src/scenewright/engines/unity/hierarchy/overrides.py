@@ -101,7 +101,7 @@ def list_size(text: str) -> int | None:
 
 def _resized(items: Raw, text: str) -> Raw:
     size = list_size(text)
-    items = [] if isinstance(items, _Grown) else items
+    items = [] if items == {} else items  # An empty C++ map is saved as {}, and a full one as a list.
     if size is None or not isinstance(items, list):
         return items
     # Unity grows a list by repeating its last item.

@@ -1,0 +1,1 @@
+"""2D content: tilemaps, sprite sheets, and import settings for new art."""

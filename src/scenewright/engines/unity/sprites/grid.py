@@ -1,0 +1,42 @@
+"""Where a Grid puts its cells."""
+
+import math
+from dataclasses import dataclass
+
+from scenewright.engines.unity.hierarchy.links import Key
+from scenewright.engines.unity.hierarchy.view import View
+from scenewright.values import Vector3
+
+RECTANGLE, HEXAGON, ISOMETRIC, ISOMETRIC_Z_AS_Y = "0123"
+_SWIZZLES = dict(zip("012345", ("xyz", "xzy", "yxz", "yzx", "zxy", "zyx"), strict=True))
+_HEXAGON_ROW = 0.75
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    cell_size: Vector3 = Vector3(1, 1, 0)
+    gap: Vector3 = Vector3()
+    layout: str = RECTANGLE
+    swizzle: str = "xyz"
+
+    @classmethod
+    def above(cls, view: View, key: Key) -> "Grid":
+        """The nearest Grid on an object or its parents."""
+        for owner in view.lineage(key):
+            for each in view.components(owner):
+                if view.origin(each).class_name == "Grid":
+                    size, gap = (Vector3.parse(view.get(each, name) or {}) for name in ("m_CellSize", "m_CellGap"))
+                    swizzle = _SWIZZLES.get(view.text(each, "m_CellSwizzle"), "xyz")
+                    return cls(size, gap, view.text(each, "m_CellLayout"), swizzle)
+        return cls()
+
+    def position(self, cell: Vector3) -> Vector3:
+        """A point given in cells, such as a cell plus the tilemap's anchor, in the tilemap's own space."""
+        x, y, z = cell
+        if self.layout == HEXAGON:
+            x, y = x + math.floor(y) % 2 / 2, y * _HEXAGON_ROW
+        elif self.layout in (ISOMETRIC, ISOMETRIC_Z_AS_Y):
+            lift = z * self.cell_size.z if self.layout == ISOMETRIC_Z_AS_Y else 0
+            x, y = (x - y) / 2, (x + y + lift) / 2
+        point = Vector3(x, y, z) * (self.cell_size + self.gap)
+        return Vector3(*(getattr(point, axis) for axis in self.swizzle))

@@ -1,0 +1,1 @@
+"""What only some engines can do, each as a protocol that a tool names with `needs`."""

@@ -1,0 +1,195 @@
+"""Tilemaps read and painted as text, on the maps of 2d-techdemos."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from scenewright import InvalidArgument
+from tests.contract.links import unity_documents
+from tests.corpus import copy_of
+from tests.projects import opened
+
+ARRAYS = {
+    "m_TileIndex": "m_TileAssetArray",
+    "m_TileSpriteIndex": "m_TileSpriteArray",
+    "m_TileMatrixIndex": "m_TileMatrixArray",
+    "m_TileColorIndex": "m_TileColorArray",
+}
+DESERT = "Assets/Tilemap/IsometricZAsY/Scenes/Scene_Biome_Desert_ZAsY.unity"
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    return copy_of("2d-techdemos", tmp_path_factory.mktemp("tiles"))
+
+
+@pytest.fixture
+def call(root):
+    with opened(root) as call:
+        yield call
+        if call("get_history")["total"]:
+            steps = [each for each in call("get_history", limit=200)["steps"] if not each["undone"]]
+            assert not steps or call("undo", steps=len(steps))
+
+
+def maps_of(call, scene):
+    found = call("find_game_objects", scene=scene, componentFilter="TilemapRenderer")["gameObjects"]
+    return [{"scene": scene, "target": each["id"]} for each in found]
+
+
+def saved_maps(root, scene):
+    documents = unity_documents((root / scene).read_text())
+    return [fields for _id, kind, stripped, fields in documents if kind == "Tilemap" and not stripped]
+
+
+def cells_of(fields):
+    return {tuple(int(pair["first"][axis]) for axis in "yxz"): pair["second"] for pair in fields["m_Tiles"] or ()}
+
+
+def resolved(fields):
+    """Each cell with what its indexes lead to."""
+    return {
+        cell: {
+            key: fields[ARRAYS[key]][int(value)]["m_Data"] if key in ARRAYS else value for key, value in data.items()
+        }
+        for cell, data in cells_of(fields).items()
+    }
+
+
+def same(read):
+    return {key: read[key] for key in ("origin", "rows", "legend")}
+
+
+def scene_named(root, name):
+    return next(root.rglob(name)).relative_to(root).as_posix()
+
+
+def test_painting_back_what_was_read_changes_no_byte(root, call):
+    files = [
+        path for path in root.rglob("*") if path.suffix in (".unity", ".prefab") and b"\nTilemap:" in path.read_bytes()
+    ]
+    painted = 0
+    for scene in (path.relative_to(root).as_posix() for path in files):
+        for tilemap in maps_of(call, scene):
+            for z in call("get_tiles", **tilemap)["layers"]:
+                read = call("get_tiles", **tilemap, z=z)
+                assert call("set_tiles", **tilemap, **same(read))["files"] == []
+                painted += len("".join(read["rows"]).replace(" ", ""))
+    assert painted >= sum(len(cells_of(fields)) for path in files for fields in saved_maps(root, path)) > 2000
+
+
+def test_erased_and_painted_again_plain_tiles_are_as_unity_saved_them(root, call):
+    scene = scene_named(root, "Destructible.unity")
+    compared = 0
+    before = [resolved(fields) for fields in saved_maps(root, scene)]
+    for tilemap in maps_of(call, scene):
+        read = call("get_tiles", **tilemap)
+        plain = {
+            symbol: path for symbol, path in read["legend"].items() if "fileID: 13312" in (root / path).read_text()
+        }
+        rows = ["".join(symbol if symbol in plain else "." for symbol in row) for row in read["rows"]]
+        call("set_tiles", **tilemap, origin=read["origin"], rows=rows, legend=dict.fromkeys(plain), keep=".")
+        compared += call("set_tiles", **tilemap, origin=read["origin"], rows=rows, legend=plain, keep=".")["changed"]
+    after = [resolved(fields) for fields in saved_maps(root, scene)]
+    assert compared > 20
+    assert after == before
+    assert [list(cells) for cells in after] == [list(cells) for cells in before]
+
+
+def test_after_random_painting_every_count_is_the_number_of_cells_that_use_it(root, call):
+    chance = random.Random(7)
+    tilemaps = maps_of(call, DESERT)
+    paths = {path for tilemap in tilemaps for path in call("get_tiles", **tilemap)["legend"].values()}
+    legend = dict(zip("abcdefgh", sorted(paths), strict=False))
+    bounds_before = [(fields["m_Origin"], fields["m_Size"]) for fields in saved_maps(root, DESERT)]
+    for _ in range(12):
+        tilemap, (x, y) = chance.choice(tilemaps), (chance.randrange(-25, 20) for _ in "xy")
+        rows = ["".join(chance.choices([*legend, " ", " "], k=9)) for _ in range(7)]
+        call("set_tiles", **tilemap, origin=[x, y], rows=rows, legend=legend)
+        read = call("get_tiles", **tilemap, rect=[x, y - 6, 9, 7], z=0)
+        assert [[read["legend"].get(each) for each in row] for row in read["rows"]] == [
+            list(map(legend.get, row)) for row in rows
+        ]
+    maps = saved_maps(root, DESERT)
+    assert [(fields["m_Origin"], fields["m_Size"]) for fields in maps] != bounds_before
+    for fields in maps:
+        cells = cells_of(fields)
+        assert list(cells) == sorted(cells)
+        for index, array in ARRAYS.items():
+            counts = Counter(int(data[index]) for data in cells.values())
+            assert [int(slot["m_RefCount"]) for slot in fields[array]] == [
+                counts[at] for at in range(len(fields[array]))
+            ]
+        for place, axis in enumerate("yx"):
+            low, size = int(fields["m_Origin"][axis]), int(fields["m_Size"][axis])
+            assert all(low <= cell[place] < low + size for cell in cells)
+
+
+def test_ground_is_extended_in_two_calls_with_word_of_what_only_unity_refreshes(root, call):
+    scene = next(path for path in root.rglob("*.unity") if b"\nCompositeCollider2D:" in path.read_bytes())
+    before = scene.read_bytes()
+    scene_path = scene.relative_to(root).as_posix()
+    ground = call("find_game_objects", scene=scene_path, componentFilter="CompositeCollider2D")["gameObjects"][0]
+    tilemap = {"scene": scene_path, "target": ground["id"]}
+    read = call("get_tiles", **tilemap)
+    symbol = next(iter(read["legend"]))
+    rows = [*read["rows"][:-1], read["rows"][-1] + symbol * 5]
+    result = call("set_tiles", **tilemap, **same(read) | {"rows": rows})
+    assert result["changed"] == 5
+    assert "CompositeCollider2D" in " ".join(result["warnings"])
+    call("undo")
+    assert scene.read_bytes() == before
+
+
+def test_a_new_map_takes_a_rule_tile_and_says_that_unity_must_refresh_it(root, call):
+    call("create_scene", path="Assets/New.unity")
+    scene = {"scene": "Assets/New.unity"}
+    call("create_game_object", **scene, name="Grid", components=[{"type": "Grid"}])
+    call("create_game_object", **scene, name="Map", parent="Grid", components=[{"type": "TilemapRenderer"}])
+    assert call("get_tiles", **scene, target="Map")["rows"] == []
+    legend = {"#": scene_named(root, "platform3.asset")}
+    result = call("set_tiles", **scene, target="Map", origin="-1,3", rows=["#", "###"], legend=legend)
+    assert "until Unity refreshes" in result["warnings"][0]
+    (fields,) = saved_maps(root, "Assets/New.unity")
+    assert (fields["m_Origin"], fields["m_Size"]) == ({"x": "-1", "y": "2", "z": "0"}, {"x": "3", "y": "2", "z": "1"})
+    theirs = next(iter(cells_of(saved_maps(root, DESERT)[0]).values()))
+    assert {tuple(data) for data in cells_of(fields).values()} == {tuple(theirs)}
+    call("set_tiles", **scene, target="Map", origin="-1,3", rows=[" ", "   "])
+    assert saved_maps(root, "Assets/New.unity")[0]["m_Tiles"] == {}
+
+
+def test_a_map_inside_a_prefab_instance_is_painted_with_overrides(root, call):
+    prefab = min(
+        (path for path in root.rglob("*.prefab") if b"m_TileIndex" in path.read_bytes()),
+        key=lambda path: path.stat().st_size,
+    )
+    before = prefab.read_bytes()
+    call("create_scene", path="Assets/New.unity", empty=True)
+    call("instantiate_prefab", scene="Assets/New.unity", prefabPath=prefab.relative_to(root).as_posix())
+    tilemap = maps_of(call, "Assets/New.unity")[0]
+    read = call("get_tiles", **tilemap)
+    rows = [row + row for row in read["rows"]]
+    call("set_tiles", **tilemap, **same(read) | {"rows": rows})
+    with opened(root) as fresh:
+        assert fresh("get_tiles", **tilemap)["rows"] == rows
+    assert prefab.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ({"rows": ["x?"]}, '"?", in row 0 and column 1, is not in the legend'),
+        ({"legend": {"x": "Assets/Tilemap"}}, "not a tile"),
+        ({"legend": {"x": "ProjectSettings/TagManager.asset"}}, r"\.meta"),
+        ({"legend": {"xx": None}}, "not one character"),
+        ({"origin": "1.5,0"}, "whole number"),
+        ({"target": "Player_Isometric_Witch"}, "has no Tilemap. These have one"),
+    ],
+)
+def test_bad_input_writes_nothing(root, call, change, said):
+    before = (root / DESERT).read_bytes()
+    arguments = maps_of(call, DESERT)[0] | {"origin": "90,90", "rows": ["x"], "legend": {"x": None}} | change
+    with pytest.raises(InvalidArgument, match=said.replace("?", r"\?")):
+        call("set_tiles", **arguments)
+    assert (root / DESERT).read_bytes() == before
