@@ -64,7 +64,8 @@ def fbx(*nodes):
 
 
 def handle(call, path):
-    return call.editor.engine.scene(UNITY.scene), call("get_game_object", path=path)["id"]
+    id = call("get_game_object", path=path)["id"]
+    return call.editor.engine.scene(UNITY.scene), id
 
 
 def children(call, path):
