@@ -75,7 +75,10 @@ class Scene(Protocol):
         """One property at any depth. See `scene.properties` for how it may be named."""
 
     def summary(self, id: str) -> Mapping[str, Json]:
-        """What get_component adds for this kind of component, such as `rigidbodyData`."""
+        """What get_component adds for this kind of component, such as `rigidbodyData`.
+
+        Of an object, what get_game_object adds, such as a UI element's `rect`.
+        """
 
     def write(self, id: str, property: str, value: Json, value_type: str | None = None) -> Change:
         """Convert a value to the property's type and store it; inside a prefab instance, as an override.

@@ -31,7 +31,7 @@ class NewComponent:
 def get_game_object(editor: Editor, limit: int = 200, offset: int = 0, **which: Unpack[WhichObject]) -> Keys:
     """Inspect one GameObject: where it is (position, rotation, scale), its tag, layer, components, parent and children.
 
-    Pass a component's id to get_component for its values.
+    A UI element also has its computed rect on the canvas. Pass a component's id to get_component for its values.
 
     Args:
         limit: How many children to list. Default 200, max 5000.
@@ -50,6 +50,7 @@ def get_game_object(editor: Editor, limit: int = 200, offset: int = 0, **which: 
         "scene": found.scene.name,
         "scenePath": raw.path,
         "transform": transform_keys(raw, space, found.id),
+        **raw.summary(found.id),
         "components": [component_keys(space, component) for component in raw.components(found.id)],
         **({} if parent is None else {"parent": object_link(raw, space, parent)}),
         "siblingIndex": raw.children(parent).index(found.id),
@@ -144,6 +145,7 @@ def create_game_object(
     made = scene.create(name, above, primitive=primitive, position=position, rotation=rotation, scale=scale)
     made.update({key: value for key, value in (("tag", tag), ("layer", layer)) if value is not None})
     _add_components(made, components or [])
+    editor.select([made])
     described = [component_keys(space, component) for component in scene.raw.components(made.id)]
     return {"success": True, **object_link(scene.raw, space, made.id), "components": described}
 
@@ -245,6 +247,7 @@ def duplicate_game_object(editor: Editor, new_name: str | None = None, **which: 
     """
     found, space = object_of(editor, editor.scene, which), editor.engine.space
     copy = found.duplicate(f"{found.name} (Copy)" if new_name is None else new_name)
+    editor.select([copy])
     ids = identity(space, found.id, "original") | identity(space, copy.id, "new")
     return {"success": True, **ids, "id": copy.id, "name": copy.name, "path": copy.path}
 

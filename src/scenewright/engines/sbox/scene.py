@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from scenewright.engines.sbox import poses, removal, settings
 from scenewright.engines.sbox.fields import catalogue
@@ -92,7 +93,7 @@ class SboxScene:
                 node.type,
                 node.full_type,
                 node.data.get("__enabled") is not False,
-                self._project.classes.of(node).bases,
+                partial(self._project.classes.bases_of, node),
                 node.gap,
             )
             for node in self.tree[id].components
@@ -108,6 +109,8 @@ class SboxScene:
         return self._properties(id, property).read(property)
 
     def summary(self, id: str) -> Mapping[str, Json]:
+        if self.owner(id) == id:
+            return {}
         node = self.tree[id]
         type = self._project.classes.of(node)
         return summarize((*reversed(type.bases), type.name), self._properties(id)) if type.bases else {}

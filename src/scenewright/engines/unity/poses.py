@@ -1,6 +1,7 @@
 """Where objects are: reading transforms into poses, and the values that put an object at a pose."""
 
 import math
+from dataclasses import replace
 
 from scenewright.engines.unity import space
 from scenewright.engines.unity.edits.placement import transform_of
@@ -11,7 +12,7 @@ from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.yaml.data import Flow
 from scenewright.engines.unity.yaml.document import RECT_TRANSFORM
 from scenewright.errors import InvalidArgument
-from scenewright.values import Angles, Pose, Rotation, Vector2, Vector3
+from scenewright.values import Angles, Pose, Rotation, Vector3
 from scenewright.values.scalars import NUMBER
 
 _AXES = (Vector3(x=1), Vector3(y=1), Vector3(z=1))
@@ -25,7 +26,9 @@ def _numbers(view: View, transform: Key, field: str, default: str) -> list[float
     return [float(text if NUMBER.fullmatch(text) else digit) for text, digit in zip(texts, default, strict=False)]
 
 
-def _is_rect(view: View, transform: Key | None) -> bool:
+def is_rect(view: View, key: Key | None) -> bool:
+    """Whether an object has a RectTransform."""
+    transform = None if key is None else view.transform(key)
     return transform is not None and view.origin(transform).class_id == RECT_TRANSFORM
 
 
@@ -35,37 +38,48 @@ def local_pose(view: View, key: Key) -> Pose:
     if transform is None:
         return Pose()
     position = _numbers(view, transform, "m_LocalPosition", "000")
-    if _is_rect(view, transform):
+    if is_rect(view, key):
         position[:2] = _numbers(view, transform, "m_AnchoredPosition", "00")
     rotation = Rotation(*_numbers(view, transform, "m_LocalRotation", "0001"))
     return Pose(Vector3(*position), rotation, Vector3(*_numbers(view, transform, "m_LocalScale", "111")))
 
 
+def pose_in_parent(view: View, key: Key) -> Pose:
+    """`local_pose`, but a UI element is where layout puts it, from its parent's pivot."""
+    pose = local_pose(view, key)
+    if view.layout and is_rect(view, key) and (element := view.layout().element(key)):
+        return replace(pose, position=Vector3(*element.position, pose.position.z))
+    return pose
+
+
+def _screen_pose(view: View, key: Key) -> Pose | None:
+    """Where the game puts a canvas that fills the screen, whatever its parents and its saved transform."""
+    if not (view.layout and is_rect(view, key) and (canvas := (layout := view.layout()).screen_canvas(key))):
+        return None
+    scale = Vector3(1, 1, 1) * layout.scale_factor(key)
+    plane = layout.camera_plane(canvas)
+    if plane is None:
+        return Pose(Vector3(*layout.screen / 2), Rotation(), scale)
+    eye = world_pose(view, plane.camera)
+    position = eye.position + eye.rotation.normalized * Vector3(z=plane.distance)
+    return Pose(position, eye.rotation, scale * (plane.height / layout.screen.y))
+
+
 class _Frame:
     """The space that an object's local pose is in."""
 
-    def __init__(self, view: View, key: Key, parent: Key | None) -> None:
+    def __init__(self, view: View, parent: Key | None) -> None:
         self._chain: list[Pose] = []
         self.rotation = Rotation()
-        size = pivot = Vector2()
-        for each in (*reversed(list(view.lineage(parent))), key):
-            self.anchor = Vector3()
-            transform = view.transform(each)
-            if transform is not None and _is_rect(view, transform):
-                low, high, own_pivot, delta = (
-                    Vector2(*_numbers(view, transform, field, "00"))
-                    for field in ("m_AnchorMin", "m_AnchorMax", "m_Pivot", "m_SizeDelta")
-                )
-                self.anchor = Vector3(*(size * (low + (high - low) * own_pivot - pivot)))
-                size, pivot = size * (high - low) + delta, own_pivot
-            else:
-                size = pivot = Vector2()
-            if each != key:
-                pose = local_pose(view, each)
-                # A screen-space canvas is saved with no scale at all: the running game sets it.
-                scale = Vector3(1, 1, 1) if _is_rect(view, transform) and not any(pose.scale) else pose.scale
-                self._chain.append(Pose(pose.position + self.anchor, pose.rotation.normalized, scale))
-                self.rotation *= pose.rotation.normalized
+        for each in view.lineage(parent):
+            on_screen = _screen_pose(view, each)
+            pose = on_screen or pose_in_parent(view, each)
+            self._chain.append(replace(pose, rotation=pose.rotation.normalized))
+            if on_screen:
+                break
+        self._chain.reverse()
+        for pose in self._chain:
+            self.rotation *= pose.rotation
 
     def _direction(self, vector: Vector3) -> Vector3:
         for pose in reversed(self._chain):
@@ -73,7 +87,6 @@ class _Frame:
         return vector
 
     def point_to_world(self, point: Vector3) -> Vector3:
-        point += self.anchor
         for pose in reversed(self._chain):
             point = pose.position + pose.rotation * (point * pose.scale)
         return point
@@ -81,7 +94,7 @@ class _Frame:
     def point_to_local(self, point: Vector3) -> Vector3:
         for pose in self._chain:
             point = _divided(pose.rotation.inverse * (point - pose.position), pose.scale)
-        return point - self.anchor
+        return point
 
     def stretch(self, local_rotation: Rotation) -> Vector3:
         """What the parents multiply an object's own scale by, to give Unity's lossyScale."""
@@ -98,10 +111,12 @@ def _denoised(vector: Vector3) -> Vector3:
 
 
 def world_pose(view: View, key: Key) -> Pose:
-    local, parent = local_pose(view, key), view.parent(key)
+    if on_screen := _screen_pose(view, key):
+        return on_screen
+    local, parent = pose_in_parent(view, key), view.parent(key)
     if parent is None:
         return local
-    frame = _Frame(view, key, parent)
+    frame = _Frame(view, parent)
     position = _denoised(frame.point_to_world(local.position))
     return Pose(position, frame.rotation * local.rotation, local.scale * frame.stretch(local.rotation))
 
@@ -114,20 +129,22 @@ def set_pose(
     scale: Vector3 | None,
     world: bool,
 ) -> None:
-    transform = transform_of(view, key)
+    transform_of(view, key)
     if not all(math.isfinite(number) for part in (position, rotation, scale) for number in part or ()):
         raise InvalidArgument("Every axis of a position, rotation or scale must be a finite number.")
     hint = rotation if isinstance(rotation, Angles) else None
     if isinstance(rotation, Angles):
         rotation = space.to_rotation(rotation)
-    if world and (parent := view.parent(key)) is not None:
-        frame, before = _Frame(view, key, parent), local_pose(view, key)
+    if world and (view.parent(key) is not None or is_rect(view, key)):
+        frame, before = _Frame(view, view.parent(key)), local_pose(view, key)
         if position is not None:
-            position = _settled(frame.point_to_local(position), before.position)
+            element = view.layout().element(key) if view.layout and is_rect(view, key) else None
+            anchor = Vector3(*element.anchor) if element else Vector3()
+            position = _settled(frame.point_to_local(position) - anchor, before.position)
         if rotation is not None and frame.rotation != Rotation():
             rotation, hint = frame.rotation.inverse * rotation, None
     values: dict[str, dict[str, float]] = {}
-    if position is not None and _is_rect(view, transform):
+    if position is not None and is_rect(view, key):
         values = {"m_AnchoredPosition": {"x": position.x, "y": position.y}, "m_LocalPosition": {"z": position.z}}
     elif position is not None:
         values["m_LocalPosition"] = dict(zip("xyz", position, strict=True))
@@ -138,6 +155,12 @@ def set_pose(
         values["m_LocalRotation"] = {axis: round(part, 12) + 0.0 for axis, part in zip("xyzw", unit, strict=True)}
         angles = hint or Angles(*(round((angle + 180) % 360 - 180, 4) for angle in space.to_angles(unit)))
         values["m_LocalEulerAnglesHint"] = dict(zip("xyz", angles, strict=True))
+    store_axes(view, key, values)
+
+
+def store_axes(view: View, key: Key, values: dict[str, dict[str, float]]) -> None:
+    """Set members of the fields of an object's transform. Those that are so already keep their text."""
+    transform = transform_of(view, key)
     changes = []
     for field, axes in values.items():
         if isinstance(old := view.get(transform, field), dict):
@@ -148,12 +171,12 @@ def set_pose(
             store(view, transform, field, old, new)
 
 
-def restore_world_pose(view: View, key: Key, pose: Pose) -> None:
+def restore_world_pose(view: View, key: Key, pose: Pose, *, keep_position: bool = True) -> None:
     """Put an object that has changed parents back where it was."""
-    frame, before = _Frame(view, key, view.parent(key)), local_pose(view, key)
+    frame, before = _Frame(view, view.parent(key)), local_pose(view, key)
     stretch = frame.stretch(frame.rotation.inverse * pose.rotation)
     scale = _settled(_divided(pose.scale, stretch), before.scale) if all(stretch) else None
-    set_pose(view, key, pose.position, pose.rotation, scale, world=True)
+    set_pose(view, key, pose.position if keep_position else None, pose.rotation, scale, world=True)
 
 
 def _settled(computed: Vector3, before: Vector3) -> Vector3:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from typing import TYPE_CHECKING
 
 from scenewright.engines.unity import poses
 from scenewright.engines.unity.edits import creation, deletion, duplication, placement
@@ -19,6 +20,8 @@ from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.scene_settings import read_settings, write_setting
 from scenewright.engines.unity.scripts import ObjectClass, UnreadClass, full_name, is_a
 from scenewright.engines.unity.summaries import summary
+from scenewright.engines.unity.ui.placing import move_element, warn_if_placed
+from scenewright.engines.unity.ui.reading import rect_keys
 from scenewright.engines.unity.yaml.document import GAME_OBJECT, Document, file_id_of
 from scenewright.engines.unity.yaml.file import UnityFile
 from scenewright.errors import InvalidArgument, NotFound
@@ -26,6 +29,9 @@ from scenewright.scene.protocols import MAX_DEPTH
 from scenewright.scene.records import Change, ComponentInfo, Field, ListOperation, ObjectInfo
 from scenewright.values import Angles, Json, Pose, Rotation, Vector3
 from scenewright.values.scalars import to_text
+
+if TYPE_CHECKING:
+    from scenewright.engines.unity.ui.layout import Layout
 
 _HIDE_FLAGS = {0: "None", 1: "HideInHierarchy", 2: "HideInInspector", 8: "NotEditable", 61: "HideAndDontSave"}
 
@@ -40,6 +46,8 @@ class UnityScene:
         self._revision = self.view.file.revision
         self._version = project.files.version
         self._examples: dict[tuple[int, tuple[str, int] | None], Document] = {}
+        self._layout: tuple[tuple[int, int], Layout] | None = None
+        self.view.layout = self.layout
 
     def is_current(self) -> bool:
         files = self.project.files
@@ -72,6 +80,15 @@ class UnityScene:
     def properties(self, key: Key) -> Properties:
         parse_type = partial(parse_value_type, scripts=self.project.scripts)
         return Properties(InScene(self, key, self.class_of(key)), self.references, parse_type)
+
+    def layout(self) -> "Layout":
+        """Where the UI elements are now."""
+        stamp = (self.view.file.revision, self.project.files.version)
+        if self._layout is None or self._layout[0] != stamp:
+            from scenewright.engines.unity.ui.layout import Layout  # Most calls never meet a canvas.
+
+            self._layout = stamp, Layout(self)
+        return self._layout[1]
 
     def example_of(self, known: ObjectClass) -> Document | None:
         """A document of this class in the file."""
@@ -149,7 +166,10 @@ class UnityScene:
         enabled = self.view.get(key, "m_Enabled")
         gap = known.gap if isinstance(known, UnreadClass) else None
         switch = None if enabled is None else enabled != "0"
-        return ComponentInfo(self.ids.of(key), known.name, full_name(known), switch, known.bases, gap)
+        answers_to = partial(self.project.scripts.dlls.answers_to, known.script) if gap and known.script else None
+        return ComponentInfo(
+            self.ids.of(key), known.name, full_name(known), switch, lambda: known.bases, gap, answers_to
+        )
 
     def pose(self, id: str, *, world: bool = False) -> Pose:
         return (poses.world_pose if world else poses.local_pose)(self.view, self.key(id))
@@ -162,6 +182,9 @@ class UnityScene:
 
     def summary(self, id: str) -> Mapping[str, Json]:
         key = self.key(id)
+        owner = self.view.owner(key)
+        if key in (owner, self.view.transform(owner)):
+            return rect_keys(self, owner) if poses.is_rect(self.view, owner) else {}
         return with_extents(self, key, summary(self.class_of(key), self.properties(key)))
 
     def settings(self) -> Mapping[str, Sequence[Field]]:
@@ -217,6 +240,8 @@ class UnityScene:
     ) -> None:
         with self.editing():
             poses.set_pose(self.view, self.key(id), position, rotation, scale, world)
+        if position is not None and poses.is_rect(self.view, self.key(id)):
+            warn_if_placed(self, self.key(id))
 
     def create(self, name: str, parent: str | None, primitive: str | None = None) -> str:
         above = self._parent_key(parent)
@@ -238,6 +263,9 @@ class UnityScene:
             return
         self._check_move(key, above)
         placement.check_place(view, key, above, index)
+        if above != before and (poses.is_rect(view, key) or poses.is_rect(view, above)):
+            with self.editing():
+                return move_element(self, key, above, index, keep_world)
         pose = poses.world_pose(view, key) if keep_world and above != before else None
         with self.editing():
             placement.move(view, key, above, index)

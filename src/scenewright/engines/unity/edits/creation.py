@@ -11,10 +11,10 @@ from scenewright.engines.unity.hierarchy.instance import ADDED_COMPONENTS
 from scenewright.engines.unity.hierarchy.links import Key
 from scenewright.engines.unity.packages import dependencies
 from scenewright.engines.unity.project import Project
-from scenewright.engines.unity.scripts import ObjectClass, UnreadClass, is_a
+from scenewright.engines.unity.scripts import ObjectClass, ScriptClass, UnreadClass, full_name, is_a
 from scenewright.engines.unity.yaml.data import Raw, clone, list_in, reference
 from scenewright.engines.unity.yaml.document import MONO_BEHAVIOUR, RECT_TRANSFORM, TRANSFORM, TRANSFORMS, Document
-from scenewright.errors import InvalidArgument
+from scenewright.errors import InvalidArgument, NotFound
 
 if TYPE_CHECKING:
     from scenewright.engines.unity.scene import UnityScene
@@ -78,7 +78,17 @@ def add_with_companions(scene: "UnityScene", key: Key, known: ObjectClass) -> li
             f"The source of {known.name} cannot be read, so none of its fields is saved yet and they keep the "
             "defaults in its code. To set one, pass valueType."
         )
-    return [add_component(scene, key, each, {}) for each in planned]
+    for caveat in (caveat for each in planned if isinstance(each, ScriptClass) for caveat in each.caveats):
+        scene.project.warn(caveat)
+    imported = map(scene.project.scripts.imported, planned)
+    return [add_component(scene, key, each, _first_links(scene, key, each)) for each in imported]
+
+
+def _first_links(scene: "UnityScene", key: Key, known: ObjectClass) -> dict[str, Raw]:
+    """The editor points a new Selectable at its object's Graphic."""
+    others = scene.view.components(key) if is_a(known, "Selectable") else []
+    graphic = next((each for each in others if is_a(scene.class_of(each), "Graphic")), None)
+    return {} if graphic is None else {"m_TargetGraphic": reference(local_id_of(scene.view, graphic))}
 
 
 def _plan(
@@ -95,7 +105,8 @@ def _plan(
     if known.why_not_addable:
         raise InvalidArgument(f"{refusal}: {subject}{known.why_not_addable}.")
     for other in (*present, *planned):
-        if known.unique and other.name == known.name:
+        only_one = known.contents.unique_among if isinstance(known, ScriptClass) else ""
+        if known.unique and (full_name(other) == full_name(known) or (only_one and is_a(other, only_one))):
             raise InvalidArgument(f"{refusal}: it already has one, and can have only one.")
         if any(is_a(other, name) for name in known.conflicts) or any(is_a(known, name) for name in other.conflicts):
             raise InvalidArgument(f"{refusal}: {subject}Unity does not allow that beside its {other.name}.")
@@ -105,14 +116,12 @@ def _plan(
         )
     for name in known.requires:
         if name not in needed_by and not any(is_a(other, name) for other in (known, *present, *planned)):
-            _plan(
-                scene,
-                key,
-                catalogue.find(name) or scene.project.scripts.find(name),
-                present,
-                planned,
-                (*needed_by, known.name),
-            )
+            try:
+                companion = scene.project.scripts.companion(known, name)
+            except NotFound:
+                scene.project.warn(f"{known.name} requires a {name}, which is not known here. Add it in Unity.")
+            else:
+                _plan(scene, key, companion, present, planned, (*needed_by, known.name))
     planned.append(known)
 
 

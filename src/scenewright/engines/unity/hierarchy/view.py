@@ -23,6 +23,7 @@ from scenewright.scene.protocols import MAX_OBJECTS
 
 if TYPE_CHECKING:
     from scenewright.engines.unity.hierarchy.source import Source
+    from scenewright.engines.unity.ui.layout import Layout
 
 _UNORDERED = 2**31
 
@@ -37,6 +38,8 @@ class View:
         """The parent of each object whose place this file decides: its own, and its instances' roots."""
         self.added_components: dict[Key, list[int]] = {}
         self.gaps: list[str] = []
+        self.layout: Callable[[], Layout] | None = None
+        """Where its UI elements are. Only the view of an open scene or prefab has it."""
         self.size = 0
         self.scene_roots = next((each for each in reversed(file.order) if each.class_id == SCENE_ROOTS), None)
         self._source_of = source_of

@@ -1,0 +1,1 @@
+"""uGUI: where its elements are, making them, and wiring their events."""
