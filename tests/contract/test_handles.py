@@ -14,8 +14,9 @@ PUBLIC = {
         descendants duplicate info local_position local_rotation move_to name parent path position rotation scale
         set_transform tags""",
     Component: f"{PROPERTIES} enabled game_object info remove type",
-    Assets: "find_all get",
-    Asset: "guid name path reference type",
+    Assets: "create find_all get paths raw",
+    Asset: "copy delete dependencies edit_list field fields guid move name part path reference references set "
+    "sub_assets type update",
 }
 TOOL = '''
 from dataclasses import dataclass

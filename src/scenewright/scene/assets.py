@@ -1,33 +1,141 @@
 """Handles on a project's assets."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, Any
 
-from scenewright.errors import NotFound
+from scenewright.errors import InvalidArgument, NotFound, ToolError, listing
+from scenewright.scene.conversion import to_json, to_python
+from scenewright.scene.folding import refuse_folded
+from scenewright.scene.properties import plain_name
 from scenewright.scene.protocols import Engine
+from scenewright.scene.records import AssetInfo, Change, Field, ListOperation
 from scenewright.values import Json
+
+if TYPE_CHECKING:
+    from scenewright.scene.abilities.assets import AssetLibrary, AssetProperties, Moved, Reference, SubAsset
 
 
 @dataclass(frozen=True, slots=True)
 class Asset:
-    """A file of the project. Assign it to a property to refer to it."""
+    """A file or folder of the project. Assign it to a property to refer to it; index it to reach its own."""
 
     path: str
     """As it is spelt on disk."""
     type: str
     guid: str | None = None
+    part: str | None = None
+    """The sub-asset that it stands for, if it was asked for as `path#name`."""
     _as_read: Json = field(default=None, repr=False, compare=False)
     """The reference that it was read from, which may point at one part of the file, such as a sprite in a sheet."""
+    _owner: "Assets | None" = field(default=None, repr=False, compare=False)
+
+    __iter__ = None  # Or Python would count through __getitem__.
 
     @property
     def name(self) -> str:
         """The file's name without its extension."""
-        return PurePosixPath(self.path).stem
+        return PurePosixPath(self.path).name if self.type == "Folder" else PurePosixPath(self.path).stem
 
     def reference(self) -> Json:
         """What a property is given in order to point at this asset."""
-        return self._as_read or {"path": self.path}
+        return self._as_read or {"path": self.path if self.part is None else f"{self.path}#{self.part}"}
+
+    def __getitem__(self, property: str) -> Any:
+        """A saved value or, of an imported file, an import setting. Values are as a component's."""
+        return to_python(self.field(property), self.field, self._assets._referred_to)
+
+    def __setitem__(self, property: str, value: Any) -> None:
+        self.set(property, value)
+
+    def __contains__(self, property: str) -> bool:
+        properties = self._properties()
+        try:
+            properties.read(property)
+        except (NotFound, InvalidArgument):
+            return False
+        return True
+
+    def field(self, property: str) -> Field:
+        return self._properties().read(property)
+
+    def fields(self) -> list[Field]:
+        return [each for each in self._properties().fields() if not each.hidden]
+
+    def set(self, property: str, value: Any, *, value_type: str | None = None) -> Change:
+        """Like `self[property] = value`. `value_type` settles a type that the file does not show."""
+        if value_type is None and isinstance(value, Asset):
+            value_type = "reference"
+        return self._properties().write(property, self._assets._json(value, property), value_type)
+
+    def update(self, properties: Mapping[str, Any], value_types: Mapping[str, str] | None = None) -> dict[str, Change]:
+        """Set several properties. A shader goes first, since it decides which others a material has."""
+        types = value_types or {}
+        if stray := types.keys() - properties.keys():
+            raise InvalidArgument(f"valueTypes names {', '.join(sorted(stray))}, which properties does not.")
+        names = sorted(properties, key=lambda name: not _is_shader(name))
+        return {name: self.set(name, properties[name], value_type=types.get(name)) for name in names}
+
+    def edit_list(
+        self,
+        property: str,
+        operation: ListOperation,
+        index: int | None = None,
+        values: Iterable[Any] = (),
+        *,
+        to: int | None = None,
+        count: int = 1,
+        value_type: str | None = None,
+    ) -> Change:
+        """As a component's `edit_list`."""
+        items = self._assets._json(values, property)
+        return self._properties().edit_list(property, operation, index, items, to, count, value_type)
+
+    def sub_assets(self) -> "list[SubAsset]":
+        return list(self._assets.raw.sub_assets(self.path))
+
+    def dependencies(self, *, recursive: bool = False) -> "list[Asset]":
+        """The assets that it refers to, by path."""
+        found, _ = trace(self._assets.raw, self.path, recursive=recursive)
+        return [self._assets._handle(each) for each in found]
+
+    def references(self) -> "list[Reference]":
+        """Where other files refer to it."""
+        return list(self._assets.raw.references(self.path, self.part))
+
+    def copy(self, new_path: str) -> "Asset":
+        """The copy has an identity of its own."""
+        return self._assets.get(self._assets.raw.copy(self._whole(), new_path))
+
+    def move(self, new_path: str) -> "Moved":
+        """Move or rename it, keeping references to it whole. This handle still has the old path."""
+        return self._assets.raw.move(self._whole(), new_path)
+
+    def delete(self, *, force: bool = False) -> list[str]:
+        """Refused if other files use it, unless forced. Returns those files."""
+        users = list(self._assets.raw.users(self._whole()))
+        if users and not force:
+            raise InvalidArgument(
+                f"{self.path} is used by {listing(users, 20)}. find_references says where. Change those first, or "
+                "pass force to delete it anyway and leave them with missing references."
+            )
+        self._assets.raw.delete(self.path, force=force)
+        return users
+
+    @property
+    def _assets(self) -> "Assets":
+        if self._owner is None:
+            raise InvalidArgument(f"This Asset belongs to no project. Use editor.assets.get({self.path!r}).")
+        return self._owner
+
+    def _properties(self) -> "AssetProperties":
+        return self._assets.raw.properties(self.path, self.part)
+
+    def _whole(self) -> str:
+        if self.part is not None:
+            raise InvalidArgument(f"'{self.part}' is only a part of {self.path}. Pass the file's path alone.")
+        return self._assets.get(self.path).path
 
 
 class Assets:
@@ -36,22 +144,72 @@ class Assets:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
-    def get(self, path: str) -> Asset:
-        """The asset at a path, in any letter case. Raises NotFound if there is none."""
-        info = self._engine.asset(path)
-        return Asset(info.path, info.type, info.guid)
+    @property
+    def raw(self) -> "AssetLibrary":
+        """The engine's own interface."""
+        from scenewright.scene.abilities.assets import AssetLibrary  # Scene tools never need it.
 
-    def find_all(self, name: str = "", *, type: str | None = None) -> list[Asset]:
+        library = self._engine.ability(AssetLibrary)
+        assert library is not None
+        return library
+
+    def get(self, path: str) -> Asset:
+        """The asset at a path, in any letter case, or `path#subAsset`. Raises NotFound if there is none."""
+        # A `#` may also be part of a file's name, or of a sprite's.
+        for place in (at for at, character in enumerate(path) if character == "#"):
+            if PurePosixPath(path[:place]).suffix and path[:place] in self:
+                return replace(self.get(path[:place]), part=path[place + 1 :])
+        return self._handle(self._engine.asset(path))
+
+    def paths(
+        self, query: str = "", *, type: str | None = None, folder: str | None = None, label: str | None = None
+    ) -> list[str]:
+        """What `find_all` finds, without a handle for each. Every word of `query` must be in the path."""
+        raw, words = self.raw, query.replace("\\", "/").casefold().split()
+        found = [path for path in raw.paths(folder) if all(word in path.casefold() for word in words)]
+        if type:
+            found = [path for path in found if raw.is_a(path, type)]
+        if label:
+            found = [path for path in found if label.casefold() in map(str.casefold, raw.labels(path))]
+        return found
+
+    def find_all(
+        self, name: str = "", *, type: str | None = None, folder: str | None = None, label: str | None = None
+    ) -> list[Asset]:
         """The assets whose path contains `name` and that are of `type`, both in any case, by path."""
-        return [
-            asset
-            for asset in self
-            if name.casefold() in asset.path.casefold() and (type is None or asset.type.casefold() == type.casefold())
-        ]
+        paths = self.paths(name, type=type, folder=folder, label=label)
+        return [self._handle(self._engine.asset(path)) for path in paths]
+
+    def create(
+        self,
+        path: str,
+        type: str,
+        properties: Mapping[str, Any] | None = None,
+        value_types: Mapping[str, str] | None = None,
+    ) -> Asset:
+        """A new material, physics material, ScriptableObject or resource, or a `Folder`."""
+        values = dict(properties or {})
+        shader = next((self._json(value, name) for name, value in values.items() if _is_shader(name)), None)
+        asset = self.get(self.raw.create(path, type, shader))
+        asset.update(values, value_types)
+        return asset
+
+    def _referred_to(self, reference: Json) -> Any:
+        """The handle of the asset that a read reference points at; as it was read, if that is not in the project."""
+        spelt = reference if isinstance(reference, dict) else {"path": reference}
+        try:
+            return replace(self.get(spelt["path"]), part=None, _as_read=reference)
+        except (ToolError, KeyError):
+            return reference
+
+    def _json(self, value: Any, property: str) -> Json:
+        """A Python value as an asset's property takes it."""
+        converted = to_json(value, self._engine.space, _refer)
+        refuse_folded(converted, property)
+        return converted
 
     def __iter__(self) -> Iterator[Asset]:
-        for info in sorted(self._engine.assets(), key=lambda info: info.path):
-            yield Asset(info.path, info.type, info.guid)
+        return map(self._handle, sorted(self._engine.assets(), key=lambda info: info.path))
 
     def __contains__(self, path: str) -> bool:
         try:
@@ -59,3 +217,28 @@ class Assets:
         except NotFound:
             return False
         return True
+
+    def _handle(self, info: AssetInfo) -> Asset:
+        return Asset(info.path, info.type, info.guid, _owner=self)
+
+
+def trace(library: "AssetLibrary", path: str, *, recursive: bool) -> tuple[list[AssetInfo], list[str]]:
+    """An asset's dependencies, and the references among them that lead to no file."""
+    found: dict[str, AssetInfo] = {}
+    unresolved: set[str] = set()
+    waiting = [path]
+    while waiting:
+        direct = library.dependencies(waiting.pop())
+        unresolved.update(direct.unresolved)
+        new = {each.path: each for each in direct.found if each.path not in found and each.path != path}
+        found |= new
+        waiting += new if recursive else ()
+    return [found[each] for each in sorted(found)], sorted(unresolved)
+
+
+def _refer(value: Any) -> Json:
+    return value.reference() if isinstance(value, Asset) else None
+
+
+def _is_shader(property: str) -> bool:
+    return plain_name(property) == "shader"

@@ -4,11 +4,10 @@ A handle holds only a path and an id, and asks the engine afresh each time, so i
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from scenewright.errors import InvalidArgument, NotFound, ToolError
+from scenewright.errors import InvalidArgument, NotFound
 from scenewright.scene import lookup
 from scenewright.scene.assets import Asset, Assets
 from scenewright.scene.component_lookup import find_component, of_type
@@ -122,10 +121,7 @@ class SceneHandle:
         id = str(spelt.get("id"))
         if (owner := self.raw.owner(id)) is not None:
             return GameObject(self, id) if owner == id else Component(self, id)
-        try:
-            return replace(Assets(self._engine).get(spelt["path"].partition("#")[0]), _as_read=reference)
-        except (ToolError, KeyError):
-            return reference
+        return Assets(self._engine)._referred_to(reference)
 
 
 class _Handle:

@@ -167,7 +167,8 @@ class Survey:
             if fact and fact != saved.get(path):
                 saved[path] = fact
                 self.revision += 1
-            elif not fact and saved.pop(path, None):
+            elif not fact and path in saved:
+                del saved[path]
                 self.revision += 1
         self._reads_unkept += count
         self._reads_unreported += count

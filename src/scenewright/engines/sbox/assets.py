@@ -27,6 +27,9 @@ RESOURCE_EXTENSIONS = {
 }
 _TYPE_OF_EXTENSION = {extension: type for type, extensions in RESOURCE_EXTENSIONS.items() for extension in extensions}
 
+_COMPILED_SOUND, _SOUND_SOURCES = ".vsnd", (".wav", ".ogg", ".mp3")
+"""Files name a sound by what it is compiled to."""
+
 _SHIPPED = {
     "decals/": ("blood/", "impact/", "facepunch"),
     "materials/": ("core/", "debug/", "default", "dev/", "editor/", "gizmo/", "skybox/", "tools/", "water/"),
@@ -53,8 +56,8 @@ def is_engine_content(reference: str) -> bool:
     return folded(reference).startswith(_ENGINE_PREFIXES)
 
 
-def _is_generated(name: str) -> bool:
-    return name.startswith(".") or name.endswith(("_c", ".meta")) or ".generated." in name
+def is_generated(name: str) -> bool:
+    return name.startswith(".") or name.endswith(("_c", ".scene_d", ".prefab_d", ".meta")) or ".generated." in name
 
 
 class AssetPaths:
@@ -74,7 +77,7 @@ class AssetPaths:
     def every(self, *extensions: str) -> Iterator[str]:
         """The project paths of all assets, or of those with these extensions."""
         for mount in self.mounts():
-            for path in self._files.walk(mount, _is_generated):
+            for path in self._files.walk(mount, is_generated):
                 if not extensions or path.lower().endswith(extensions):
                     yield path
 
@@ -87,6 +90,9 @@ class AssetPaths:
             for path in self._below(mount, reference.replace("\\", "/").strip("/")):
                 self._found[reference] = path
                 return path
+        if reference.lower().endswith(_COMPILED_SOUND):
+            sources = (self.resolve(reference[: -len(_COMPILED_SOUND)] + each) for each in _SOUND_SOURCES)
+            return next(filter(None, sources), None)
         return None
 
     def find(self, given: str) -> str | None:
@@ -94,9 +100,16 @@ class AssetPaths:
         path = self._files.normalize(given)
         return next(self._below("", path), None) or self.resolve(path)
 
+    def find_folder(self, given: str) -> str | None:
+        """Like `find`, for a folder."""
+        path = self._files.normalize(given)
+        return next((each for top in ("", *self.mounts()) for each in self._below(top, path, folders=True)), None)
+
     def reference(self, path: str) -> str | None:
         """How files name the asset at a project path; None if it is in no Assets folder."""
         mount = next((mount for mount in self.mounts() if path.startswith(f"{mount}/")), None)
+        if path.lower().endswith(_SOUND_SOURCES):
+            path = path.rpartition(".")[0] + _COMPILED_SOUND
         return mount and folded(path.removeprefix(mount))
 
     def place(self, given: str) -> str:

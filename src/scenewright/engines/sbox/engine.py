@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
-from typing import TypeVar
+from typing import TypeVar, cast
 
+from scenewright.engines.sbox.abilities import make_ability
 from scenewright.engines.sbox.assets import asset_type, is_engine_content
 from scenewright.engines.sbox.fields.conversion import Converter
 from scenewright.engines.sbox.fields.properties import Properties
@@ -37,6 +38,7 @@ class SboxEngine:
     def __init__(self, files: Workspace, warn: Callable[[str], None]) -> None:
         self.project = Project(files, warn)
         self._scenes: dict[str, SboxScene] = {}
+        self._abilities: dict[object, object] = {}
 
     def describe(self) -> Mapping[str, Json]:
         settings = self.project.settings()
@@ -89,7 +91,9 @@ class SboxEngine:
         found = self.project.classes.named(type)
         defaults = Properties(lambda: found.name, {}, found.fields, Converter(AssetReferences(self.project)), _no_store)
         unknown = "Not in the catalogue, so its properties are known only where a file has saved them."
-        notes = {} if found.fields else {"note": unknown}
+        notes: dict[str, Json] = {} if found.fields else {"note": unknown}
+        if found.path:
+            notes |= {"script": found.path, "addable": not found.is_abstract} | ({"gap": found.gap} if found.gap else {})
         return ComponentType(found.name, found.full_name, defaults.all(), found.requires, notes)
 
     def component_types(self) -> Sequence[str]:
@@ -104,6 +108,8 @@ class SboxEngine:
         found = self.project.assets.find(path)
         if found is not None:
             return _info(found)
+        if folder := self.project.assets.find_folder(path):
+            return AssetInfo(folder, "Folder")
         if is_engine_content(path):
             raise NotFound(f"{path} is external: it ships with the engine, so it can be referred to but not read.")
         raise NotFound(f"The project has no asset {path}.{suggest(path, self.project.assets.every())}")
@@ -116,7 +122,9 @@ class SboxEngine:
         return None
 
     def ability(self, protocol: Callable[..., A]) -> A | None:
-        return None
+        if protocol not in self._abilities:
+            self._abilities[protocol] = make_ability(protocol.__name__, self)
+        return cast(A | None, self._abilities[protocol])
 
 
 def _no_store(key: str, value: Json) -> None:

@@ -1,12 +1,13 @@
 """The saved form of a copy of part of a hierarchy."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from scenewright.engines.sbox.hierarchy.ids import guids_in, new_id, remapped
 from scenewright.engines.sbox.hierarchy.instances import ID_MAP, PATCH, PREFAB, PatchedInstance
 from scenewright.engines.sbox.hierarchy.nodes import LISTS, Data, Node, put
 from scenewright.engines.sbox.hierarchy.patches import entries
 from scenewright.errors import InvalidArgument
+from scenewright.values import Json
 
 
 def copy_of(top: Node) -> Data:
@@ -22,6 +23,30 @@ def copy_of(top: Node) -> Data:
         elif node.is_instance_root and isinstance(node.instance, PatchedInstance):
             ids.update((id, new_id()) for id in node.instance.saved_ids().values() if id not in ids)
     return _copy(top, ids)
+
+
+def with_new_ids(file: Data) -> Data:
+    """A whole scene or prefab with every id that it defines replaced, and the references inside it following."""
+    defined = [*guids_in(file, "__guid"), *guids_in(file, "Id")]
+    for instance in _instances(file):
+        defined += guids_in(instance.get(ID_MAP))
+    data: Data = _renewed(file, {id: new_id() for id in defined})
+    return data
+
+
+def _instances(value: Json) -> Iterator[Data]:
+    if isinstance(value, dict) and PREFAB in value:
+        yield value
+    for member in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from _instances(member)
+
+
+def _renewed(value: Json, ids: Mapping[str, str]) -> Json:
+    if isinstance(value, list):
+        return [_renewed(item, ids) for item in value]
+    if not isinstance(value, dict):
+        return remapped(value, ids)
+    return _copy_instance(value, ids) if PATCH in value else {key: _renewed(each, ids) for key, each in value.items()}
 
 
 def _copy(node: Node, ids: Mapping[str, str]) -> Data:

@@ -164,7 +164,7 @@ class AssetIndex:
     def _known(self, guid: str) -> str | None:
         """Where a guid was last seen, if it is still there."""
         self._rebuild()
-        for path in self._twins.get(guid) or [self._paths.get(guid)]:
+        for path in self._twins.get(guid) or [self._paths.get(guid, "")]:
             if path and self.guid_of(path) == guid:
                 return path
         return self._written_path(guid)

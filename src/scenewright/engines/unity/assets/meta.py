@@ -59,6 +59,12 @@ def create_asset(files: Workspace, path: str, content: bytes, importer: str, **s
     return _write_meta(files, path, importer, settings, {})
 
 
+def import_in_place(files: Workspace, path: str, importer: str, **settings: Raw) -> str:
+    """Write the .meta of a file that is already there, and those that its folders lack. Returns its guid."""
+    make_folders(files, path.rpartition("/")[0])
+    return _write_meta(files, path, importer, settings, {})
+
+
 def make_folders(files: Workspace, folder: str) -> None:
     """Make a folder and those above it, and give each its .meta."""
     parts = folder.split("/")

@@ -11,7 +11,7 @@ from scenewright.engines.unity.fields.asset_references import AssetReferences
 from scenewright.engines.unity.fields.properties import Holder, Properties
 from scenewright.engines.unity.fields.value_types import parse_value_type
 from scenewright.engines.unity.project import Project
-from scenewright.engines.unity.scripts import ObjectClass, may_be, native_class
+from scenewright.engines.unity.scripts import ObjectClass, ScriptClass, may_be, native_class
 from scenewright.engines.unity.yaml.data import Raw, reference
 from scenewright.engines.unity.yaml.document import Document, local_id
 from scenewright.engines.unity.yaml.file import UnityFile
@@ -57,7 +57,10 @@ class InDocument:
 
     def put(self, name: str, old: Raw | None, new: Raw) -> None:
         file = self.project.edit(self.path)
-        file.change(file.documents[self.document.file_id])[name] = pack(new)
+        body = file.change(file.documents[self.document.file_id])
+        if isinstance(self.known, ScriptClass):
+            self.known.make_room(body, name)
+        body[name] = pack(new)
 
     def is_overridden(self, path: str) -> bool:
         return False

@@ -1,0 +1,59 @@
+"""Resources that are saved as JSON, such as sounds, surfaces and a game's own."""
+
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+
+from scenewright.engines.sbox.fields import catalogue
+from scenewright.engines.sbox.fields.conversion import Converter
+from scenewright.engines.sbox.fields.properties import Properties
+from scenewright.engines.sbox.fields.types import FieldType
+from scenewright.engines.sbox.jsontext.document import JsonDocument
+from scenewright.engines.sbox.jsontext.spelling import Style
+from scenewright.engines.sbox.project import Project
+from scenewright.engines.sbox.references import AssetReferences
+from scenewright.engines.sbox.resources.usages import data_of
+from scenewright.errors import InvalidArgument
+from scenewright.values import Json
+
+_CATALOGUED = {".sound": ("SoundEventFile", 1), ".surface": ("SurfaceFile", 0)}
+"""The catalogue's struct for each, and its `__version`."""
+
+
+class ResourceProperties:
+    """Of a KeyValues file other than a material, the values can only be read."""
+
+    def __init__(self, project: Project, path: str, *, is_json: bool) -> None:
+        data = project.files.load(path, JsonDocument).data if is_json else project.files.load(path, data_of)
+
+        def store(key: str, value: Json) -> None:
+            if not is_json:
+                raise InvalidArgument(f"{path} can be read but not changed here. Change it in the s&box editor.")
+            if key.startswith("__"):
+                raise InvalidArgument(f"{key} is the engine's own, and cannot be written.")
+            saved = project.files.edit(path, JsonDocument).data
+            # The engine's own keys stay last.
+            own = {} if key in saved else {each: saved.pop(each) for each in list(saved) if each in _LAST}
+            saved[key] = value
+            saved.update(own)
+
+        hidden = frozenset(key for key in data if key.startswith("__"))
+        converter = Converter(AssetReferences(project))
+        types = _types(path)
+        properties = Properties(lambda: path, data, types, converter, store, hidden, is_open=is_json and not types)
+        self.fields, self.read = properties.all, properties.read
+        self.write, self.edit_list = properties.write, properties.edit_list
+
+
+_LAST = ("__references", "__version")
+
+
+def new_resource(path: str) -> bytes:
+    """A property that is not saved keeps the default in its class's code."""
+    _, version = _CATALOGUED.get(PurePosixPath(path).suffix.lower(), ("", 0))
+    data = {key: type.default for key, type in _types(path).items()} | {"__references": [], "__version": version}
+    return Style().value(data, "\n").encode()
+
+
+def _types(path: str) -> Mapping[str, FieldType]:
+    known = _CATALOGUED.get(PurePosixPath(path).suffix.lower())
+    return catalogue.members_of(known[0]) if known else {}

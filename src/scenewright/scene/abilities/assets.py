@@ -1,0 +1,135 @@
+"""Reading, changing and tracing a project's assets. Paths are as `Engine.asset` gives them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from scenewright.scene.records import AssetInfo, Change, Field, ListOperation
+from scenewright.values import Json
+
+
+@dataclass(frozen=True, slots=True)
+class SubAsset:
+    """Something inside an asset, which `path#name` refers to."""
+
+    name: str
+    type: str
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Holder:
+    """The object that a reference is saved on."""
+
+    object: str | None = None
+    """Its path in the hierarchy; outside a scene or prefab, its name."""
+    id: str | None = None
+    """Its id, if it is in a scene or prefab."""
+    component_type: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """One place where a file points at something."""
+
+    path: str
+    property: str | None
+    """None in a file whose structure is not read."""
+    holder: Callable[[], Holder] = field(default=Holder, repr=False, compare=False)
+    """Put off until it is asked for, because it opens the scene."""
+
+
+@dataclass(frozen=True, slots=True)
+class Dependencies:
+    found: Sequence[AssetInfo]
+    unresolved: Sequence[str]
+    """The guids or paths that lead to no file: built in, in a package that is not on disk, or missing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A line of code that names an asset, and that Scenewright does not change."""
+
+    path: str
+    line: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Moved:
+    path: str
+    rewritten: Sequence[str]
+    """The files whose references to it had to change."""
+    named_in_code: Sequence[Mention]
+
+
+class AssetProperties(Protocol):
+    """See `Scene` for what each method means."""
+
+    def fields(self) -> Sequence[Field]: ...
+
+    def read(self, property: str) -> Field: ...
+
+    def write(self, property: str, value: Json, value_type: str | None) -> Change: ...
+
+    def edit_list(
+        self,
+        property: str,
+        operation: ListOperation,
+        index: int | None,
+        values: Sequence[Json],
+        to: int | None,
+        count: int,
+        value_type: str | None,
+    ) -> Change: ...
+
+
+class AssetLibrary(Protocol):
+    def paths(self, folder: str | None) -> Sequence[str]:
+        """The files below a folder, or all the project's own, by path. None of them is opened."""
+
+    def entries(self, folder: str) -> tuple[Sequence[str], int]:
+        """The paths of a folder's folders, and how many files it holds itself."""
+
+    def is_a(self, path: str, type: str) -> bool:
+        """Whether it is of a type or a base of that, or has such an extension, in any letter case."""
+
+    def labels(self, path: str) -> Sequence[str]: ...
+
+    def location(self, path: str) -> str:
+        """Where the store has it, which for a package's asset may be another path."""
+
+    def details(self, path: str) -> Mapping[str, Json]:
+        """`fullType`, what is particular to its type (such as `textureInfo`), and `gap` if that cannot be read."""
+
+    def sub_assets(self, path: str) -> Sequence[SubAsset]: ...
+
+    def properties(self, path: str, part: str | None) -> AssetProperties:
+        """Its saved values, or those of a sub-asset; of an imported file, its import settings."""
+
+    def dependencies(self, path: str) -> Dependencies:
+        """What it refers to directly."""
+
+    def users(self, path: str) -> Sequence[str]:
+        """The other files that refer to it or, if it is a folder, those outside it that refer to anything in it."""
+
+    def references(self, path: str, part: str | None) -> Sequence[Reference]:
+        """The places in those files."""
+
+    def mentions(self, path: str) -> Sequence[Mention]: ...
+
+    def create(self, path: str, type: str, shader: Json) -> str:
+        """A new asset with default values. Returns its path, which gains the type's extension if it has none.
+
+        `shader` is a material's, or None for the one that the project uses by default.
+        """
+
+    def copy(self, path: str, new_path: str) -> str: ...
+
+    def move(self, path: str, new_path: str) -> Moved: ...
+
+    def delete(self, path: str, *, force: bool) -> None:
+        """Whether or not it is in use. `force` allows what undo could not bring back."""
+
+    def packages(self) -> Sequence[Mapping[str, Json]]:
+        """By name. Each has `name` and `source`, and what else its files say."""

@@ -1,0 +1,361 @@
+"""Search, read, change, create, copy, move and delete assets, and find what uses them."""
+
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
+
+from scenewright import Asset, Editor, InvalidArgument, Json, ToolError, tool
+from scenewright.scene.assets import trace
+from scenewright.scene.folding import fold_all, unfold
+from scenewright.scene.records import AssetInfo
+from scenewright.scene.results import Keys, changes_keys
+from scenewright.tools._arguments import named_id, page
+
+if TYPE_CHECKING:
+    from scenewright.scene.abilities.assets import Reference
+
+_MOST = 500
+_MOST_LISTED = 50
+
+
+def _named(asset: Asset | AssetInfo) -> Keys:
+    return {"path": asset.path, "type": asset.type} | ({"guid": asset.guid} if asset.guid else {})
+
+
+def _described(editor: Editor, asset: Asset) -> Keys:
+    library = editor.assets.raw
+    keys = {"name": asset.name, **_named(asset), "extension": PurePosixPath(asset.path).suffix}
+    file = editor.root / library.location(asset.path)
+    if file.is_file():
+        from datetime import UTC, datetime
+
+        status = file.stat()
+        modified = datetime.fromtimestamp(max(status.st_mtime, 0), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        keys |= {"size": status.st_size, "sizeFormatted": _size_text(status.st_size), "lastModified": modified}
+    if labels := library.labels(asset.path):
+        keys["labels"] = labels
+    return keys | {"directDependencyCount": len(library.dependencies(asset.path).found), **library.details(asset.path)}
+
+
+def _size_text(size: float) -> str:
+    power = min(max(int(size).bit_length() - 1, 0) // 10, 3)
+    return f"{round(size / 1024**power, 2):g} {('B', 'KB', 'MB', 'GB')[power]}"
+
+
+def _page_keys(total: int, limit: int, offset: int) -> Keys:
+    return {"offset": offset, "limit": limit, "hasMore": offset + limit < total}
+
+
+@tool.read_only
+def asset_search(
+    editor: Editor,
+    query: str = "",
+    type: str | None = None,
+    folder: str | None = None,
+    limit: int = 100,
+    offset: int = 0,
+) -> Keys:
+    """Find assets by name or type: materials, textures, models, prefabs, sounds or any other file of the project.
+
+    Returns each one's path and type. Pass a path to asset_info, asset_read or find_references.
+
+    Args:
+        query: Words that must all be in the path, in any case.
+        type: Such as Material, Texture, Model, Prefab, Scene, a script's class, or an extension like png.
+        folder: Look only below this folder. Packages that are only cached are searched when it names one.
+        limit: How many to return, at most 500.
+        offset: How many to skip.
+    """
+    limit, offset = page(limit, offset, _MOST)
+    paths = editor.assets.paths(query, type=type, folder=folder)
+    found = [_named(editor.assets.get(path)) for path in paths[offset : offset + limit]]
+    return {"assets": found, "total": len(paths), **_page_keys(len(paths), limit, offset)}
+
+
+@tool.read_only
+def get_assets(
+    editor: Editor,
+    type: str | None = None,
+    folder: str | None = None,
+    name_filter: str | None = None,
+    label_filter: str | None = None,
+    offset: int = 0,
+    limit: int = 100,
+) -> Keys:
+    """List assets with their metadata: file size, texture dimensions, audio length, vertex count, material shader.
+
+    It opens each file that it lists, so asset_search is quicker when paths are enough.
+
+    Args:
+        type: Such as Texture2D, Material, Prefab, AudioClip or AnimationClip.
+        folder: Look only below this folder, such as Assets/Textures.
+        name_filter: Part of the name or path, in any case.
+        label_filter: An asset label.
+        offset: How many to skip.
+        limit: How many to return, at most 500.
+    """
+    limit, offset = page(limit, offset, _MOST)
+    paths = editor.assets.paths(name_filter or "", type=type, folder=folder, label=label_filter)
+    found = [_described(editor, editor.assets.get(path)) for path in paths[offset : offset + limit]]
+    return {"assets": found, "totalMatches": len(paths), **_page_keys(len(paths), limit, offset)}
+
+
+@tool.read_only
+def asset_info(editor: Editor, path: str, limit: int = 100, offset: int = 0) -> Keys:
+    """Describe one asset: its type, guid, size, a texture's dimensions or a sound's length, and its sub-assets.
+
+    Refer to a sub-asset, such as a sprite in a sheet or a mesh in a model, as path#name. asset_read gives the values.
+
+    Args:
+        path: The asset's path, from asset_search.
+        limit: How many sub-assets to return, at most 500.
+        offset: How many of them to skip.
+    """
+    limit, offset = page(limit, offset, _MOST)
+    asset = editor.assets.get(path)
+    keys = _described(editor, asset)
+    try:
+        parts = asset.sub_assets()
+    except ToolError as error:
+        return {"gap": str(error)} | keys
+    shown = [{"name": each.name, "type": each.type, "id": each.id} for each in parts[offset : offset + limit]]
+    return keys | {"subAssets": shown, "totalSubAssets": len(parts)}
+
+
+@tool.read_only
+def asset_read(
+    editor: Editor, path: str, property: str | None = None, limit: int | None = None, offset: int = 0
+) -> Keys:
+    """Read an asset's values: a material's shader, colors and textures, a ScriptableObject's or resource's data.
+
+    Of a texture, model or sound it reads the import settings. asset_write takes `properties` as they are returned.
+    A long list comes folded as {items, total, offset}: open it with property, limit and offset.
+
+    Args:
+        path: The asset's path, or path#name for a sub-asset.
+        property: Read only this value or member, such as color or items[3].name.
+        limit: How many of that property's items, members or characters. Default: what fits; max 1000 items.
+        offset: How many of them to skip.
+    """
+    asset = editor.assets.get(path)
+    if property is not None:
+        page(1 if limit is None else limit, offset, 1)
+        fields = [asset.field(property)]
+        values = [unfold(fields[0].value, limit, offset)]
+    elif limit is not None or offset:
+        raise InvalidArgument("limit and offset page through one property. Name it with property.")
+    else:
+        fields = asset.fields()
+        values = fold_all([field.value for field in fields])
+    extras = {
+        "notes": {field.name: field.notes for field in fields if field.notes},
+        "typeUnknown": [field.name for field in fields if not field.type_known],
+    }
+    return {
+        **_named(asset),
+        "properties": {field.name: value for field, value in zip(fields, values, strict=True)},
+        "types": {field.name: field.type for field in fields if field.type_known},
+        **{key: extra for key, extra in extras.items() if extra},
+    }
+
+
+@tool
+def asset_write(
+    editor: Editor, path: str, properties: dict[str, Json], value_types: dict[str, str] | None = None
+) -> Keys:
+    """Change an asset: a material's color, texture or shader, a ScriptableObject's data, or import settings.
+
+    All or nothing. Returns each old and new value under changes. asset_read lists the names.
+
+    Args:
+        path: The asset's path, or path#name for a sub-asset.
+        properties: New values by name, such as {"color": "#ff0000", "mainTexture": "Assets/Brick.png"}. A vector or
+            struct keeps the members that it leaves out.
+        value_types: Types by the same names. Needed only when an error asks for a valueType.
+    """
+    if not properties:
+        raise InvalidArgument("properties is empty. asset_read lists what can be set.")
+    asset = editor.assets.get(path)
+    return {"success": True, **_named(asset), **changes_keys(asset.update(properties, value_types).items())}
+
+
+@tool
+def create_asset(
+    editor: Editor,
+    path: str,
+    type: str,
+    properties: dict[str, Json] | None = None,
+    value_types: dict[str, str] | None = None,
+) -> Keys:
+    """Create a new material, physics material, ScriptableObject, s&box resource or folder.
+
+    A material gets the shader of the project's render pipeline unless properties names one. Put it to use with
+    assign_object_reference.
+
+    Args:
+        path: Where to save it. The extension may be left out, and missing folders are made.
+        type: Material or Folder. In Unity also PhysicsMaterial, PhysicsMaterial2D or a ScriptableObject's class; in
+            s&box SoundEvent, Surface or a resource's extension.
+        properties: Values to set on it, as for asset_write.
+        value_types: Types by the same names. Needed only when an error asks for a valueType.
+    """
+    return {"success": True, **_named(editor.assets.create(path, type, properties, value_types))}
+
+
+@tool
+def copy_asset(editor: Editor, path: str, new_path: str) -> Keys:
+    """Duplicate an asset file or a folder. The copy has its own guid or ids, and nothing refers to it yet.
+
+    Args:
+        path: The asset or folder.
+        new_path: The copy's path, or for a file a folder to copy it into.
+    """
+    asset = editor.assets.get(path)
+    return {"success": True, **_named(asset.copy(new_path)), "sourcePath": asset.path}
+
+
+@tool
+def move_asset(editor: Editor, path: str, new_path: str) -> Keys:
+    """Move or rename an asset file or a folder without breaking references to it.
+
+    Code that loads it by its old path is listed under namedInCode, for you to change.
+
+    Args:
+        path: The asset or folder.
+        new_path: Its new path, or for a file a folder to move it into.
+    """
+    asset = editor.assets.get(path)
+    moved = asset.move(new_path)
+    return {
+        "success": True,
+        **_named(editor.assets.get(moved.path)),
+        "oldPath": asset.path,
+        "rewritten": moved.rewritten,
+        "namedInCode": [{"path": each.path, "line": each.line, "text": each.text} for each in moved.named_in_code],
+    }
+
+
+@tool
+def delete_asset(editor: Editor, path: str, force: bool = False) -> Keys:
+    """Delete an asset file or a folder. What other files use is refused, with a list of them. undo brings it back.
+
+    Args:
+        path: The asset or folder.
+        force: Delete it even though it is in use, or holds code or is too large to be undone.
+    """
+    asset = editor.assets.get(path)
+    code = editor.assets.raw.mentions(asset.path)
+    return {
+        "success": True,
+        **_named(asset),
+        "brokenReferencesIn": asset.delete(force=force),
+        "namedInCode": [{"path": each.path, "line": each.line, "text": each.text} for each in code],
+    }
+
+
+@tool.read_only
+def find_references(
+    editor: Editor, path: str | None = None, target: str | None = None, limit: int = 100, offset: int = 0
+) -> Keys:
+    """Find what uses an asset, script or prefab anywhere in the project, or what refers to an object in its scene.
+
+    Returns the file, object and property of each usage. Code that loads an asset by name is not seen. For the other
+    direction, use get_asset_dependencies.
+
+    Args:
+        path: An asset, path#name for a sub-asset, or a folder.
+        target: Instead, an object's id, path or name, or a component's id.
+        limit: How many to return, at most 500.
+        offset: How many to skip.
+    """
+    limit, offset = page(limit, offset, _MOST)
+    if path is not None and target is None:
+        found = editor.assets.get(path).references()
+    elif target is not None and path is None:
+        from scenewright.scene.object_references import references_to
+
+        scene = editor.scene
+        found = references_to(scene.raw, named_id(editor, scene, target=target) or target)
+        if scene.path.lower().endswith(".prefab"):
+            editor.warn("Only this prefab was searched. Pass its path to find the files that use it.")
+    else:
+        raise InvalidArgument("Give one of path (an asset) and target (an object in a scene).")
+    return {
+        "references": [_reference_keys(each) for each in found[offset : offset + limit]],
+        "total": len(found),
+        "totalFiles": len({each.path for each in found}),
+        **_page_keys(len(found), limit, offset),
+    }
+
+
+def _reference_keys(reference: "Reference") -> Keys:
+    holder = reference.holder()
+    known = {"id": holder.id, "componentType": holder.component_type}
+    keys = {"path": reference.path, "object": holder.object, "property": reference.property}
+    return keys | {key: value for key, value in known.items() if value}
+
+
+@tool.read_only
+def get_asset_dependencies(
+    editor: Editor, path: str, recursive: bool = False, limit: int | None = None, offset: int = 0
+) -> Keys:
+    """List the assets that an asset depends on: a prefab's materials, meshes and scripts, a material's textures.
+
+    References that lead to no file of the project are under unresolved. find_references looks the other way.
+
+    Args:
+        path: The asset's path.
+        recursive: Also what those depend on, all the way down.
+        limit: How many to return. Default: all.
+        offset: How many to skip.
+    """
+    asset = editor.assets.get(path)
+    found, unresolved = trace(editor.assets.raw, asset.path, recursive=recursive)
+    limit, offset = page(len(found) + 1 if limit is None else limit, offset, len(found) + 1)
+    shown = found[offset : offset + limit]
+    return {
+        "assetPath": asset.path,
+        "recursive": recursive,
+        "dependencies": [_named(each) | {"name": PurePosixPath(each.path).stem} for each in shown],
+        "count": len(found),
+        "unresolved": unresolved[:_MOST_LISTED],
+        "totalUnresolved": len(unresolved),
+    }
+
+
+@tool.read_only
+def get_folder_structure(editor: Editor, path: str = "Assets", max_depth: int = 3) -> Keys:
+    """Show the project's folder tree, with the number of assets directly in each folder.
+
+    asset_search lists the files of one.
+
+    Args:
+        path: The folder to start from.
+        max_depth: How many levels of folders to show below it.
+    """
+    top = editor.assets.get(path)
+    if top.type != "Folder":
+        raise InvalidArgument(f"{top.path} is a file, not a folder. asset_info describes it.")
+    if max_depth < 0:
+        raise InvalidArgument(f"maxDepth must be 0 or more, not {max_depth}.")
+    seen: set[str | None] = set()
+
+    def described(folder: str, depth: int) -> Keys:
+        below, count = editor.assets.raw.entries(folder)
+        keys: Keys = {"name": PurePosixPath(folder).name, "path": folder, "assetCount": count}
+        identity = editor.store.scanner.identity(editor.assets.raw.location(folder))
+        if depth < max_depth and (identity is None or identity not in seen):  # A link may lead back up.
+            seen.add(identity)
+            keys |= {"subfolders": [described(each, depth + 1) for each in below], "subfolderCount": len(below)}
+        return keys
+
+    return described(top.path, 0)
+
+
+@tool.read_only
+def get_packages(editor: Editor) -> Keys:
+    """List the installed packages or libraries, with their versions and where they come from.
+
+    One that is not on disk has only what the project's manifest says of it.
+    """
+    packages = editor.assets.raw.packages()
+    return {"packages": packages, "count": len(packages), "status": "complete"}
