@@ -41,6 +41,10 @@ class Conflict(ToolError):
     """Someone else holds or has changed what the call needs."""
 
 
+class CodeProblem(str):
+    """A warning about the project's C#, which the console also keeps as an error."""
+
+
 def closest(wrong: str, choices: Iterable[str], count: int = 3) -> list[str]:
     """The choices that are most like a misspelt name, best first."""
     from rapidfuzz import fuzz, process, utils  # Only a failing call pays for the import.

@@ -5,12 +5,12 @@ from contextlib import suppress
 from types import ModuleType
 
 from scenewright.editor.adapters import adapters
-from scenewright.editor.call import Call, current_call
+from scenewright.editor.call import Call, Selection, current_call
 from scenewright.editor.capture import capture_logger, capturing
 from scenewright.editor.console import Console
 from scenewright.editor.main_thread import MainThread
 from scenewright.editor.options import Options
-from scenewright.errors import Conflict, NotFound, ToolError
+from scenewright.errors import CodeProblem, Conflict, NotFound, ToolError
 from scenewright.scene.assets import Assets
 from scenewright.scene.protocols import Engine
 from scenewright.store.files import Workspace
@@ -43,6 +43,7 @@ class Project:
         folder = store.root / TOOLS_FOLDER if options.project_tools else None
         self.tools = Registry(toolsets, types, folder, self.offers, self)
         self.open_scene: str | None = None
+        self.selection: Selection = ()
         self._description: dict[str, Json] | None = None
         self.main = MainThread(store.reading)
 
@@ -50,9 +51,11 @@ class Project:
         return tool.declared.needs is None or self.engine.ability(tool.declared.needs) is not None
 
     def warn(self, text: str) -> None:
+        if isinstance(text, CodeProblem):
+            self.console.error(text, "C#")
         if call := current_call.get():
             call.warn(text)
-        else:
+        elif not isinstance(text, CodeProblem):
             self.console.warning(text)
 
     def follow_logger(self, name: str) -> Callable[[], None]:

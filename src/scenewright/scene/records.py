@@ -1,6 +1,6 @@
 """The plain records that engines answer with."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -43,9 +43,16 @@ class ComponentInfo:
     full_type: str
     enabled: bool | None
     """None for a component that has no such switch."""
-    bases: tuple[str, ...] = ()
-    """Short names of the classes that it is known to derive from."""
+    find_bases: Callable[[], tuple[str, ...]] = field(default=tuple, compare=False, repr=False)
+    """Put off until needed: a script's bases may take parsing its C#."""
     gap: str | None = None
+    answers_to: Callable[[str], bool] | None = field(default=None, compare=False, repr=False)
+    """For a class whose name is not saved, but can be checked."""
+
+    @property
+    def bases(self) -> tuple[str, ...]:
+        """Short names of the classes that it is known to derive from."""
+        return self.find_bases()
 
 
 @dataclass(frozen=True, slots=True)

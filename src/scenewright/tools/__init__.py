@@ -6,6 +6,11 @@ TOOLSETS = [
     "game_object",
     "component",
     "history",
+    "prefab",
+    "settings",
+    "command",
     "asset",
+    "script",
     "sprite",
+    "animation",
 ]

@@ -1,6 +1,9 @@
-"""The component classes that a project can use: the catalogue's, and those that its files already hold."""
+"""The component classes that a project can use: those in its code, the catalogue's, and any that its files hold."""
 
 import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from scenewright.engines.sbox.assets import AssetPaths
 from scenewright.engines.sbox.fields import catalogue
@@ -9,29 +12,80 @@ from scenewright.engines.sbox.hierarchy.nodes import Node
 from scenewright.errors import InvalidArgument, NotFound, ToolError, suggest
 from scenewright.store.files import Files
 
+if TYPE_CHECKING:
+    from scenewright.engines.sbox.scripts.analysis import Analysis
+    from scenewright.formats.csharp.codebase import Codebase
+
 _HEADER = re.compile(
     rb'"__type":\s*"([^"\\]+)"(?:,\s*"(?:__guid|__enabled|Flags)":\s*[^,}\s]+)*(?:,\s*"__version":\s*([0-9]{1,9}))?'
 )
 
 
 class Classes:
-    def __init__(self, files: Files, assets: AssetPaths) -> None:
+    def __init__(self, files: Files, assets: AssetPaths, warn: Callable[[str], None]) -> None:
+        self._warn = warn
         self._files = files
         self._assets = assets
         self._seen: dict[str, ComponentClass] = {}
         self._seen_in_epoch: int | None = None
 
+    @cached_property
+    def code(self) -> "Codebase":
+        from scenewright.engines.sbox.scripts.code_files import open_code
+
+        return open_code(self._files, self._warn)
+
+    @cached_property
+    def analysis(self) -> "Analysis":
+        from scenewright.engines.sbox.scripts.analysis import Analysis
+
+        return Analysis(self.code)
+
     def of(self, component: Node) -> ComponentClass:
-        built_in = catalogue.built_in(component.full_type)
-        if built_in and (built_in.full_name == component.full_type or _is_old_built_in(component, built_in)):
+        name = component.full_type
+        built_in = catalogue.built_in(name)
+        if built_in and built_in.full_name == name:
             return built_in
-        return ComponentClass(component.full_type)
+        own = self.analysis.of(name.replace("+", ".")) or self._moved(name)
+        return own or (built_in if built_in and _is_old_built_in(component, built_in) else ComponentClass(name))
+
+    def bases_of(self, component: Node) -> tuple[str, ...]:
+        return self.of(component).bases
 
     def names(self) -> list[str]:
-        return sorted({*catalogue.built_in_names(), *self._in_files()})
+        own = (each.full_name for each in self.analysis.derived(catalogue.is_component) if not each.is_abstract)
+        return sorted({*catalogue.built_in_names(), *own, *self._in_files()})
+
+    def resource(self, extension_or_name: str) -> ComponentClass | None:
+        """A GameResource class of the project or a library, by its files' extension or its name."""
+        wanted = extension_or_name.casefold().lstrip(".")
+        every = [each for each in self.analysis.derived(catalogue.RESOURCE.__eq__) if each.extension]
+        by_extension = [each for each in every if each.extension == wanted]
+        by_name = [each for each in every if wanted in (each.name.casefold(), each.full_name.casefold())]
+        return next(iter(by_extension or by_name), None)
+
+    def companion(self, type: ComponentClass, name: str) -> ComponentClass:
+        """The class that one of `type.requires` means."""
+        if name in type.own_companions:
+            return self.named(type.own_companions[name])
+        return self.named(catalogue.NAMESPACE + name if catalogue.built_in(name) else name)
+
+    def _moved(self, name: str) -> ComponentClass | None:
+        """Old files save any class by its bare name, which the engine still follows."""
+        found = [] if "." in name or catalogue.built_in(name) else self.analysis.named(name)
+        return found[0] if len(found) == 1 and found[0].name == name else None
+
+    def _own(self, name: str) -> ComponentClass | None:
+        found = [each for each in self.analysis.named(name) if "Component" in each.bases]
+        if len(found) > 1:
+            choices = " or ".join(each.full_name for each in found)
+            raise InvalidArgument(f"'{name}' could mean {choices}. Use the full name.")
+        return next(iter(found), None)
 
     def named(self, name: str) -> ComponentClass:
-        """By its short or full name, in any case."""
+        """By its short or full name, in any case. The project's own class comes before the engine's."""
+        if not (name.startswith(catalogue.NAMESPACE) and catalogue.built_in(name)) and (own := self._own(name)):
+            return own
         if found := _matching(name, catalogue.built_in_names()):
             built_in = catalogue.built_in(found[0])
             assert built_in is not None
@@ -46,7 +100,8 @@ class Classes:
         if not found:
             short = (full.rpartition(".")[2] for full in self.names())
             raise NotFound(
-                f"No component type '{name}' is in the catalogue or in any scene or prefab.{suggest(name, short)}"
+                f"No component type '{name}' is in the catalogue or in any scene or prefab, nor in the project's "
+                f"code.{suggest(name, short)}"
             )
         return seen[found[0]]
 

@@ -93,7 +93,9 @@ class SboxEngine:
         unknown = "Not in the catalogue, so its properties are known only where a file has saved them."
         notes: dict[str, Json] = {} if found.fields else {"note": unknown}
         if found.path:
-            notes |= {"script": found.path, "addable": not found.is_abstract} | ({"gap": found.gap} if found.gap else {})
+            notes |= {"script": found.path, "addable": not found.is_abstract}
+        if found.gap:
+            notes["gap"] = found.gap
         return ComponentType(found.name, found.full_name, defaults.all(), found.requires, notes)
 
     def component_types(self) -> Sequence[str]:

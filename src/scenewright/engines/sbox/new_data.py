@@ -9,6 +9,7 @@ from scenewright.values import Json
 
 OBJECT_VERSION = 2
 _SCENE_VERSION = 3
+_PREFAB_VERSION = 2
 _ONLY_IN_VERSION = {"NetworkFlags": 2, "NetworkInterpolation": 1}
 
 
@@ -49,7 +50,8 @@ def new_component(type: ComponentClass, object_version: int = OBJECT_VERSION, **
         data["Flags"] = 0
     if type.version:
         data["__version"] = type.version
-    fields = {key: values.get(key, remapped(field.default, {})) for key, field in type.fields.items()}
+    known = {key: field for key, field in type.fields.items() if field.default_known}
+    fields = {key: values.get(key, remapped(field.default, {})) for key, field in known.items()}
     return data | {key: value for key, value in fields.items() if object_version or value is not None}
 
 
@@ -72,6 +74,20 @@ def new_scene(*, empty: bool) -> Data:
         "Description": None,
         "__references": [],
         "__version": _SCENE_VERSION,
+    }
+
+
+def new_prefab(root: Data) -> Data:
+    settings = {**_defaults("SceneProperties"), "Metadata": {}, "NavMesh": _defaults("NavMesh")}
+    return {
+        "RootObject": root | {"__properties": settings, "__variables": []},
+        "ResourceVersion": _PREFAB_VERSION,
+        "ShowInMenu": False,
+        "MenuPath": None,
+        "MenuIcon": None,
+        "DontBreakAsTemplate": False,
+        "__references": [],
+        "__version": _PREFAB_VERSION,
     }
 
 

@@ -23,7 +23,7 @@ class Project:
         self.warn = warn
         self.assets = AssetPaths(files)
         self.library = Library(files, self.assets)
-        self.classes = Classes(files, self.assets)
+        self.classes = Classes(files, self.assets, warn)
         self._with_instances: tuple[int | None, list[str]] = None, []
         self._used: dict[tuple[int, str], bool] = {}
 

@@ -73,7 +73,7 @@ class AssetReferences:
         if type.kind == "component" or (type.kind == "object" and not is_prefab):
             wanted = "a component in this file" if type.kind == "component" else "an object or a prefab"
             raise InvalidArgument(f"A {type.name} takes {wanted}, and {given} is not one.")
-        extensions = RESOURCE_EXTENSIONS.get(type.name)
+        extensions = (f".{type.extension}",) if type.extension else RESOURCE_EXTENSIONS.get(type.name)
         if extensions and not given.lower().endswith(extensions):
             raise InvalidArgument(f"{given} is not a {type.name}, whose files end in {' or '.join(extensions)}.")
         reference = self._reference_to(given, is_said_external)
@@ -147,7 +147,8 @@ class SceneReferences(AssetReferences):
 
         if node.is_component:
             # A class whose bases are not known may derive from the one that is wanted.
-            if fits(node) or not type.known or not self._project.classes.of(node).bases:
+            known = self._project.classes.of(node)
+            if fits(node) or not type.known or not known.bases or known.gap:
                 return node
             raise InvalidArgument(f"{node.label} is not a {type.name}.")
         found = [component for component in node.components if fits(component)]

@@ -210,7 +210,7 @@ class SboxScene:
             hidden=_BOOKKEEPING if node.is_component else frozenset(),
             overridden=frozenset(node.instance.overrides(node) if node.instance else ()),
             aliases={} if node.is_component else _OBJECT_ALIASES,
-            is_open=node.is_component and types is _SWITCH,
+            is_open=node.is_component and (types is _SWITCH or bool(self._project.classes.of(node).gap)),
         )
 
     def _component_keys(self, node: Node) -> tuple[Data, Mapping[str, FieldType]]:

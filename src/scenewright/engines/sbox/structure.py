@@ -7,7 +7,7 @@ from scenewright.engines.sbox.hierarchy.nodes import Data, Node
 from scenewright.engines.sbox.hierarchy.tree import Tree
 from scenewright.engines.sbox.new_data import generation, new_component, new_object
 from scenewright.engines.sbox.project import DEV_MODELS, Project
-from scenewright.errors import InvalidArgument
+from scenewright.errors import InvalidArgument, NotFound
 
 MAX_DEPTH = 250
 """The engine reads JSON 512 deep, and each level of the hierarchy takes two."""
@@ -29,7 +29,9 @@ class Structure:
                     f"s&box has no primitive '{primitive}'. Its dev models are Cube, Sphere and Plane. For another "
                     "shape, pass a model."
                 )
-            data["Components"] = [new_component(self._project.classes.named("ModelRenderer"), version, Model=model)]
+            data["Components"] = [
+                new_component(self._project.classes.named("Sandbox.ModelRenderer"), version, Model=model)
+            ]
         self._check_room(parent, 1)
         return self.insert(data, parent)
 
@@ -71,13 +73,20 @@ class Structure:
         for key, text in pose.items():
             self._tree.set(node, key, text)
 
-    def add_component(self, node: Node, type: ComponentClass) -> list[Node]:
+    def add_component(self, node: Node, type: ComponentClass, needed_by: tuple[str, ...] = ()) -> list[Node]:
         classes = self._project.classes
-        present = {name for other in node.components for name in (other.type, *classes.of(other).bases)}
+        if type.is_abstract:
+            raise InvalidArgument(f"{type.name} is abstract or generic. Name one of the classes derived from it.")
         added = []
-        for required in type.requires:
-            if required not in present:
-                added += self.add_component(node, classes.named(required))
+        for name in type.requires:
+            if name in (type.name, *needed_by) or any(name in (c.type, *classes.bases_of(c)) for c in node.components):
+                continue
+            try:
+                companion = classes.companion(type, name)
+            except NotFound:
+                self._project.warn(f"{type.name} requires a {name}, which is not known here. The engine will add it.")
+            else:
+                added += self.add_component(node, companion, (*needed_by, type.name))
         data = new_component(type, generation(self._tree, node))
         return [*added, self.insert(data, node, is_component=True)]
 

@@ -4,9 +4,14 @@ from importlib import import_module
 
 _IMPLEMENTATIONS: dict[str, str] = {
     # Protocol: module.Class below this package. The class is made with the engine.
+    "Prefabs": "prefabs.ability.UnityPrefabs",
+    "ProjectSettings": "project_settings.manager.UnitySettings",
+    "TagsAndLayers": "project_settings.manager.UnitySettings",
     "AssetLibrary": "assets.library.UnityAssets",
+    "Scripting": "scripts.listing.UnityScripting",
     "Sprites": "sprites.art.UnitySprites",
     "Tilemaps": "sprites.tilemaps.UnityTilemaps",
+    "Animation": "animation.ability.UnityAnimation",
 }
 
 

@@ -14,7 +14,7 @@ from scenewright.engines.unity.new_scene import add_camera_and_light, write_empt
 from scenewright.engines.unity.open_editor import held_by_editor
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.scene import UnityScene
-from scenewright.engines.unity.scripts import UnreadClass, full_name
+from scenewright.engines.unity.scripts import ScriptClass, UnreadClass, full_name
 from scenewright.engines.unity.space import UnitySpace
 from scenewright.errors import InvalidArgument, NotFound, listing, suggest
 from scenewright.scene.records import AssetInfo, ComponentType, SceneEntry
@@ -108,6 +108,10 @@ class UnityEngine:
             notes["gap"] = f"It cannot be added, because {known.why_not_addable}."
         elif isinstance(known, UnreadClass):
             notes["gap"] = "Its source cannot be read, so its fields are not known. get_component shows those saved."
+        elif isinstance(known, ScriptClass) and known.caveats:
+            notes["gap"] = " ".join(known.caveats)
+        if isinstance(known, ScriptClass):
+            notes["script"] = self.project.index.shown(known.path)
         fields = Properties(defaults, AssetReferences(self.project), parse_type).fields()
         return ComponentType(known.name, full_name(known), fields, known.requires, notes)
 

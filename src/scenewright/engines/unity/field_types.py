@@ -1,6 +1,6 @@
 """The type of a serialized field, from the catalogue or from a script's C#."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -28,3 +28,11 @@ class FieldType:
     """A new value as it is saved. A struct needs one to be added to a list; the rest default to zero or empty."""
     notes: Mapping[str, Json] = field(default_factory=dict)
     """`tooltip` and `range`, for descriptions."""
+    default_known: bool = True
+    """False where only running a script would tell. Such a field is left out of a new object."""
+    former: tuple[str, ...] = ()
+    """Names that it was saved under, which Unity still reads."""
+    is_declared: bool = False
+    """Whether it is a script's own struct, of which Unity reads whichever members are saved."""
+    variant: Callable[[Raw], "FieldType"] | None = None
+    """Gives the exact type of a value that names its own class."""

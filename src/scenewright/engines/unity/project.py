@@ -18,7 +18,7 @@ class Project:
         self.warn = warn
         self.settings = Settings(files)
         self.index = AssetIndex(files)
-        self.scripts = Scripts(self.index)
+        self.scripts = Scripts(files, self.index, self.settings, warn)
         self.models = Models(files, self.index, self.settings)
         self.sources = Sources(files, self.index, self.models)
         self.contents = Contents(files, self.sources, self.scripts)

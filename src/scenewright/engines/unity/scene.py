@@ -244,10 +244,10 @@ class UnityScene:
             warn_if_placed(self, self.key(id))
 
     def create(self, name: str, parent: str | None, primitive: str | None = None) -> str:
-        above = self._parent_key(parent)
-        self._check_depth(above, 1)
+        above = self.parent_key(parent)
+        self.check_depth(above, 1)
         with self.editing():
-            return self._added(creation.create(self, scalar_text(name, "", STRING), above, primitive))
+            return self.added(creation.create(self, scalar_text(name, "", STRING), above, primitive))
 
     def delete(self, id: str, *, force: bool = False) -> int:
         with self.editing():
@@ -256,7 +256,7 @@ class UnityScene:
     def move(self, id: str, parent: str | None, index: int | None = None, *, keep_world: bool = True) -> None:
         view, key = self.view, self.key(id)
         before = view.parent(key)
-        above = None if parent is None and before is None else self._parent_key(parent)
+        above = None if parent is None and before is None else self.parent_key(parent)
         siblings = view.children(above)
         last = len(siblings) - 1
         if above == before and siblings.index(key) == min(last, last if index is None else index):
@@ -274,7 +274,7 @@ class UnityScene:
 
     def duplicate(self, id: str) -> str:
         with self.editing():
-            return self._added(duplication.duplicate(self, self.key(id)))
+            return self.added(duplication.duplicate(self, self.key(id)))
 
     def add_component(self, id: str, type: str) -> Sequence[str]:
         known = self.project.scripts.find(type)
@@ -285,11 +285,11 @@ class UnityScene:
         with self.editing():
             return deletion.remove_component(self, self.key(id), force)
 
-    def _added(self, key: Key) -> str:
+    def added(self, key: Key) -> str:
         self.ids.added(key)
         return self.ids.of(key)
 
-    def _parent_key(self, parent: str | None) -> Key | None:
+    def parent_key(self, parent: str | None) -> Key | None:
         if parent is not None:
             return self.key(parent)
         return next(iter(self.view.children(None)), None) if self.view.file.is_prefab else None
@@ -306,9 +306,9 @@ class UnityScene:
                 f"'{name}' is part of the prefab {view.inside(key)[0].source.path}, and Unity does not let an instance "
                 "move or reorder its parts. Move it in the prefab (pass that as `scene`), or move a duplicate."
             )
-        self._check_depth(parent, 1 + height(view, key))
+        self.check_depth(parent, 1 + height(view, key))
 
-    def _check_depth(self, parent: Key | None, levels: int) -> None:
+    def check_depth(self, parent: Key | None, levels: int) -> None:
         if levels + sum(1 for _ in self.view.lineage(parent)) > MAX_DEPTH:
             raise InvalidArgument(f"That would make the hierarchy more than {MAX_DEPTH:,} deep, which is the limit.")
 

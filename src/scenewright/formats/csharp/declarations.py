@@ -57,6 +57,10 @@ class Property(Declaration):
     initializer: Expression | None
     accessors: tuple[Accessor, ...]
     is_auto: bool
+    returned: Expression | None
+    """What follows its `=>`."""
+    interface: Type | None
+    """The interface that it implements explicitly."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +101,8 @@ class TypeDeclaration(Declaration):
     """For an enum, its underlying type alone."""
     members: tuple["Field | Property | Method | EnumMember | TypeDeclaration", ...]
     """In the file's order."""
+    constructor_names: frozenset[str]
+    """The names in its parameterless constructor, with `*` if that calls other code."""
 
     @property
     def full_name(self) -> str:

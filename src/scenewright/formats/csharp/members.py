@@ -8,7 +8,15 @@ from tree_sitter import Node
 
 from scenewright.formats.csharp.constants import INTEGER_RANGES, fold, typed
 from scenewright.formats.csharp.declarations import Accessor, Attribute, EnumMember, Field, Method, Parameter, Property
-from scenewright.formats.csharp.expressions import arguments_of, child, initializer_of, parts, text_of, type_of
+from scenewright.formats.csharp.expressions import (
+    arguments_of,
+    child,
+    expression_of,
+    initializer_of,
+    parts,
+    text_of,
+    type_of,
+)
 from scenewright.formats.csharp.syntax import Constant, NamedType
 
 Head = tuple[str, int, frozenset[str], tuple[Attribute, ...], str]
@@ -61,13 +69,35 @@ def property_of(node: Node) -> Property:
     accessors = [Accessor(text_of(part.child_by_field_name("name")), _modifiers(part)) for part in listed]
     bodiless = bool(listed) and not any(part.child_by_field_name("body") for part in listed)
     in_interface = node.parent and node.parent.parent and node.parent.parent.type == "interface_declaration"
+    returned, interface = (
+        parts(child(node, kind)) for kind in ("arrow_expression_clause", "explicit_interface_specifier")
+    )
     return Property(
         *head(node),
         type=type_of(node.child_by_field_name("type")),
         initializer=initializer_of(node),
         accessors=tuple(accessors or [Accessor("get", frozenset())]),
         is_auto=bodiless and not in_interface and not _modifiers(node) & {"abstract", "extern"},
+        returned=expression_of(returned[0]) if returned else None,
+        interface=type_of(interface[0]) if interface else None,
     )
+
+
+def constructor_names(body: Node | None) -> frozenset[str]:
+    waiting = [
+        part
+        for part in parts(body)
+        if part.type == "constructor_declaration" and not parameters(part) and "static" not in _modifiers(part)
+    ]
+    names = set()
+    while waiting:
+        node = waiting.pop()
+        waiting += node.named_children
+        if node.type == "identifier":
+            names.add(text_of(node))
+        elif node.type == "invocation_expression" or (node.type == "constructor_initializer" and parts(parts(node)[0])):
+            names.add("*")
+    return frozenset(names)
 
 
 def method(node: Node) -> Method:

@@ -131,4 +131,5 @@ def _type(node: Node, scope: _Scope) -> TypeDeclaration:
         parameters=members.parameters(node),
         bases=bases,
         members=tuple(found),
+        constructor_names=members.constructor_names(body),
     )

@@ -11,6 +11,8 @@ from scenewright.engines.sbox.jsontext.spelling import DECODER
 from scenewright.values import Json
 
 NAMESPACE = "Sandbox."
+RESOURCE = "GameResource"
+_COMPONENT_ENDINGS = ("Component", "Renderer", "Collider", "Joint", "PostProcess", "Emitter", "ParticleController")
 _LIST = re.compile(r"List<(.+)>|(.+)\[\]")
 
 
@@ -24,6 +26,15 @@ class ComponentClass:
     requires: tuple[str, ...] = ()
     had_bare_name: bool = False
     """Whether files from before the engine saved full names can hold it."""
+    path: str = ""
+    """The file of a class of the project's own. The members below are only for those."""
+    own_companions: Mapping[str, str] = field(default_factory=dict)
+    """The full names of those in `requires` that are the project's too."""
+    is_abstract: bool = False
+    extension: str = ""
+    """That of a resource's files, without its dot."""
+    gap: str = ""
+    """Why it may have more properties than `fields`."""
 
     @property
     def name(self) -> str:
@@ -57,6 +68,11 @@ def built_in(type: str) -> ComponentClass | None:
         (*(base.requires if base else ()), *entry.get("requires", ())),
         entry.get("hadBareName", not entry.get("abstract")),
     )
+
+
+def is_component(name: str) -> bool:
+    """Whether one of the engine's classes is catalogued as a component, or is named as only those are."""
+    return built_in(name) is not None or name.endswith(_COMPONENT_ENDINGS)
 
 
 def type_names() -> list[str]:

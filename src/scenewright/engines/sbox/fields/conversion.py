@@ -87,7 +87,7 @@ class Converter:
             case "tags":
                 return scalars.saved_tags(value, old)
             case "struct":
-                return self._save_struct(value, type, type.default if old is None else old)
+                return self._save_struct(value, type, (type.default or type.blank) if old is None else old)
             case "list":
                 return self._save_list(value, type, old or [])
             case "varying" if not isinstance(value, Mapping) or not (isinstance(old, dict) or "Type" in value):
@@ -184,7 +184,7 @@ class Converter:
         if type.kind == "vector":
             return scalars.saved_vector({key: new}, type, saved)
         if isinstance(key, str):
-            return {**(saved or type.default or {}), key: new}
+            return {**(saved or type.default or type.blank), key: new}
         items = scalars.tags_in(saved) if type.kind == "tags" else saved
         items = [*items[:key], new, *items[key + 1 :]]
         return scalars.saved_tags(items, saved) if type.kind == "tags" else items

@@ -26,6 +26,8 @@ _FIELD_KINDS: dict[str, FieldKind] = {
     "list": "list",
 }
 
+_NOT_EVALUATED = "It is not saved yet, and its value in the class's code cannot be worked out without running that."
+
 
 @dataclass(frozen=True, slots=True)
 class Properties:
@@ -77,6 +79,8 @@ class Properties:
                 return scalars.saved_tags(edited_list(scalars.tags_in(old), operation, index, values, to, count), old)
             if type.kind not in ("list", "unknown") and not isinstance(old, list):
                 raise InvalidArgument(f"It is a {type.name}, not a list.")
+            if old is None and not type.default_known:
+                raise InvalidArgument(f"{_NOT_EVALUATED} Set the whole list first.")
             item = type.item or UNKNOWN
             if stated is not None and not item.known:
                 wanted = stated.item or UNKNOWN if stated.kind == "list" else stated
@@ -101,6 +105,8 @@ class Properties:
 
     def _change(self, key: str, steps: Sequence[Step], change: Callable[[Json, FieldType], Json]) -> Change:
         old, type = self._top(key)
+        if steps and self._is_unset(key):
+            raise InvalidArgument(f"{key} of {self.label()} can only be set as a whole. {_NOT_EVALUATED}")
         before = self._read(key, steps, old, type)
         try:
             new = self.converter.replaced(old, type, steps, change)
@@ -130,6 +136,9 @@ class Properties:
             f"{self.label()} has no property '{name}'.{suggest(str(name), shown)}{hint if self.is_open else ''}"
         )
 
+    def _is_unset(self, key: str) -> bool:
+        return key not in self.values and not self.types.get(key, UNKNOWN).default_known
+
     def _top(self, key: str) -> tuple[Json, FieldType]:
         type = self.types.get(key, UNKNOWN)
         return self.values.get(key, type.default), type
@@ -147,6 +156,9 @@ class Properties:
     def _field(self, name: str, key: str, saved: Json, declared: FieldType) -> Field:
         type = self.converter.type_of(saved, declared)
         is_idle_hook = saved is None and (type.name == "Action" or key.startswith("OnComponent"))
+        notes = {**declared.notes, **({"overridden": True} if key in self.overridden else {})}
+        if saved is None and self._is_unset(key):
+            notes["gap"] = _NOT_EVALUATED
         return Field(
             name,
             type.name,
@@ -154,7 +166,7 @@ class Properties:
             self.converter.show(saved, type),
             type_known=type.known,
             hidden=key in self.hidden or is_idle_hook,
-            notes={"overridden": True} if key in self.overridden else {},
+            notes=notes,
         )
 
 

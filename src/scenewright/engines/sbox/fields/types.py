@@ -40,6 +40,14 @@ class FieldType:
     item: "FieldType | None" = None
     default: Json = None
     """As it is saved."""
+    default_known: bool = True
+    """False where only running the project's code would tell. Such a property is left out of a new component."""
+    blank: Mapping[str, Json] = field(default_factory=dict)
+    """A new value of a struct whose default is null or not known."""
+    extension: str = ""
+    """That of the files of a resource class of the project's own."""
+    notes: Mapping[str, Json] = field(default_factory=dict)
+    """`tooltip`, `header` and `range`, for descriptions."""
 
 
 def _integer(name: str, bits: int, *, signed: bool) -> FieldType:

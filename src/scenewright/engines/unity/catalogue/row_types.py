@@ -1,13 +1,14 @@
 """The field types that a table's rows declare."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 
-from scenewright.engines.unity.catalogue.tables import NEWEST, Row, table, words
+from scenewright.engines.unity.catalogue.tables import NEWEST, Row, Version, table, words
 from scenewright.engines.unity.catalogue.templates import FORMAT_KEY, item_row, member_rows, new_value
 from scenewright.engines.unity.field_types import FieldType
 
-_SCALARS = {
+SCALARS = {
     scalar.name: scalar
     for scalar in (
         FieldType("bool", "bool", 1),
@@ -31,6 +32,12 @@ def field_types(rows: Sequence[Row]) -> Mapping[str, FieldType]:
     return {row.key: _field_type(row) for row in rows if row.key != FORMAT_KEY}
 
 
+def named_type(name: str, version: Version) -> FieldType:
+    """An enum, or a struct that has a file of its own, with the default that a version writes."""
+    row = Row("", name, None, "", [])
+    return replace(_field_type(row), default=new_value(row, version))
+
+
 def _field_type(row: Row) -> FieldType:
     default = new_value(row, NEWEST)
     if item := item_row(row):
@@ -41,10 +48,10 @@ def _field_type(row: Row) -> FieldType:
     if rows := member_rows(row):
         members = field_types(rows) if row.members else _shared_members(row.type)
         return FieldType("struct", row.type, members=members, default=default)
-    if scalar := _SCALARS.get(row.type):
+    if scalar := SCALARS.get(row.type):
         return FieldType(scalar.kind, scalar.name, scalar.size, scalar.signed, default=default)
     storage, members_text = _enums()[row.type]
-    scalar = _SCALARS[storage.removesuffix(" flags")]
+    scalar = SCALARS[storage.removesuffix(" flags")]
     options = {name: int(value) for name, value in (word.split("=") for word in words(members_text))}
     return FieldType("enum", row.type, scalar.size, scalar.signed, options, storage.endswith("flags"), default=default)
 

@@ -14,7 +14,7 @@ from scenewright.engines.unity.yaml.data import Raw, reference
 UGUI_ASSEMBLY = "UnityEngine.UI"
 UGUI_DLL_GUIDS = ("f70555f144d8491a825f0804e09c671c", "f5f67c52d1564df4a8936ccd202a3bd8")
 _UGUI_IS_A_PACKAGE: Version = (2019, 2, 0)
-_SCRIPTS_ARE_NAMED: Version = (6000, 2, 0)
+SCRIPTS_ARE_NAMED: Version = (6000, 2, 0)
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,11 @@ class UnityClass:
         return {fact.removeprefix("alias "): words(text) for fact, text in facts if fact.startswith("alias ")}
 
     @property
+    def is_described(self) -> bool:
+        """Whether its own fields are catalogued, and not only its name."""
+        return self.name in sheet_names("classes")
+
+    @property
     def addable(self) -> bool:
         return not self.why_not_addable
 
@@ -76,7 +81,7 @@ class UnityClass:
             if self.assembly == UGUI_ASSEMBLY and version < _UGUI_IS_A_PACKAGE:
                 guid, file_id = UGUI_DLL_GUIDS[0], dll_file_id(self.namespace, self.name)
             body["m_Script"] = reference(file_id, guid)
-            if version >= _SCRIPTS_ARE_NAMED and "m_EditorClassIdentifier" in body:
+            if version >= SCRIPTS_ARE_NAMED and "m_EditorClassIdentifier" in body:
                 body["m_EditorClassIdentifier"] = f"{self.assembly}::{self.namespace}.{self.name}"
         return body
 

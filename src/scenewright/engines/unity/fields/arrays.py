@@ -28,8 +28,17 @@ def unpack(raw: Raw, declared: FieldType | None) -> Raw:
     if isinstance(raw, list):
         return [unpack(item, type.item) for item in raw]
     if isinstance(raw, dict):
-        return raw.__class__({key: unpack(member, type.members.get(key)) for key, member in raw.items()})
+        members = _renamed(raw, type).items()
+        return raw.__class__({key: unpack(member, type.members.get(key)) for key, member in members})
     return raw
+
+
+def _renamed(raw: dict[str, Raw], type: FieldType) -> dict[str, Raw]:
+    """A script's struct with what was saved under a member's former name under its present one."""
+    if not type.is_declared or raw.keys() <= type.members.keys():
+        return raw
+    present = {old: name for name, member in type.members.items() if name not in raw for old in member.former}
+    return {key if key in type.members else present.get(key, key): member for key, member in raw.items()}
 
 
 def pack(raw: Raw) -> Raw:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from scenewright.engines.unity.edits.storing import store
 from scenewright.engines.unity.hierarchy.links import Key
-from scenewright.engines.unity.scripts import ObjectClass
+from scenewright.engines.unity.scripts import ObjectClass, ScriptClass
 from scenewright.engines.unity.yaml.data import Raw
 from scenewright.errors import InvalidArgument
 from scenewright.scene.lookup import path_of
@@ -37,9 +37,12 @@ class InScene:
         return self.scene.view.get(self.key, name, default)
 
     def put(self, name: str, old: Raw | None, new: Raw) -> None:
-        if old is None and isinstance(self.key, tuple):
+        if old is None and isinstance(self.key, tuple) and name not in self.known.fields:
             raise InvalidArgument("The prefab does not save this field, so set it there first.")
         with self.scene.editing():
+            if isinstance(self.key, int) and isinstance(self.known, ScriptClass):
+                file = self.scene.view.file
+                self.known.make_room(file.change(file.documents[self.key]), name)
             store(self.scene.view, self.key, name, old, new)
 
     def is_overridden(self, path: str) -> bool:

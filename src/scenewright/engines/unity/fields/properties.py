@@ -1,20 +1,23 @@
 """The properties of one saved object, whatever holds it: finding them by name, reading and writing them."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Protocol
 
-from scenewright.engines.unity.catalogue import UnityClass
 from scenewright.engines.unity.field_types import FieldType
+from scenewright.engines.unity.fields import script_fields
 from scenewright.engines.unity.fields.arrays import HexList, unpack
 from scenewright.engines.unity.fields.converting import Context, Converter, as_list
 from scenewright.engines.unity.fields.shapes import default_of, fits, shown_names, type_of
 from scenewright.engines.unity.fields.showing import kind_of, show
 from scenewright.engines.unity.fields.value_types import EXAMPLES
+from scenewright.engines.unity.hierarchy.links import map_references
 from scenewright.engines.unity.hierarchy.overrides import property_path
-from scenewright.engines.unity.scripts import ObjectClass, UnreadClass
-from scenewright.engines.unity.yaml.data import Raw
+from scenewright.engines.unity.scripts import ObjectClass, ScriptClass, is_open
+from scenewright.engines.unity.scripts.managed import REGISTRY
+from scenewright.engines.unity.yaml.data import Raw, reference
 from scenewright.errors import InvalidArgument, NotFound, ToolError, suggest
 from scenewright.scene.properties import Step, edited_list, match_member, parse_property
 from scenewright.scene.records import Change, Field, ListOperation
@@ -66,6 +69,8 @@ class _Place:
     raw: Raw
     declared: FieldType | None
     is_saved: bool = True
+    gap: str = ""
+    """Why its value is not known, so that `raw` is only a blank."""
 
 
 class Properties:
@@ -73,6 +78,15 @@ class Properties:
         self._holder = holder
         self._context = context
         self._parse_type = parse_type
+
+    @cached_property
+    def _types(self) -> Mapping[str, FieldType]:
+        return self._holder.known.fields
+
+    @cached_property
+    def _untyped(self) -> Mapping[str, str]:
+        known = self._holder.known
+        return known.contents.untyped if isinstance(known, ScriptClass) else {}
 
     def fields(self) -> list[Field]:
         return [self._describe(self._top(name)) for name in self._names()]
@@ -87,6 +101,8 @@ class Properties:
     def write(self, property: str, value: Json, value_type: str | None) -> Change:
         if property.endswith(".Array.size"):
             return self._resize(property.removesuffix(".Array.size"), to_int(value), value_type)
+        if value is None and (field := self.read(property)).value is None:
+            return Change(field, field)
         converter = Converter(self._context)
         return self._change(property, value_type, lambda place: converter.convert(value, place.raw, place.declared))
 
@@ -126,33 +142,44 @@ class Properties:
             place = _with_type(found, said) if said else found
             new = make(place)
             # What a class has and the file does not is stored only once it differs from its default.
-            is_unknown = not place.is_saved and name not in self._holder.known.fields
+            is_unknown = bool(place.gap) or (not place.is_saved and name not in self._types)
             if new != place.raw or is_unknown:
                 top = _replaced(place.top, place.steps[1:], new)
                 _refuse_harmful(place.steps, top)
+                if isinstance(self._holder.known, ScriptClass) and REGISTRY in self._types:
+                    script_fields.refuse_dangling_ids(name, place.top, top, self._holder.get(REGISTRY, None))
                 self._holder.put(name, None if is_unknown else place.top, top)
-                place = replace(place, top=top, raw=new, is_saved=True)
+                place = replace(place, top=top, raw=new, is_saved=True, gap="")
         except ToolError as error:
             raise type(error)(f"Cannot set {property_path(found.steps)} of {self._holder.label()}. {error}") from None
         after = self._describe(place)
         return Change(self._describe(found), replace(after, type_known=self._is_typed(found)))
 
     def _names(self) -> list[str]:
-        saved = self._holder.names()
-        known = self._holder.known
+        saved, known = self._holder.names(), self._holder.known
         # A script's new field has its default until the next save. Unity's own classes differ by version instead.
-        is_script = known.script is not None and not isinstance(known, UnityClass)
-        unsaved = [name for name in known.fields if name not in saved and name not in _HIDDEN] if is_script else []
-        return [*saved, *unsaved]
+        return script_fields.present_names(known, saved) if isinstance(known, ScriptClass) else saved
 
     def _top(self, name: str) -> _Place:
-        declared = self._holder.known.fields.get(name)
-        raw = self._holder.get(name, None)
+        declared = self._types.get(name)
+        raw, gap = self._holder.get(name, None), ""
         is_saved = raw is not None
         if not is_saved:
-            raw = self._holder.get(name, default_of(declared) if declared else None)
+            raw, gap = self._not_saved(name, declared)
         raw = unpack("" if raw is None else raw, declared)
-        return _Place((name,), raw, raw, declared, is_saved)
+        return _Place((name,), raw, raw, declared, is_saved, gap)
+
+    def _not_saved(self, name: str, declared: FieldType | None) -> tuple[Raw | None, str]:
+        """What Unity loads: what a former name holds or else the default, with any overrides."""
+        is_overridden = self._holder.is_overridden(name)
+        for former in declared.former if declared else ():
+            if former not in self._types and (raw := self._holder.get(former, None)) is not None:
+                return self._holder.get(name, map_references(raw, lambda _: reference())) if is_overridden else raw, ""
+        blank = default_of(declared) if declared else "" if name in self._untyped else None
+        raw = self._holder.get(name, blank)
+        if is_overridden or raw != blank or (declared.default_known if declared else name not in self._untyped):
+            return raw, ""
+        return raw, script_fields.NOT_EVALUATED if declared else script_fields.NOT_TYPED
 
     def _top_steps(self, name: Step) -> list[Step]:
         if isinstance(name, int):
@@ -173,24 +200,29 @@ class Properties:
         if not first:
             return self._unsaved(steps, said)
         place = self._top(str(first[0]))
+        if place.gap == script_fields.NOT_TYPED and said and default_of(said) is not None:
+            blank = unpack(default_of(said), said)
+            place = replace(place, top=blank, raw=blank)
         for step in (*first[1:], *steps[1:]):
             place = self._below(place, step)
         return place
 
     def _unsaved(self, steps: list[Step], said: FieldType | None) -> _Place:
         name = str(steps[0])
-        is_unread = isinstance(self._holder.known, UnreadClass) and self._holder.known.script is not None
+        is_unread = is_open(self._holder.known)
         if is_unread and said and len(steps) == 1 and name.isidentifier() and default_of(said) is not None:
             raw = unpack(default_of(said), said)
             return _Place((name,), raw, raw, None, is_saved=False)
         shown = [each for each in self._names() if not self._is_hidden(each)]
-        hint = "get_component lists them all."
+        hint = "get_component or asset_read lists them all."
         if is_unread:
-            hint = "Its script's source cannot be read, so to add a field that the script has, pass valueType."
+            hint = "Not all of its script's source can be read, so to add a field that the script has, pass valueType."
         raise NotFound(f"{self._holder.label()} has no property '{name}'.{suggest(name, shown)} {hint}")
 
     def _below(self, place: _Place, step: Step) -> _Place:
         type, raw, path = type_of(place.raw, place.declared), place.raw, property_path(place.steps)
+        if place.gap and not (type and type.is_declared):
+            raise InvalidArgument(f"{path} of {self._holder.label()} can only be set as a whole. {place.gap}")
         if isinstance(step, int) and type and type.kind == "list":
             if step >= len(raw):
                 raise NotFound(f"{path} has {len(raw)} items, so no [{step}]. Add items with edit_list.")
@@ -198,6 +230,11 @@ class Properties:
         if isinstance(step, str) and type and type.kind == "struct" and isinstance(raw, dict):
             keys = {shown: key for key, shown in shown_names(raw, type).items()}
             key = keys.get(match_member(step, keys) or "") or match_member(step, raw)
+            if key is None and type.is_declared and (key := match_member(step, type.members)):
+                member = type.members[key]
+                gap = "" if member.default_known and not place.gap else script_fields.NOT_EVALUATED
+                blank = unpack(default_of(member), member)
+                return replace(place, steps=(*place.steps, key), raw=blank, declared=member, gap=gap)
             if key is None:
                 raise NotFound(f"{path} of {self._holder.label()} has no member '{step}'.{suggest(step, keys)}")
             return replace(place, steps=(*place.steps, key), raw=raw[key], declared=type.members.get(key))
@@ -208,9 +245,11 @@ class Properties:
         return name in _HIDDEN or (name == "m_Name" and "Component" in self._holder.known.bases)
 
     def _is_typed(self, place: _Place) -> bool:
-        type = self._holder.known.fields.get(str(place.steps[0]))
+        type = self._types.get(str(place.steps[0]))
         for step in place.steps[1:]:
             type = type and (type.item if isinstance(step, int) else type.members.get(step))
+            if type and type.variant:
+                return place.declared is not None
         return type is not None and fits(place.raw, type)
 
     def _describe(self, place: _Place) -> Field:
@@ -220,13 +259,23 @@ class Properties:
         notes = dict(type.notes) if type else {}
         if self._holder.is_overridden(path):
             notes["overridden"] = True
-        value = show(place.raw, type, self._context.show)
+        if gap := place.gap or self._staleness(place):
+            notes["gap"] = gap
+        value = None if place.gap else show(place.raw, type, self._context.show)
         hidden = self._is_hidden(str(place.steps[0]))
-        return Field(path, type.name if type else kind, kind, value, self._is_typed(place), hidden, notes)
+        type_name = type.name if type and place.declared else self._untyped.get(path, type.name if type else kind)
+        return Field(path, type_name, kind, value, self._is_typed(place), hidden, notes)
+
+    def _staleness(self, place: _Place) -> str:
+        name, known = str(place.steps[0]), self._holder.known
+        is_field = name in self._types or name in self._untyped or name in (REGISTRY, *_HIDDEN)
+        return "" if is_field or not isinstance(known, ScriptClass) or known.is_open else script_fields.STALE
 
 
 def _list_at(place: _Place) -> tuple[FieldType, list[Raw]]:
     type = type_of(place.raw, place.declared)
+    if place.gap:
+        raise InvalidArgument(f"{place.gap} Set the whole list first.")
     if type is None or type.kind != "list":
         raise InvalidArgument(
             f"It is a {type.name}, not a list." if type else f"If it is a list, pass valueType, {EXAMPLES}."
@@ -258,7 +307,7 @@ def _replaced(value: Raw, steps: Sequence[Step], new: Raw) -> Raw:
     if not steps:
         return new
     copy: Raw = HexList(list(value), value.item) if isinstance(value, HexList) else type(value)(value)
-    copy[steps[0]] = _replaced(value[steps[0]], steps[1:], new)
+    copy[steps[0]] = _replaced(value.get(steps[0], {}) if isinstance(value, dict) else value[steps[0]], steps[1:], new)
     return copy
 
 

@@ -1,0 +1,29 @@
+"""Where a script's code and a document that was saved from it differ."""
+
+from scenewright.engines.unity.scripts import ScriptClass
+from scenewright.engines.unity.scripts.managed import REGISTRY, ids_in, listed_ids
+from scenewright.engines.unity.yaml.data import Raw
+from scenewright.errors import InvalidArgument
+
+NOT_EVALUATED = "It is not saved yet, and its value in the script's code cannot be worked out without running that."
+NOT_TYPED = "It is not saved yet, and its type's source is not here. If Unity saves such fields, set it with valueType."
+STALE = "The script has no such serialized field, so Unity ignores this value."
+
+
+def present_names(known: ScriptClass, saved: list[str]) -> list[str]:
+    """The saved keys as the code now calls them, then the fields that it has gained."""
+    contents = known.contents
+    fields = contents.fields
+    renamed = {old: name for name in fields if name not in saved for old in fields[name].former if old not in fields}
+    return list(dict.fromkeys((*(renamed.get(key, key) for key in saved), *fields, *contents.untyped)))
+
+
+def refuse_dangling_ids(name: str, old: Raw, new: Raw, registry: Raw) -> None:
+    """A [SerializeReference] id that names no object makes Unity drop the component's data."""
+    if name == REGISTRY and listed_ids(new) != listed_ids(old):
+        raise InvalidArgument("[SerializeReference] objects can be changed here, but not added or removed.")
+    if name != REGISTRY and (strays := set(ids_in(new)) - set(ids_in(old)) - listed_ids(registry)):
+        raise InvalidArgument(
+            f"No object has the rid {min(strays)}. A [SerializeReference] field can only be pointed at one that is "
+            f"under {REGISTRY}.RefIds; make new ones in Unity."
+        )

@@ -1,0 +1,147 @@
+"""What a script's C# says of its class. Results are kept until the code that they rest on changes."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from scenewright.engines.unity.field_types import FieldType
+from scenewright.engines.unity.scripts import engine_types, managed
+from scenewright.engines.unity.scripts.assemblies import Assemblies
+from scenewright.engines.unity.scripts.script_class import (
+    BEHAVIOUR_BASES,
+    Contents,
+    Heritage,
+    ScriptClass,
+    ScriptMethod,
+)
+from scenewright.engines.unity.scripts.serialization import Serialization
+from scenewright.engines.unity.settings import Settings
+from scenewright.formats.csharp.codebase import Codebase
+from scenewright.formats.csharp.declarations import Method, Property
+from scenewright.formats.csharp.evaluation import Evaluator
+from scenewright.formats.csharp.resolver import Resolver
+from scenewright.formats.csharp.symbols import Symbol
+from scenewright.formats.csharp.syntax import TypeOf
+
+
+class Analysis:
+    def __init__(self, code: Codebase, assemblies: Assemblies, settings: Settings) -> None:
+        self._code = code
+        self._assemblies = assemblies
+        self._settings = settings
+        self.resolver = Resolver(code, engine_types.is_engines)
+        self._evaluator = Evaluator(self.resolver, engine_types.constant)
+
+    def symbol(self, known: ScriptClass) -> Symbol | None:
+        """None if the file does not declare the class: it is too broken, or `#if` leaves it out."""
+        parts = [each for each in self.resolver.declared_in(known.path) if each.declaration.name == known.name]
+        parts.sort(key=lambda each: (len(each.declaration.outer), len(each.declaration.type_parameters)))
+        return self.resolver.symbol(parts[0]) if parts else None
+
+    def serialization(self) -> Serialization:
+        return Serialization(self.resolver, self._evaluator, self._settings.version, self._qualified_name)
+
+    def heritage(self, known: ScriptClass) -> Heritage:
+        return self._code.remembered(("heritage", known.path), partial(self._heritage, known))
+
+    def contents(self, known: ScriptClass) -> Contents:
+        return self._code.remembered(("contents", known.path, self._settings.version), partial(self._contents, known))
+
+    def methods(self, known: ScriptClass) -> list[ScriptMethod]:
+        return self._code.remembered(("methods", known.path), lambda: list(self._methods(known)))
+
+    def _lineage(self, known: ScriptClass) -> list[Symbol]:
+        symbol = self.symbol(known)
+        return self.resolver.lineage(symbol) if symbol else []
+
+    def _heritage(self, known: ScriptClass) -> Heritage:
+        lineage = self._lineage(known)
+        if not lineage:
+            return Heritage(is_whole=False)
+        names, root = tuple(each.name for each in lineage[1:]), lineage[-1]
+        if catalogued := engine_types.object_class(root):
+            return Heritage((*names, *catalogued.bases), catalogued)
+        if (root.parts and not self._problems(lineage)) or engine_types.is_never_saved(root):
+            return Heritage(names)
+        return Heritage((*names, *BEHAVIOUR_BASES), is_whole=False)
+
+    def _contents(self, known: ScriptClass) -> Contents:
+        lineage = self._lineage(known)
+        if not lineage:
+            return Contents(gap=f"No class {known.name} can be read in {known.path}, so its fields are not known.")
+        serialization = self.serialization()
+        saved = list(serialization.fields(lineage[0]))
+        fields = {each.key: each.type for each in saved if each.type}
+        if serialization.has_managed_references:
+            defaults = [type.default for type in fields.values() if type.default_known]
+            if registry := managed.registry(self._settings.version, defaults, self._managed_type):
+                fields[managed.REGISTRY] = registry
+        required = [
+            self.resolver.resolve(argument.type, scope)
+            for type in reversed(lineage)
+            for attribute, scope in type.attributes("RequireComponent")
+            for argument in attribute.arguments
+            if isinstance(argument, TypeOf)
+        ]
+        return Contents(
+            fields,
+            untyped={each.key: each.declared.spelled() for each in saved if not each.type},
+            requires={type.name: _script_path(type) for type in required},
+            unique_among=next((t.name for t in reversed(lineage) if t.attributes("DisallowMultipleComponent")), ""),
+            is_abstract=lineage[0].has_modifier("abstract") or lineage[0].is_generic,
+            has_reset=any(
+                isinstance(member, Method) and member.name == "Reset" and not member.parameters
+                for type in lineage
+                for member, _ in type.members()
+            ),
+            gap=self._gap(lineage),
+        )
+
+    def _gap(self, lineage: list[Symbol]) -> str:
+        root = lineage[-1]
+        if problems := self._problems(lineage):
+            return problems[0]
+        catalogued = engine_types.object_class(root)
+        if root.parts or (catalogued and engine_types.has_known_fields(catalogued)):
+            return ""
+        return f"The source of {root.name} is not here, so the fields that {lineage[0].name} has from it are not known."
+
+    def _problems(self, lineage: list[Symbol]) -> list[str]:
+        return [each for type in lineage for part in type.parts for each in self._code.parsed(part.path).problems]
+
+    def _managed_type(self, namespace: str, name: str) -> FieldType | None:
+        """Unity spells a nested class `Outer/Inner`."""
+
+        def work() -> FieldType | None:
+            symbol = self.resolver.by_full_name(f"{namespace}.{name.replace('/', '.')}".lstrip("."))
+            type = self.serialization().struct(symbol) if symbol else None
+            return type if isinstance(type, FieldType) else None
+
+        return self._code.remembered(("managed", namespace, name, self._settings.version), work) if name else None
+
+    def _methods(self, known: ScriptClass) -> Iterator[ScriptMethod]:
+        for type in self._lineage(known):
+            for member, scope in type.members():
+                if "public" not in member.modifiers or "static" in member.modifiers:
+                    continue
+                if isinstance(member, Method) and not member.type_parameters:
+                    name, types = member.name, [member.returns, *(each.type for each in member.parameters)]
+                    returns, *parameters = (self.resolver.resolve(each, scope).spelled() for each in types)
+                    yield ScriptMethod(name, returns, tuple(parameters), self._qualified_name(type))
+                elif isinstance(member, Property) and any(
+                    a.kind == "set" and not a.modifiers for a in member.accessors
+                ):
+                    value = self.resolver.resolve(member.type, scope).spelled()
+                    yield ScriptMethod(f"set_{member.name}", "void", (value,), self._qualified_name(type))
+
+    def _qualified_name(self, type: Symbol) -> str:
+        """As .NET spells it. The only type without a source that is asked about is UnityEvent."""
+        if not type.parts:
+            return f"UnityEngine.Events.{type.name}, UnityEngine.CoreModule"
+        part = type.parts[0]
+        name = ".".join(filter(None, (type.namespace, "+".join((*part.declaration.outer, type.name)))))
+        return f"{name}, {self._assemblies.of(part.path).name}"
+
+
+def _script_path(type: Symbol) -> str | None:
+    paths = [part.path for part in type.parts]
+    return next((path for path in paths if path.endswith(f"/{type.name}.cs")), paths[0] if paths else None)

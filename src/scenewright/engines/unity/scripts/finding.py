@@ -1,0 +1,196 @@
+"""Which class a saved script reference, or a name, means."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
+
+from scenewright.engines.unity import catalogue
+from scenewright.engines.unity.assets.index import AssetIndex, is_ignored
+from scenewright.engines.unity.assets.meta import import_in_place
+from scenewright.engines.unity.packages import CACHE
+from scenewright.engines.unity.scripts.assemblies import Assemblies
+from scenewright.engines.unity.scripts.classes import SCRIPT_FILE_ID, ObjectClass, UnreadClass, full_name, native_class
+from scenewright.engines.unity.scripts.dlls import Dlls
+from scenewright.engines.unity.scripts.script_class import ScriptClass
+from scenewright.engines.unity.settings import Settings
+from scenewright.engines.unity.yaml.data import Flow
+from scenewright.engines.unity.yaml.document import MONO_BEHAVIOUR, Document, file_id_of
+from scenewright.errors import CodeProblem, InvalidArgument, NotFound, ToolError, listing, suggest
+from scenewright.formats.csharp.outline import main_class
+from scenewright.store.files import Workspace
+
+if TYPE_CHECKING:
+    from scenewright.engines.unity.scripts.analysis import Analysis
+    from scenewright.formats.csharp.codebase import Codebase
+
+
+class Scripts:
+    def __init__(self, files: Workspace, index: AssetIndex, settings: Settings, warn: Callable[[str], None]) -> None:
+        self._files = files
+        self._index = index
+        self._settings = settings
+        self._warn = warn
+        self.assemblies = Assemblies(files, index, settings)
+        self.dlls = Dlls(files, index, warn)
+
+    @cached_property
+    def code(self) -> "Codebase":
+        from scenewright.formats.csharp.codebase import Codebase
+
+        return Codebase(
+            self._files,
+            self._warn,
+            lambda: filter(_is_script, self._index.files()),
+            lambda: filter(_is_script, self._files.walk(CACHE, is_ignored)),
+            self.assemblies.symbols,
+        )
+
+    @cached_property
+    def analysis(self) -> "Analysis":
+        from scenewright.engines.unity.scripts.analysis import Analysis
+
+        return Analysis(self.code, self.assemblies, self._settings)
+
+    def class_of(self, document: Document) -> ObjectClass:
+        if document.class_id != MONO_BEHAVIOUR:
+            return catalogue.by_class_id(document.class_id) or native_class(document.class_name)
+        script = document.get("m_Script")
+        guid = str(script.get("guid", "")) if isinstance(script, dict) else ""
+        file_id = file_id_of(script)
+        known = catalogue.by_script(guid, file_id)
+        if known and (known.is_described or not self._has_packages()):
+            return known
+        path = self._index.path_of(guid) if guid else None
+        if path and file_id == SCRIPT_FILE_ID and (found := self.at(path)):
+            return found
+        if known:
+            return known
+        # Unity 6.2 and later save `Assembly::Namespace.Class`, which names a script without its source.
+        namespace, _, name = str(document.get("m_EditorClassIdentifier") or "").rpartition(":")[2].rpartition(".")
+        if path and file_id == SCRIPT_FILE_ID:
+            stem = PurePosixPath(path).stem
+            return UnreadClass(stem, namespace if name == stem else "", script=(guid, file_id))
+        if name:
+            return UnreadClass(name, namespace, script=(guid, file_id))
+        if in_dll := self.dlls.class_of(guid, file_id, path):
+            return in_dll
+        where = f"is in {path}" if path else f"(guid {guid or 'none'}) is missing, or in a package that is not on disk"
+        return UnreadClass("MonoBehaviour", script=(guid, file_id), gap=f"Its script {where}, so it has no name here.")
+
+    def at(self, path: str) -> ScriptClass | None:
+        """The class that a .cs file stands for, if the file is there."""
+        try:
+            if not _is_script(path) or self._files.stamp(path) is None:
+                return None
+            namespace, name, base = self._files.load(path, main_class)
+        except ToolError as error:
+            self._warn(CodeProblem(error))
+            return None
+        return ScriptClass(name, namespace, path, (self._index.guid_of(path) or "", SCRIPT_FILE_ID), base, self)
+
+    def find(self, name: str) -> ObjectClass:
+        """A class by its short or full name in any case, or by its script's path."""
+        name = name.strip()
+        known = catalogue.find(name)
+        if known and known.addable and (known.script is None or "." in name):
+            return known
+        # The project's own Outline comes before uGUI's, which its full name still reaches.
+        found = self._with_source(name, own_only=bool(known and (known.is_described or known.script is None)))
+        found = found or self._without_source(name)
+        if known and not any(path.startswith("Assets/") or not known.is_described for path in found):
+            return known
+        components = {path: each for path, each in found.items() if found.keys() == {path} or not each.why_not_addable}
+        found = components or found
+        found = {path: each for path, each in found.items() if path.startswith("Assets/")} or found
+        if len(found) > 1:
+            choices = listing(f"{full_name(each)} ({path})" for path, each in found.items())
+            raise InvalidArgument(f"Several scripts are named '{name}': {choices}. Pass the full name or path of one.")
+        if chosen := next(iter(found.values()), None) or self.dlls.find(name):
+            return chosen
+        raise NotFound(f"Component type '{name}' not found.{suggest(name, (*catalogue.names(), *self._stems()))}")
+
+    def companion(self, known: ObjectClass, name: str) -> ObjectClass:
+        """The class that one of `known.requires` means."""
+        path = known.contents.requires.get(name) if isinstance(known, ScriptClass) else None
+        return (path and self.at(path)) or catalogue.find(name) or self.find(name)
+
+    def imported(self, known: ObjectClass) -> ObjectClass:
+        """The class, ready to be referred to: a script that Unity has not seen yet is given its .meta."""
+        if not isinstance(known, ScriptClass) or known.script[0]:
+            return known
+        guid = self._index.guid_of(known.path)
+        if guid is None and self._files.stamp(f"{known.path}.meta"):
+            raise InvalidArgument(f"{known.path}.meta has no guid. Restore it from version control, or delete it.")
+        importer = {"serializedVersion": "2", "defaultReferences": [], "executionOrder": "0"}
+        guid = guid or import_in_place(self._files, known.path, "MonoImporter", **importer, icon=Flow(instanceID="0"))
+        return replace(known, script=(guid, SCRIPT_FILE_ID))
+
+    def names(self) -> list[str]:
+        """The components that can be added. Scripts are judged by the names of their bases, without parsing."""
+        derived = self.code.derived_from(lambda base: "Component" in getattr(catalogue.find(base), "bases", ()))
+        own = {name for path, name in derived if (found := self.at(path)) and found.name == name}
+        unread = (PurePosixPath(path).stem for path in self._unread_paths())
+        return [*catalogue.names(), *sorted({*own, *unread}.difference(catalogue.names()))]
+
+    def _with_source(self, name: str, *, own_only: bool) -> dict[str, ObjectClass]:
+        wanted = name.replace("\\", "/").casefold()
+        for shelf in (self.code.own,) if own_only else (self.code.own, self.code.downloaded):
+            if wanted.endswith(".cs"):
+                paths = [path for path in shelf.paths() if self._ends_with(path, wanted)]
+            else:
+                short = wanted.rpartition(".")[2]
+                paths = [path for path in shelf.paths() if path.casefold().endswith(f"/{short}.cs")]
+                paths += [] if own_only else shelf.declaring(short)
+            found = [each for each in map(self.at, paths) if each]
+            if not wanted.endswith(".cs"):
+                exact = [each for each in found if full_name(each).casefold() == wanted and "." in wanted]
+                found = exact or [each for each in found if wanted in (each.name.casefold(), _stem(each.path))]
+                found = [each for each in found if each.name == name] or found
+            # Another part of a partial class is not its script.
+            found = [each for each in found if _stem(each.path) == each.name.casefold()] or found
+            if found := [each for each in found if not _is_described(each.script[0])]:
+                return {each.path: each for each in found}
+        return {}
+
+    def _without_source(self, name: str) -> dict[str, ObjectClass]:
+        wanted = name.replace("\\", "/").casefold()
+        wanted = wanted if wanted.endswith(".cs") else f"{wanted.rpartition('.')[2]}.cs"
+        guids = {
+            path: self._index.guid_of(path) or "" for path in self._unread_paths() if self._ends_with(path, wanted)
+        }
+        return {
+            path: UnreadClass(PurePosixPath(path).stem, script=(guid, SCRIPT_FILE_ID))
+            for path, guid in guids.items()
+            if not catalogue.by_script(guid, SCRIPT_FILE_ID)
+        }
+
+    def _ends_with(self, path: str, wanted: str) -> bool:
+        if not path.casefold().endswith(wanted.rpartition("/")[2]):
+            return False
+        return any(f"/{each}".casefold().endswith(f"/{wanted}") for each in (path, self._index.shown(path)))
+
+    def _unread_paths(self) -> list[str]:
+        """Scripts of which only the .meta is there."""
+        there = set(self.code.own.paths())
+        return [path for path in self._index.paths() if _is_script(path) and path not in there and CACHE not in path]
+
+    def _stems(self) -> list[str]:
+        return [PurePosixPath(path).stem for path in (*self.code.own.paths(), *self._unread_paths())]
+
+    def _has_packages(self) -> bool:
+        return self._files.is_folder(CACHE) or any(entry.is_folder for entry in self._files.entries("Packages"))
+
+
+def _is_script(path: str) -> bool:
+    return path[-3:].lower() == ".cs"
+
+
+def _stem(path: str) -> str:
+    return PurePosixPath(path).stem.casefold()
+
+
+def _is_described(guid: str) -> bool:
+    known = catalogue.by_script(guid, SCRIPT_FILE_ID)
+    return known is not None and known.is_described

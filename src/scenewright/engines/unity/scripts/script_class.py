@@ -1,0 +1,154 @@
+"""A script whose source is there. Its name costs no parsing; the rest is worked out when first asked for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from scenewright.engines.unity import catalogue
+from scenewright.engines.unity.catalogue import UnityClass, Version
+from scenewright.engines.unity.catalogue.unity_class import SCRIPTS_ARE_NAMED
+from scenewright.engines.unity.field_types import FieldType
+from scenewright.engines.unity.yaml.data import Raw, clone, reference
+from scenewright.engines.unity.yaml.document import MONO_BEHAVIOUR
+
+if TYPE_CHECKING:
+    from scenewright.engines.unity.scripts.finding import Scripts
+
+BEHAVIOUR_BASES = ("MonoBehaviour", "Behaviour", "Component", "Object")
+
+
+@dataclass(frozen=True, slots=True)
+class Heritage:
+    bases: tuple[str, ...] = BEHAVIOUR_BASES
+    catalogued: UnityClass | None = None
+    """The nearest base that is known from the catalogue instead of its source."""
+    is_whole: bool = True
+    """False if the line of bases breaks off, and is only taken to end in MonoBehaviour."""
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """What a class's source, and its bases', says."""
+
+    fields: Mapping[str, FieldType] = field(default_factory=dict)
+    untyped: Mapping[str, str] = field(default_factory=dict)
+    """Fields of a type that is not known, so that Unity may or may not save them, each with that type's name."""
+    requires: Mapping[str, str | None] = field(default_factory=dict)
+    """Each companion, with its script's path if it has one."""
+    unique_among: str = ""
+    """The class, itself or a base, of which an object can have only one."""
+    is_abstract: bool = False
+    has_reset: bool = False
+    gap: str = ""
+    """Why it may have more fields than these."""
+
+
+@dataclass(frozen=True, slots=True)
+class ScriptMethod:
+    name: str
+    returns: str
+    parameters: tuple[str, ...]
+    """Their types, as C# spells them without namespaces."""
+    type_name: str
+    """`Namespace.Class, Assembly`, of the class that declares it."""
+
+
+@dataclass(frozen=True)
+class ScriptClass:
+    name: str
+    namespace: str
+    path: str
+    script: tuple[str, int]
+    """The guid is empty until the script has a .meta: see `Scripts.imported`."""
+    first_base: str = field(compare=False)
+    scripts: "Scripts" = field(compare=False, repr=False)
+    class_id: int = MONO_BEHAVIOUR
+
+    @property
+    def heritage(self) -> Heritage:
+        return Heritage() if self.first_base == "MonoBehaviour" else self.scripts.analysis.heritage(self)
+
+    @property
+    def contents(self) -> Contents:
+        return self.scripts.analysis.contents(self)
+
+    @property
+    def bases(self) -> tuple[str, ...]:
+        return self.heritage.bases
+
+    @property
+    def fields(self) -> Mapping[str, FieldType]:
+        return {**self._saved_base.fields, **self.contents.fields}
+
+    @property
+    def aliases(self) -> Mapping[str, tuple[str, ...]]:
+        own = self.contents.fields
+        return {**self._saved_base.aliases, **{old: (name,) for name in own for old in own[name].former}}
+
+    @property
+    def requires(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self._saved_base.requires, *self.contents.requires)))
+
+    @property
+    def conflicts(self) -> tuple[str, ...]:
+        return self._saved_base.conflicts
+
+    @property
+    def unique(self) -> bool:
+        return bool(self.contents.unique_among) or self._saved_base.unique
+
+    @property
+    def is_abstract(self) -> bool:
+        return self.contents.is_abstract
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.contents.gap)
+
+    @property
+    def assembly(self) -> str:
+        return self.scripts.assemblies.of(self.path).name
+
+    @property
+    def why_not_addable(self) -> str:
+        if "Component" not in self.bases:
+            return "it does not derive from MonoBehaviour"
+        if self.is_abstract:
+            return "it is abstract or generic, so one of the classes derived from it must be named"
+        return "it is an editor script" if self.scripts.assemblies.of(self.path).is_editor else ""
+
+    @property
+    def caveats(self) -> list[str]:
+        """How a new one may differ from what the editor would make."""
+        reset = f"{self.name}.Reset(), which the editor runs on a new component, is not run here."
+        return [*filter(None, [self.contents.gap]), *([reset] if self.contents.has_reset else [])]
+
+    def methods(self) -> list[ScriptMethod]:
+        """What a UnityEvent could call: public instance methods, and property setters as `set_name`."""
+        return self.scripts.analysis.methods(self)
+
+    def template(self, version: Version, like: Mapping[str, Raw] | None = None) -> dict[str, Raw]:
+        """A field that is left out keeps the default in the code. `like` may be older than the code, so is not used."""
+        body = self._saved_base.template(version) | {"m_Script": reference(self.script[1], self.script[0])}
+        if version >= SCRIPTS_ARE_NAMED:
+            body["m_EditorClassIdentifier"] = f"{self.assembly}::{'.'.join(filter(None, (self.namespace, self.name)))}"
+        return body | {name: clone(type.default) for name, type in self.contents.fields.items() if type.default_known}
+
+    def make_room(self, body: dict[str, Raw], name: str) -> None:
+        """Give a field that a document lacks its place in Unity's order, taking over from a former name."""
+        order = list(self.contents.fields)
+        if name in body or name not in order:
+            return
+        former = [old for old in self.contents.fields[name].former if old in body]
+        later = {*former} or {*order[order.index(name) :]}
+        keys = list(body)
+        body[name] = body[former[0]] if former else ""
+        for key in keys[next((at for at, key in enumerate(keys) if key in later), len(keys)) :]:
+            value = body.pop(key)
+            if key not in former:
+                body[key] = value
+
+    @property
+    def _saved_base(self) -> UnityClass:
+        base = self.heritage.catalogued
+        return base if base and "Component" in base.bases else catalogue.required("MonoBehaviour")

@@ -1,0 +1,37 @@
+"""Listing and reading a project's C#."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from scenewright.values import Json
+
+if TYPE_CHECKING:
+    from scenewright.formats.csharp.codebase import Codebase
+
+
+@dataclass(frozen=True, slots=True)
+class ScriptEntry:
+    name: str
+    namespace: str
+    path: str
+    """As the engine shows it."""
+    location: str
+    """Where the file lies."""
+
+
+class Scripting(Protocol):
+    @property
+    def code(self) -> "Codebase": ...
+
+    def scripts(self, wanted: Callable[[str], bool]) -> Sequence[ScriptEntry]:
+        """The classes of components and of custom assets whose short names are wanted, the project's own first."""
+
+    def describe(self, entry: ScriptEntry) -> Mapping[str, Json]:
+        """Its base, saved fields and methods, as a tool's result has them."""
+
+    def locate(self, path: str) -> tuple[str, str]:
+        """A script's path as the engine shows it, and where it lies. NotFound for any file that is not a script."""
+
+    def saved_members(self, location: str) -> set[tuple[str, str]]:
+        """The full name of each type in a file, paired with the name of each of its members that the engine saves."""
