@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 OnProgress = Callable[[float, float | None, str | None], None]
 
+Selection = tuple[tuple[str, str], ...]
+"""Each object's scene and id, the active one first."""
+
 _MOST_WARNINGS = 20
 _LONGEST_WARNING = 1_000
 
@@ -32,6 +35,8 @@ class Call:
         """The one editor whose progress is passed on, if not all are."""
         self.opened: str | None = None
         """The scene that it has opened, which others see only if it succeeds."""
+        self.selected: Selection | None = None
+        """Likewise what it has selected."""
         self.task: asyncio.Task[Any] | None = None
         """Set while an async tool runs."""
         self.started: float | None = None

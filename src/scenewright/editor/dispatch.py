@@ -178,6 +178,8 @@ class Dispatcher:
             result = Result((Value(shown), *blocks), Origin(is_edit=result.origin.is_edit))
         elif call.opened:
             self.project.open_scene = call.opened
+        if call.selected is not None and not call.dry_run:
+            self.project.selection = call.selected
         if "files" in notes:
             notes["files"] = [encodable(path) for path in notes["files"]]
         return annotated(result, notes | ({"warnings": call.warnings} if call.warnings else {}))

@@ -1,18 +1,19 @@
 """The object through which everything reaches an open project."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from contextvars import copy_context
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from scenewright.editor.call import Call, OnProgress
+from scenewright.editor.call import Call, OnProgress, Selection
 from scenewright.editor.console import Console
 from scenewright.editor.options import Options
 from scenewright.editor.project import Project
 from scenewright.editor.requests import Request
 from scenewright.errors import Forbidden, NotFound, ToolError
 from scenewright.scene.assets import Assets
-from scenewright.scene.handles import SceneHandle
+from scenewright.scene.handles import GameObject, SceneHandle
 from scenewright.scene.protocols import Engine
 from scenewright.store.project_store import Store
 from scenewright.toolkit.declare import Access
@@ -184,8 +185,32 @@ class Editor:
         if call is None or self._access == "read-only":
             raise Forbidden("A read-only tool cannot open a scene. editor.scene_at(path) reads any scene.")
         scene = self.scene_at(path)
+        if self._selected and scene.path != self.open_scene_path:
+            call.selected = tuple(each for each in self._selected if each[0] == scene.path)
         call.opened = scene.path
         return scene
+
+    @property
+    def selection(self) -> list[GameObject]:
+        """The selected objects that still exist, the active one first."""
+        found = []
+        for path, id in self._selected:
+            with suppress(ToolError):  # Its scene may have gone.
+                if (selected := GameObject(self.scene_at(path), id)).exists:
+                    found.append(selected)
+        return found
+
+    def select(self, objects: Iterable[GameObject]) -> None:
+        """Replace the selection, if the call succeeds."""
+        call = self._live_call
+        if call is None or self._access == "read-only":
+            raise Forbidden("A read-only tool cannot change the selection. Declare it with @tool.state.")
+        call.selected = tuple(dict.fromkeys((each.scene.path, each.id) for each in objects))
+
+    @property
+    def _selected(self) -> Selection:
+        call = self._live_call
+        return self._project.selection if call is None or call.selected is None else call.selected
 
     @property
     def _live_call(self) -> Call | None:

@@ -22,6 +22,11 @@ def check_offered(project: Project, tool: Tool) -> None:
 
 
 def check_allowed(options: Options, tool: Tool) -> None:
+    if tool.declared.command and not options.allow_commands:
+        raise Forbidden(
+            f"{tool.name} is a command, and commands are disabled. Only a person can turn them on: ask them to start "
+            "Scenewright with --allow-commands."
+        )
     if tool.access == "edits" and not options.allow_edits:
         raise Forbidden(
             f"{tool.name} edits the project, and edits are disabled, dry runs included. Only a person can turn them "

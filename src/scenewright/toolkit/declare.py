@@ -37,6 +37,8 @@ class Traits(TypedDict, total=False):
     """The protocol of an engine's optional ability, without which the tool is not offered."""
     scene: bool | None
     """Whether it takes the `scene` argument. By default, whether its code uses the scene."""
+    command: bool
+    """True if it runs only once a person has turned commands on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,7 @@ class Declaration:
     undoable: bool = True
     needs: Callable[..., object] | None = None
     scene: bool | None = None
+    command: bool = False
 
 
 class Marker:

@@ -11,7 +11,7 @@ from scenewright.scene.folding import fold_all
 from scenewright.scene.lookup import walk
 from scenewright.scene.properties import match_member
 from scenewright.scene.records import ListOperation
-from scenewright.scene.results import Keys, change_keys, changes_keys, fields_keys, gap_keys
+from scenewright.scene.results import Keys, change_keys, changes_keys, fields_keys, gap_keys, object_link
 from scenewright.tools._arguments import WhichComponent, holder_of, page
 from scenewright.tools.component import holder_keys
 
@@ -273,3 +273,29 @@ def edit_list(
     holder = holder_of(editor, editor.scene, which)
     change = holder.edit_list(property, operation, index, values or (), to=to_index, count=count, value_type=value_type)
     return {**holder_keys(holder), **change_keys(change), "length": len(change.new.value)}
+
+
+@tool.read_only(scene=False)
+def get_selection(editor: Editor) -> Keys:
+    """List the selected objects, the active one first, with their ids, paths and scenes.
+
+    The selection is what set_selection chose, or what was last created, duplicated or instantiated.
+    """
+    return _selection_keys(editor)
+
+
+@tool.state
+def set_selection(editor: Editor, targets: list[str]) -> Keys:
+    """Select objects, in place of those that are selected now, or deselect all. No file changes.
+
+    Args:
+        targets: Each object's id, path or name, the active one first. An empty list clears the selection.
+    """
+    editor.select([editor.scene.find(target) for target in targets])
+    return {"success": True, **_selection_keys(editor)}
+
+
+def _selection_keys(editor: Editor) -> Keys:
+    space, selected = editor.engine.space, editor.selection
+    described = [object_link(each.scene.raw, space, each.id) | {"scene": each.scene.path} for each in selected]
+    return {"gameObjects": described, "count": len(described)}

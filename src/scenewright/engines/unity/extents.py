@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from scenewright.engines.unity.hierarchy.links import Key, Link
 from scenewright.engines.unity.mesh_facts import Bounds, MeshFacts, referred_mesh, saved_mesh, saved_vector
-from scenewright.engines.unity.models.import_settings import number
 from scenewright.engines.unity.poses import world_pose
 from scenewright.engines.unity.yaml.document import file_id_of
+from scenewright.engines.unity.yaml.numbers import number
 from scenewright.errors import ToolError
 from scenewright.values import Json, Pose, Vector3
 

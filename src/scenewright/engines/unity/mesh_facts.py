@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from scenewright.engines.unity import catalogue
 from scenewright.engines.unity.assets.contents import MODELS
-from scenewright.engines.unity.models.import_settings import number, whole
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.yaml.data import Raw
 from scenewright.engines.unity.yaml.document import Document
 from scenewright.engines.unity.yaml.file import UnityFile
+from scenewright.engines.unity.yaml.numbers import number, whole
 from scenewright.errors import NotFound
 from scenewright.values import Json, Vector3
 from scenewright.values.scalars import shortest_single

@@ -30,6 +30,15 @@ def editor_process(project: Project) -> int | None:
     return process.pid if is_same else None
 
 
+def editor_paths(project: Project) -> dict[str, str]:
+    """Where the editor that has the project open is installed."""
+    if editor_process(project) is None:
+        return {}
+    saved = json.loads(project.files.read(_DESCRIPTOR))
+    names = {"applicationPath": "app_path", "applicationContentsPath": "app_contents_path"}
+    return {name: str(saved[key]) for name, key in names.items() if key in saved}
+
+
 def _may_be_open(project: Project, scenes: list[str]) -> list[str]:
     """The editor's list of its scenes counts only if this editor wrote it; an older one says nothing about now."""
     root = project.files.root

@@ -77,7 +77,9 @@ class Settings:
         tags = self.tags
         found = name if name in tags else next((tag for tag in tags if tag.casefold() == name.casefold()), None)
         if found is None:
-            raise InvalidArgument(f"The project has no tag '{name}'. Its tags are: {listing(tags, 40)}.")
+            raise InvalidArgument(
+                f"The project has no tag '{name}'. Its tags are: {listing(tags, 40)}. add_tag makes one."
+            )
         return found
 
     def layer(self, layer: int | str) -> int:
@@ -87,7 +89,9 @@ class Settings:
         if NUMBER.fullmatch(str(layer).strip()) and 0 <= to_int(layer) < _LAYER_COUNT:
             return to_int(layer)
         named = ", ".join(f"{index} {name}" for index, name in enumerate(self.layers) if name)
-        raise InvalidArgument(f"There is no layer '{layer}'. Give a number from 0 to 31, or a name: {named}.")
+        raise InvalidArgument(
+            f"There is no layer '{layer}'. Give a number from 0 to 31, or a name: {named}. set_layer names a new one."
+        )
 
     @property
     def build_scenes(self) -> list[str]:

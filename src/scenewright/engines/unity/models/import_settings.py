@@ -1,23 +1,14 @@
 """A ModelImporter's settings. A key that an older .meta lacks has the value that the editor of its day behaved as."""
 
-import math
 from collections.abc import Iterator
 
 from scenewright.engines.unity.assets.meta import importer_settings
 from scenewright.engines.unity.yaml.data import Raw, is_reference
 from scenewright.engines.unity.yaml.document import file_id_of
-from scenewright.values.scalars import NUMBER
+from scenewright.engines.unity.yaml.numbers import number, whole
 
 IDS_PER_CLASS = 100000
 _NO_RIG, _LEGACY_RIG = "0", "1"
-
-
-def number(text: Raw, otherwise: float) -> float:
-    return float(text) if NUMBER.fullmatch(str(text)) and math.isfinite(float(text)) else otherwise
-
-
-def whole(text: Raw) -> int:
-    return file_id_of({"fileID": text})
 
 
 def _members(value: Raw) -> dict[str, Raw]:

@@ -1,0 +1,1 @@
+"""The files in ProjectSettings, section by section."""

@@ -1,0 +1,45 @@
+"""A project's own settings, as opposed to those of a scene or of Scenewright."""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from scenewright.errors import Forbidden
+from scenewright.scene.records import Change, Field
+from scenewright.values import Json
+
+
+class ProjectSettings(Protocol):
+    @property
+    def sections(self) -> Mapping[str, str]:
+        """Each section's name, with the key that results give it. Two names may share a key."""
+
+    def summary(self, section: str) -> Mapping[str, Json]:
+        """Its main values. Raises a ToolError if its file cannot be read."""
+
+    def fields(self, section: str) -> Sequence[Field]:
+        """All that its file holds."""
+
+    def write(self, section: str, property: str, value: Json) -> Change: ...
+
+    def info(self) -> Mapping[str, Json]:
+        """`productName`, `companyName`, `version`, and what else the engine knows of the project."""
+
+    def set_build_scenes(self, paths: Sequence[str]) -> Sequence[Mapping[str, Json]]:
+        """`paths` are as `Scene.path` spells them. Returns the list as `summary` gives it."""
+
+
+class TagsAndLayers(Protocol):
+    """For an engine in which they must be declared before an object can have them."""
+
+    def add_tag(self, name: str) -> bool:
+        """False if the project has it already."""
+
+    def set_layer(self, index: int | None, name: str) -> tuple[int, str]:
+        """Returns the index, which is the first free one if none is given, and the old name."""
+
+
+def runs_code(setting: str) -> Forbidden:
+    return Forbidden(
+        f"{setting} decides what code the engine compiles, loads or runs, so no tool may change it. "
+        "Ask a person to set it in the engine's editor."
+    )
