@@ -13,4 +13,5 @@ TOOLSETS = [
     "script",
     "sprite",
     "animation",
+    "view",
 ]

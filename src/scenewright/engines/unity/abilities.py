@@ -12,6 +12,8 @@ _IMPLEMENTATIONS: dict[str, str] = {
     "Sprites": "sprites.art.UnitySprites",
     "Tilemaps": "sprites.tilemaps.UnityTilemaps",
     "Animation": "animation.ability.UnityAnimation",
+    "Drawing": "drawing.UnityDrawing",
+    "Colliders": "colliders.UnityColliders",
 }
 
 

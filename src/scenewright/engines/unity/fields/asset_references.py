@@ -81,14 +81,14 @@ class AssetReferences:
     def by_path(self, text: str, wanted: str, held: str | None = None) -> Raw:
         if text[: len(BUILTIN)].lower() == BUILTIN:
             return builtin(text[len(BUILTIN) :], wanted).reference()
-        path, part = self._split(text)
+        path, part = self.split(text)
         guid = self.project.index.guid_of(path)
         if guid is None:
             raise InvalidArgument(f"{path} has no .meta file, so nothing can refer to it until it is imported.")
         found = self._choose(path, part, wanted, held)
         return reference(found.file_id, guid, found.reference_type)
 
-    def _split(self, text: str) -> tuple[str, str | None]:
+    def split(self, text: str) -> tuple[str, str | None]:
         """A `#` may be part of a file's name, or of a sprite's."""
         for place in (index for index, character in enumerate(text) if character == "#"):
             if PurePosixPath(text[:place]).suffix:

@@ -1,0 +1,1 @@
+"""Animation clips (.anim) and animator controllers (.controller)."""
