@@ -7,6 +7,8 @@ _IMPLEMENTATIONS: dict[str, str] = {
     "AssetLibrary": "resources.library.SboxAssets",
     "ProjectSettings": "project_settings.SboxSettings",
     "Scripting": "scripts.listing.SboxScripting",
+    "Drawing": "drawing.SboxDrawing",
+    "Colliders": "colliders.SboxColliders",
 }
 
 

@@ -49,9 +49,9 @@ def _part(saved: Json, identity: _Part) -> _Part:
 def frame(node: Node, parent: Node | None) -> Pose:
     """The space that a node's saved transform is in, under a parent."""
     above = []
-    for ancestor in parent.lineage() if parent and not _is_absolute(node) else ():
+    for ancestor in parent.lineage() if parent and not is_absolute(node) else ():
         above.append(ancestor)
-        if _is_absolute(ancestor):
+        if is_absolute(ancestor):
             break
     pose = Pose()
     for ancestor in reversed(above):
@@ -59,7 +59,7 @@ def frame(node: Node, parent: Node | None) -> Pose:
     return pose
 
 
-def _is_absolute(node: Node) -> bool:
+def is_absolute(node: Node) -> bool:
     return flags_of(node) & (ABSOLUTE | PHYSICS_BONE) == ABSOLUTE
 
 

@@ -16,6 +16,7 @@ from scenewright.engines.unity.fields.shapes import INTEGER, STRING
 from scenewright.engines.unity.fields.value_types import parse_value_type
 from scenewright.engines.unity.hierarchy.ids import Ids, height
 from scenewright.engines.unity.hierarchy.links import Key
+from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.scene_settings import read_settings, write_setting
 from scenewright.engines.unity.scripts import ObjectClass, UnreadClass, full_name, is_a
@@ -37,10 +38,11 @@ _HIDE_FLAGS = {0: "None", 1: "HideInHierarchy", 2: "HideInInspector", 8: "NotEdi
 
 
 class UnityScene:
-    def __init__(self, project: Project, path: str) -> None:
+    def __init__(self, project: Project, path: str, model: View | None = None) -> None:
+        """`model` is the view of an imported model, to be read as if it were a prefab."""
         self.project = project
         self.path = path
-        self.view, self._used = project.sources.expand(project.files.load(path, UnityFile))
+        self.view, self._used = (model, {}) if model else project.sources.expand(project.files.load(path, UnityFile))
         self.ids = Ids(self.view, project.index.guid_of(path) or path)
         self.references = SceneReferences(self)
         self._revision = self.view.file.revision

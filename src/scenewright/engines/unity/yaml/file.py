@@ -31,6 +31,8 @@ class UnityFile:
         self.is_prefab = path.lower().endswith(".prefab")
         self.revision = 0
         """Counts changes, so that whatever was derived from the file can tell that it is stale."""
+        self.changed_at: dict[int, int] = {}
+        """By fileID, the revision at which a document was last changed, added or removed."""
         self.project_style = Style()
         """What the project's editor would do, for habits that this file shows no example of."""
         self._content = content
@@ -50,6 +52,7 @@ class UnityFile:
         body = document.body
         self._changed[document] = None
         self.revision += 1
+        self.changed_at[document.file_id] = self.revision
         return body
 
     def new_id(self, *, signed: bool = False) -> int:
@@ -102,6 +105,7 @@ class UnityFile:
             self._changed.pop(document, None)
         self._removed.update(file_ids)
         self.revision += 1
+        self.changed_at.update(dict.fromkeys(file_ids, self.revision))
 
     def referrers(self, file_ids: Collection[int]) -> list[Document]:
         """The documents that hold a local reference to any of these ids."""

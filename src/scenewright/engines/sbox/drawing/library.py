@@ -1,0 +1,27 @@
+"""The files that an s&box scene is drawn from, by the references that name them."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from scenewright.engines.sbox.assets import folded, is_engine_content
+from scenewright.engines.sbox.project import Project
+from scenewright.errors import NotFound
+from scenewright.render.items import Texture
+from scenewright.scene.viewing.sources import Sources, parse_texture
+
+T = TypeVar("T")
+
+
+class Library(Sources):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project.files, project.assets.resolve)
+
+    def load(self, reference: str, parse: Callable[[str, bytes], T]) -> T:
+        path = self.path(reference)
+        if path is None:
+            where = "ships with the engine" if is_engine_content(reference) else "is cloud content or missing"
+            raise NotFound(f"{folded(reference)} {where}.")
+        return self.parsed(path, parse)
+
+    def texture(self, reference: str) -> Texture:
+        return self.load(reference, parse_texture)

@@ -1,0 +1,138 @@
+"""The shapes of each kind of collider, scaled as Unity scales them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from scenewright.engines.unity import poses
+from scenewright.engines.unity.drawing.library import Library, library_of
+from scenewright.engines.unity.drawing.meshes import mesh_of
+from scenewright.engines.unity.drawing.saved import Fields, Parts, listed, matrix, member, vector
+from scenewright.engines.unity.drawing.sprites import art_at
+from scenewright.engines.unity.hierarchy.links import Key
+from scenewright.engines.unity.scene import UnityScene
+from scenewright.engines.unity.sprites.grid import HEXAGON, Grid
+from scenewright.engines.unity.sprites.tile_cells import TileCells
+from scenewright.errors import ToolError
+from scenewright.render.items import Array
+from scenewright.scene.abilities.colliders import Box, Capsule, Collider, Outline, Shape, Sphere, Surface
+from scenewright.values import Vector3
+
+_SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
+_HEXAGON = np.array([[0, -0.5], [0.5, -0.25], [0.5, 0.25], [0, 0.5], [-0.5, 0.25], [-0.5, -0.25]])
+_BY_SPRITE = 1
+
+
+def colliders_on(scene: UnityScene, key: Key) -> Iterator[Collider]:
+    parts = Parts(scene.view, key)
+    for name, collider in parts.every:
+        if not (name.endswith(("Collider", "Collider2D")) or name == "CharacterController") or not collider.enabled:
+            continue
+        scale, is_2d = np.array([*poses.world_pose(scene.view, key).scale], float), name.endswith("2D")
+        try:
+            shapes, gap = (
+                list((_flat if is_2d else _solid)(library_of(scene.project), name, collider, parts, scale)),
+                None,
+            )
+        except ToolError as error:
+            shapes, gap = [], str(error)
+        in_composite = bool(collider.number("m_UsedByComposite") or collider.number("m_CompositeOperation"))
+        yield Collider(
+            scene.ids.of(collider.key), name, shapes, collider.number("m_IsTrigger") != 0, is_2d, in_composite, gap
+        )
+
+
+def _vector(values: Array) -> Vector3:
+    return Vector3(*values.tolist())
+
+
+def _capsule(center: Array, axis: int, length: float, radius: float) -> Capsule:
+    reach = np.identity(3)[axis] * max(length / 2 - radius, 0)
+    return Capsule(_vector(center - reach), _vector(center + reach), float(radius))
+
+
+def _solid(library: Library, name: str, collider: Fields, parts: Parts, scale: Array) -> Iterator[Shape]:
+    center, stretch = collider.vector("m_Center", 0, 0, 0) * scale, np.abs(scale)
+    radius = abs(collider.number("m_Radius", 0.5))
+    if name == "BoxCollider":
+        yield Box(_vector(center), _vector(np.abs(collider.vector("m_Size", 1, 1, 1)) * stretch))
+    elif name == "SphereCollider":
+        yield Sphere(_vector(center), radius * float(stretch.max()))
+    elif name in ("CapsuleCollider", "CharacterController"):
+        axis = int(collider.number("m_Direction", 1)) % 3
+        yield _capsule(
+            center, axis, collider.number("m_Height", 1) * stretch[axis], radius * np.delete(stretch, axis).max()
+        )
+    elif name != "MeshCollider":
+        raise ToolError(f"The shape of a {name} is not read.")
+    elif mesh := mesh_of(library, collider, parts):
+        triangles = mesh.triangles[:, :: -1 if scale.prod() < 0 else 1]
+        yield Surface(mesh.positions * scale, triangles, collider.number("m_Convex") != 0)
+    else:
+        raise ToolError("A MeshCollider has no mesh.")
+
+
+def _flat(library: Library, name: str, collider: Fields, parts: Parts, scale: Array) -> Iterator[Shape]:
+    offset, scale, rounding = collider.vector("m_Offset", 0, 0), scale[:2], collider.number("m_EdgeRadius")
+    center, size = np.append(offset * scale, 0), collider.vector("m_Size", 1, 1)
+    paths: list[Array] = []
+    if name == "CircleCollider2D":
+        yield Sphere(_vector(center), abs(collider.number("m_Radius", 0.5)) * float(np.abs(scale).max()))
+    elif name == "CapsuleCollider2D":
+        axis, size = 0 if collider.number("m_Direction") else 1, np.abs(size * scale)
+        yield _capsule(center, axis, size[axis], size[1 - axis] / 2)
+    elif name == "EdgeCollider2D":
+        yield Outline((_points(collider.raw("m_Points")) + offset) * scale, False, rounding)
+    elif name == "BoxCollider2D":
+        paths = [_auto_tiled(_SQUARE * size + offset, collider, parts)]
+    elif name == "PolygonCollider2D":
+        paths = [
+            _auto_tiled(_points(each) + offset, collider, parts) for each in listed(collider.raw("m_Points.m_Paths"))
+        ]
+    elif name == "TilemapCollider2D" and (tilemap := parts.first("Tilemap")):
+        paths = [each + offset for each in _tile_outlines(library, tilemap)]
+    elif name != "CompositeCollider2D":
+        raise ToolError(f"The shape of a {name} is not read.")
+    yield from (Outline(path * scale, True, rounding) for path in paths if len(path) > 2)
+
+
+def _points(saved: object) -> Array:
+    return np.array([vector(each, 0, 0) for each in listed(saved)]).reshape(-1, 2)
+
+
+def _auto_tiled(points: Array, collider: Fields, parts: Parts) -> Array:
+    """A collider that was made for one sprite, grown with a sliced or tiled one. Its margins stay as they were."""
+    renderer, tiling = parts.first("SpriteRenderer"), collider.raw("m_SpriteTilingProperty")
+    if not (collider.number("m_AutoTiling") and renderer and renderer.number("m_DrawMode")):
+        return points
+    old, pivot = vector(member(tiling, "oldSize"), 1, 1), vector(member(tiling, "pivot"), 0.5, 0.5)
+    growth = renderer.vector("m_Size", 1, 1) - old
+    middle = (points.min(axis=0) + points.max(axis=0)) / 2 if len(points) else 0
+    return np.asarray(points + growth * ((points > middle) - pivot))
+
+
+def _tile_outlines(library: Library, tilemap: Fields) -> Iterator[Array]:
+    """A tile that collides by its sprite gives the box around that sprite's visible pixels."""
+    grid = Grid.above(tilemap.view, tilemap.view.owner(tilemap.key))
+    anchor, boxes = Vector3(*tilemap.vector("m_TileAnchor", 0.5, 0.5, 0)), {}
+    if grid.layout == HEXAGON:
+        cell = (_HEXAGON * [*grid.cell_size][:2])[:, :: -1 if grid.swizzle == "yxz" else 1]
+    else:
+        cell = np.array([[*grid.position(Vector3(x + 0.5, y + 0.5, 0))][:2] for x, y in _SQUARE])
+    for tile in TileCells(tilemap.view, tilemap.key).placed():
+        target = tilemap.resolve(tile.sprite)
+        if tile.collider_type == _BY_SPRITE and target:
+            if target not in boxes:
+                art = art_at(library, target)
+                rows, columns = np.nonzero(art.texture.pixels[::-1, :, 3] > 16)
+                spans = (
+                    np.array([[each.min(), each.max() + 1] for each in (columns, rows)]).T
+                    if len(rows)
+                    else np.zeros((2, 2))
+                )
+                low, high = (spans / art.texture.pixels.shape[1::-1] - art.pivot) * art.size
+                boxes[target] = low + (_SQUARE + 0.5) * (high - low)
+            turn = matrix(tile.matrix)
+            yield boxes[target] @ turn[:2, :2].T + turn[:2, 3] + [*grid.position(Vector3(*tile.cell) + anchor)][:2]
+        elif tile.collider_type > _BY_SPRITE:
+            yield cell + [*grid.position(Vector3(*tile.cell))][:2]

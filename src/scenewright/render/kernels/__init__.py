@@ -1,0 +1,1 @@
+"""The compiled inner loops. They check no index: `render.tables` hands them only what is in range."""

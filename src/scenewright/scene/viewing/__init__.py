@@ -1,0 +1,1 @@
+"""What the view tools do with any engine's `Drawing`."""
