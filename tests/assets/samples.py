@@ -19,7 +19,9 @@ TextureImporter:
     wrapU: 0
     wrapV: 0
     wrapW: 0
+  nPOTScale: 1
   spriteMode: 0
+  alphaIsTransparency: 0
   textureType: 0
   platformSettings:
   - buildTarget: DefaultTexturePlatform

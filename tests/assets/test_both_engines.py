@@ -237,3 +237,14 @@ def restyle(editor: Editor):
 )
 def test_search_tools_finds_each_tool(unity, query, tool):
     assert tool in re.findall(r"'name': '(\w+)', 'desc", str(unity.call("search_tools", query=query, limit=3)))
+
+
+def test_project_settings_are_out_of_the_asset_tools_reach(project):
+    settings = project.pick("ProjectSettings/TagManager.asset", "tiny.sbproj")
+    project.refuses("asset_write", Forbidden, path=settings, properties={project.pick("tags", "Title"): ["x"]})
+    project.refuses("delete_asset", Forbidden, path=settings, force=True)
+    target = f"ProjectSettings/New{project.pick('.mat', '.vmat')}"
+    if project.engine == "unity":
+        project.refuses("copy_asset", Forbidden, path=project.paths.material, newPath=target)
+    else:
+        assert project.call("copy_asset", path=project.paths.material, newPath=target)["path"] == f"Assets/{target}"

@@ -1,6 +1,5 @@
 """What the index reads, and when. These count files, never seconds."""
 
-import os
 import time
 
 import pytest
@@ -63,7 +62,7 @@ def test_a_damaged_cache_is_ignored(root, tmp_path, monkeypatch):
 def test_a_missing_prefab_costs_no_sweep_and_is_seen_when_it_comes_back(root, looked, tmp_path):
     names = ("Lamp.prefab", "Lamp.prefab.meta")
     for name in names:
-        os.replace(root / "Assets" / name, tmp_path / name)
+        (root / "Assets" / name).replace(tmp_path / name)
     time.sleep(0.06)
     with opened(root) as call:
         assert "missing" in call("get_game_object", target="Lamp")["gap"]
@@ -71,7 +70,7 @@ def test_a_missing_prefab_costs_no_sweep_and_is_seen_when_it_comes_back(root, lo
         call("get_game_object", target="Lamp")
         assert ("Assets/Notes", ".meta") not in looked["scan"]
         for name in names:
-            os.replace(tmp_path / name, root / "Assets/Scenes" / name)
+            (tmp_path / name).replace(root / "Assets/Scenes" / name)
         assert call("get_game_object", target="Lamp")["prefab"] == "Assets/Scenes/Lamp.prefab"
         assert ("Assets/Notes", ".meta") not in looked["scan"]
 

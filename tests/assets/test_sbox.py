@@ -5,8 +5,9 @@ import json
 from tests.assets.samples import put, texture, wav
 
 WALL = (
-    '// THIS FILE IS AUTO-GENERATED\r\n\r\nLayer0\r\n{\r\n\tshader "shaders/complex.shader"\r\n\r\n\t//---- Color ----\r\n'
-    '\tg_vColorTint "[1.000000 1.000000 1.000000 0.000000]"\r\n\tTextureColor "[1.000000 1.000000 1.000000 0.000000]"\r\n'
+    '// THIS FILE IS AUTO-GENERATED\r\n\r\nLayer0\r\n{\r\n\tshader "shaders/complex.shader"\r\n\r\n'
+    '\t//---- Color ----\r\n\tg_vColorTint "[1.000000 1.000000 1.000000 0.000000]"\r\n'
+    '\tTextureColor "[1.000000 1.000000 1.000000 0.000000]"\r\n'
     '\tg_flMetalness "0.785"\r\n\tDynamicParams\r\n\t{\r\n\t\tg_flMetalness "time()"\r\n\t}\r\n}'
 )
 
@@ -60,3 +61,11 @@ def test_a_models_name_for_a_material_is_not_taken_for_its_path(sbox):
     ]
     sbox.call("move_asset", path="red.vmat", newPath="paint/red.vmat")
     assert (sbox.root / "Assets/box.vmdl").read_text() == model.replace("Red.vmat", "paint/red.vmat")
+
+
+def test_a_resource_is_typed_by_the_class_that_declares_its_extension(sbox):
+    source = '[GameResource("Gun", "gun", "")] public class Gun : GameResource { public int Damage { get; set; } = 3; }'
+    put(sbox.root, "Code/Gun.cs", source)
+    assert sbox.call("create_asset", path="pistol", type="Gun")["path"] == "Assets/pistol.gun"
+    assert json.loads((sbox.root / "Assets/pistol.gun").read_text())["Damage"] == 3
+    sbox.refuses("asset_write", path="pistol.gun", properties={"damage": 1.5})

@@ -113,6 +113,11 @@ def test_import_settings_change_only_their_lines_of_the_meta(unity):
     settings = {"filterMode": "Point", "textureType": "Sprite", "maxTextureSize": 512, "wrapMode": "Clamp"}
     unity.call("asset_write", path="Assets/Art/brick.png", properties=settings)
     changes = {"filterMode: 1": "filterMode: 0", "Type: 0": "Type: 8", "spriteMode: 0": "spriteMode: 1", "2048": "512"}
+    changes |= {
+        "enableMipMap: 1": "enableMipMap: 0",
+        "nPOTScale: 1": "nPOTScale: 0",
+        "Transparency: 0": "Transparency: 1",
+    }
     for old, new in (changes | {f"wrap{axis}: 0": f"wrap{axis}: 1" for axis in "UVW"}).items():
         before = before.replace(old.encode(), new.encode())
     assert meta.read_bytes() == before
@@ -174,3 +179,20 @@ def test_a_packages_assets_have_the_paths_that_unity_shows(unity, folder):
     if source != "embedded":
         unity.refuses("delete_asset", Forbidden, path=shown, force=True)
     assert unity.call("copy_asset", path=shown, newPath="Assets")["path"] == "Assets/Blue.mat"
+
+
+def test_a_tile_is_made_from_a_sprite_and_found_by_its_type(unity):
+    unity.call("asset_write", path=texture(unity), properties={"textureType": "Sprite"})
+    unity.call("create_asset", path="Assets/Grass", type="Tile", properties={"sprite": "Assets/Art/brick.png"})
+    body = saved(unity.root / "Assets/Grass.asset", "MonoBehaviour")
+    assert (body["m_Script"]["fileID"], body["m_Sprite"]["fileID"]) == ("13312", "21300000")
+    assert unity.call("asset_search", type="Tile")["assets"][0]["path"] == "Assets/Grass.asset"
+
+
+def test_a_binary_asset_counts_as_a_user(unity):
+    guid = bytes.fromhex("1032547698badcfe" * 2)
+    table = b"\x01\0\0\0" + b"\0" + guid + b"\x02\0\0\0\0"
+    header = len(table).to_bytes(4) + bytes(4) + (21).to_bytes(4) + bytes(8)
+    put(unity.root, "Assets/Terrain.asset", header + table, "aa" * 16)
+    put(unity.root, "Assets/Grass.terrainlayer", "", "0123456789abcdef" * 2)
+    assert "Assets/Terrain.asset" in unity.refuses("delete_asset", path="Assets/Grass.terrainlayer")

@@ -70,11 +70,11 @@ class Asset:
         return self._properties().write(property, self._assets._json(value, property), value_type)
 
     def update(self, properties: Mapping[str, Any], value_types: Mapping[str, str] | None = None) -> dict[str, Change]:
-        """Set several properties. A shader goes first, since it decides which others a material has."""
+        """Set several properties. A shader or texture type goes first, since it changes the others."""
         types = value_types or {}
         if stray := types.keys() - properties.keys():
             raise InvalidArgument(f"valueTypes names {', '.join(sorted(stray))}, which properties does not.")
-        names = sorted(properties, key=lambda name: not _is_shader(name))
+        names = sorted(properties, key=lambda name: plain_name(name) not in ("shader", "texturetype"))
         return {name: self.set(name, properties[name], value_type=types.get(name)) for name in names}
 
     def edit_list(
@@ -189,7 +189,7 @@ class Assets:
     ) -> Asset:
         """A new material, physics material, ScriptableObject or resource, or a `Folder`."""
         values = dict(properties or {})
-        shader = next((self._json(value, name) for name, value in values.items() if _is_shader(name)), None)
+        shader = next((self._json(value, name) for name, value in values.items() if plain_name(name) == "shader"), None)
         asset = self.get(self.raw.create(path, type, shader))
         asset.update(values, value_types)
         return asset
@@ -238,7 +238,3 @@ def trace(library: "AssetLibrary", path: str, *, recursive: bool) -> tuple[list[
 
 def _refer(value: Any) -> Json:
     return value.reference() if isinstance(value, Asset) else None
-
-
-def _is_shader(property: str) -> bool:
-    return plain_name(property) == "shader"

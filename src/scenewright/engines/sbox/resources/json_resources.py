@@ -1,12 +1,12 @@
 """Resources that are saved as JSON, such as sounds, surfaces and a game's own."""
 
-from collections.abc import Mapping
 from pathlib import PurePosixPath
 
+from scenewright.engines.sbox.assets import asset_type
 from scenewright.engines.sbox.fields import catalogue
+from scenewright.engines.sbox.fields.catalogue import ComponentClass
 from scenewright.engines.sbox.fields.conversion import Converter
 from scenewright.engines.sbox.fields.properties import Properties
-from scenewright.engines.sbox.fields.types import FieldType
 from scenewright.engines.sbox.jsontext.document import JsonDocument
 from scenewright.engines.sbox.jsontext.spelling import Style
 from scenewright.engines.sbox.project import Project
@@ -17,6 +17,7 @@ from scenewright.values import Json
 
 _CATALOGUED = {".sound": ("SoundEventFile", 1), ".surface": ("SurfaceFile", 0)}
 """The catalogue's struct for each, and its `__version`."""
+_LAST = ("__references", "__version")
 
 
 class ResourceProperties:
@@ -38,22 +39,22 @@ class ResourceProperties:
 
         hidden = frozenset(key for key in data if key.startswith("__"))
         converter = Converter(AssetReferences(project))
-        types = _types(path)
-        properties = Properties(lambda: path, data, types, converter, store, hidden, is_open=is_json and not types)
+        types = _class_of(project, path).fields
+        properties = Properties(lambda: path, data, types, converter, store, hidden, is_open=is_json)
         self.fields, self.read = properties.all, properties.read
         self.write, self.edit_list = properties.write, properties.edit_list
 
 
-_LAST = ("__references", "__version")
-
-
-def new_resource(path: str) -> bytes:
+def new_resource(project: Project, path: str) -> bytes:
     """A property that is not saved keeps the default in its class's code."""
-    _, version = _CATALOGUED.get(PurePosixPath(path).suffix.lower(), ("", 0))
-    data = {key: type.default for key, type in _types(path).items()} | {"__references": [], "__version": version}
-    return Style().value(data, "\n").encode()
+    known = _class_of(project, path)
+    data = {key: type.default for key, type in known.fields.items() if type.default_known}
+    return Style().value(data | {"__references": [], "__version": known.version}, "\n").encode()
 
 
-def _types(path: str) -> Mapping[str, FieldType]:
-    known = _CATALOGUED.get(PurePosixPath(path).suffix.lower())
-    return catalogue.members_of(known[0]) if known else {}
+def _class_of(project: Project, path: str) -> ComponentClass:
+    extension = PurePosixPath(path).suffix.lower()
+    if extension in _CATALOGUED:
+        struct, version = _CATALOGUED[extension]
+        return ComponentClass(struct, catalogue.members_of(struct), version)
+    return (None if asset_type(path) else project.classes.resource(extension)) or ComponentClass(extension)

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from scenewright.engines.sbox import is_project_file
 from scenewright.engines.sbox.assets import RESOURCE_EXTENSIONS, asset_type, is_generated
 from scenewright.engines.sbox.engine import SboxEngine
+from scenewright.engines.sbox.fields.catalogue import ComponentClass
 from scenewright.engines.sbox.jsontext.document import JsonDocument
 from scenewright.engines.sbox.resources import moving
 from scenewright.engines.sbox.resources.json_resources import ResourceProperties, new_resource
@@ -14,7 +15,7 @@ from scenewright.engines.sbox.resources.materials import DEFAULT_SHADER, Materia
 from scenewright.engines.sbox.resources.paths_in_text import is_json, may_refer, paths_in
 from scenewright.engines.sbox.resources.usages import usages
 from scenewright.engines.sbox.resources.users import PathIndex
-from scenewright.errors import InvalidArgument, ToolError
+from scenewright.errors import Forbidden, InvalidArgument, ToolError
 from scenewright.scene.abilities.assets import AssetProperties, Dependencies, Mention, Moved, Reference, SubAsset
 from scenewright.scene.asset_files import audio_info, mesh_info, texture_info
 from scenewright.values import Json
@@ -42,6 +43,7 @@ class SboxAssets:
         self._project = engine.project
         self._files = engine.project.files
         self.index = PathIndex(engine.project)
+        self._asked: tuple[int, str, ComponentClass | None] = -1, "", None
 
     def location(self, path: str) -> str:
         return path
@@ -57,9 +59,16 @@ class SboxAssets:
         return folders, len(entries) - len(folders)
 
     def is_a(self, path: str, type: str) -> bool:
-        name = asset_type(path) or ""
-        names = (name, *_OTHER_NAMES.get(name, ()), PurePosixPath(path).suffix[1:])
-        return type.casefold().removeprefix("sandbox.").lstrip(".") in map(str.casefold, filter(None, names))
+        if _is_named(path, type):
+            return True
+        own = None if asset_type(path) or not may_refer(path) else self._resource_class(type)
+        return own is not None and path.lower().endswith(f".{own.extension}")
+
+    def _resource_class(self, type: str) -> ComponentClass | None:
+        # A search asks once for every file.
+        if self._asked[:2] != (self._files.version, type):
+            self._asked = self._files.version, type, self._project.classes.resource(type)
+        return self._asked[2]
 
     def labels(self, path: str) -> Sequence[str]:
         return []
@@ -90,13 +99,15 @@ class SboxAssets:
 
     def properties(self, path: str, part: str | None) -> AssetProperties:
         _refuse_part(path, part)
+        if not self._project.assets.reference(path) or is_project_file(path):
+            raise Forbidden(f"{path} is not an asset. Settings have get_project_settings and set_project_setting.")
         if path.lower().endswith((".scene", ".prefab")):
             raise InvalidArgument(
                 f"{path} holds objects. Pass it as `scene` to scene_tree, get_component or set_component_property."
             )
         if path.lower().endswith(".vmat"):
             return MaterialProperties(self._project, path)
-        if self._files.is_folder(path) or not may_refer(path) or is_project_file(path):
+        if self._files.is_folder(path) or not may_refer(path):
             raise InvalidArgument(f"{path} has no values of its own to read or set. asset_info describes it.")
         content = self._files.read(path)
         return ResourceProperties(self._project, path, is_json=is_json(content) or b"<!--" not in content[:20])
@@ -137,7 +148,7 @@ class SboxAssets:
         if extension == ".vmat":
             self._files.write(path, new_material(shader_path(self._project, shader or DEFAULT_SHADER)))
         else:
-            self._files.write(path, new_resource(path))
+            self._files.write(path, new_resource(self._project, path))
         return path
 
     def copy(self, path: str, new_path: str) -> str:
@@ -174,18 +185,26 @@ class SboxAssets:
 
     def _extension_of(self, type: str, suffix: str) -> str:
         for name in _MADE:
-            if self.is_a(f"a{RESOURCE_EXTENSIONS[name][0]}", type):
+            if _is_named(f"a{RESOURCE_EXTENSIONS[name][0]}", type):
                 return RESOURCE_EXTENSIONS[name][0]
+        if own := self._project.classes.resource(type):
+            return f".{own.extension}"
         extension = f".{type.lstrip('.').lower()}"
-        is_engines = any(self.is_a(f"a{each[0]}", type) for each in RESOURCE_EXTENSIONS.values())
-        is_own = re.fullmatch(r"\.\w{1,20}", extension) and may_refer(extension) and not asset_type(extension * 2)
+        is_engines = any(_is_named(f"a{each[0]}", type) for each in RESOURCE_EXTENSIONS.values())
+        is_own = re.fullmatch(r"\.\w{1,20}", extension) and may_refer(extension) and not asset_type(f"a{extension}")
         if is_engines or not is_own or not (suffix == extension or any(self._project.assets.every(extension))):
             raise InvalidArgument(
                 f"create_asset cannot make a '{type}'. It makes a {', '.join(_MADE)} or Folder. For a resource of "
-                "the game's own, give its extension both as type and in path. Scenes and prefabs have create_scene "
-                "and create_prefab."
+                "the game's own, give its class, or its extension both as type and in path. Scenes and prefabs have "
+                "create_scene and create_prefab."
             )
         return extension
+
+
+def _is_named(path: str, type: str) -> bool:
+    name = asset_type(path) or ""
+    names = (name, *_OTHER_NAMES.get(name, ()), PurePosixPath(path).suffix[1:])
+    return type.casefold().removeprefix("sandbox.").lstrip(".") in map(str.casefold, filter(None, names))
 
 
 def _refuse_part(path: str, part: str | None) -> None:

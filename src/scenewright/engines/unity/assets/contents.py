@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
 
+from scenewright.engines.unity.assets.guids import may_refer
 from scenewright.engines.unity.assets.meta import importer_settings, parse_meta
 from scenewright.engines.unity.hierarchy.source import Source
 from scenewright.engines.unity.hierarchy.sources import Sources
@@ -145,6 +146,8 @@ class Contents:
 
     def _native(self, path: str, stem: str) -> list[AssetObject]:
         settings = self._settings(path)
+        if not may_refer(path):
+            return []  # A library or an archive, which may be huge.
         if settings and "mainObjectFileID" not in settings and "script" in settings:
             return []  # A scripted importer makes up its objects and their ids.
         documents = self._files.load(path, UnityFile).order

@@ -10,7 +10,7 @@ from scenewright.engines.unity.assets.shaders import URP, default_shader, find_s
 from scenewright.engines.unity.field_types import FieldType
 from scenewright.engines.unity.fields.asset_references import AssetReferences
 from scenewright.engines.unity.project import Project
-from scenewright.engines.unity.scripts import ObjectClass, UnreadClass, is_a
+from scenewright.engines.unity.scripts import ObjectClass, ScriptClass, UnreadClass, is_a
 from scenewright.engines.unity.yaml.data import Raw, reference
 from scenewright.engines.unity.yaml.document import MONO_BEHAVIOUR
 from scenewright.engines.unity.yaml.file import UnityFile
@@ -81,7 +81,9 @@ def _scriptable_object(project: Project, type: str) -> ObjectClass:
         project.warn(f"The source of {known.name} cannot be read, so it is taken to be a ScriptableObject.")
     elif not (known.script and is_a(known, "ScriptableObject")):
         raise InvalidArgument(f"{known.name} is not a ScriptableObject. {_CHOICES}")
-    return known
+    elif isinstance(known, ScriptClass) and known.is_abstract:
+        raise InvalidArgument(f"{known.name} is abstract. Name a class that derives from it.")
+    return project.scripts.imported(known)
 
 
 def _shader(project: Project, given: Json) -> Raw:

@@ -9,12 +9,13 @@ from scenewright.engines.unity.assets.meta import MetaFile, importer_settings
 from scenewright.engines.unity.assets.shaders import shader_at, shader_of
 from scenewright.engines.unity.fields.asset_holders import document_properties, importer_properties
 from scenewright.engines.unity.fields.properties import Properties
+from scenewright.engines.unity.mesh_facts import mesh_in, saved_mesh
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.scripts import full_name
 from scenewright.engines.unity.yaml.document import MONO_BEHAVIOUR, Document
 from scenewright.engines.unity.yaml.file import UnityFile
 from scenewright.errors import NotFound, ToolError
-from scenewright.scene.asset_files import audio_info, mesh_info, texture_info
+from scenewright.scene.asset_files import audio_info, texture_info
 from scenewright.values import Json
 
 Keys = dict[str, Json]
@@ -70,7 +71,7 @@ def _info(project: Project, path: str, full_type: str) -> Keys:
         levels = max(info["width"], info["height"]).bit_length() if has_mipmaps else 1
         return {"textureInfo": info | {"mipmapCount": levels}}
     if extension in MODELS:
-        return {"meshInfo": mesh_info(files, path) | imported(isReadable="isReadable")}
+        return {"meshInfo": _model(project, path) | imported(isReadable="isReadable")}
     if full_type.endswith(".AudioClip"):
         return {"audioInfo": audio_info(files, path) | imported(loadType="loadType")}
     if full_type.endswith(".Shader"):
@@ -100,6 +101,13 @@ def _picked(properties: Properties, **names: str) -> Keys:
     return keys
 
 
+def _model(project: Project, path: str) -> Keys:
+    """The sums over its meshes. Each has its own space, so there are bounds only if there is one."""
+    meshes = [mesh_in(project, path, file_id).spelled() for file_id in project.models.imported(path).mesh_nodes]
+    sums = {key: sum(mesh[key] for mesh in meshes) for key in ("vertexCount", "triangleCount", "subMeshCount")}
+    return {"meshCount": len(meshes), **sums} | ({"bounds": meshes[0]["bounds"]} if len(meshes) == 1 else {})
+
+
 def _material(project: Project, document: Document, properties: Properties) -> Keys:
     info = _picked(properties, renderQueue="renderQueue", enableInstancing="enableInstancing")
     return {"materialInfo": {"shader": shader_of(project, document.get("m_Shader")).name} | info}
@@ -120,11 +128,8 @@ def _clip(project: Project, document: Document, properties: Properties) -> Keys:
 
 
 def _mesh(project: Project, document: Document, properties: Properties) -> Keys:
-    info = _picked(properties, vertexCount="m_VertexData.m_VertexCount", bounds="m_LocalAABB", parts="m_SubMeshes")
-    parts = info.pop("parts", None) or ()
-    triangles = sum(part.get("indexCount", 0) for part in parts) // 3
     is_readable = document.get("m_IsReadable") != "0"
-    return {"meshInfo": info | {"triangleCount": triangles, "subMeshCount": len(parts), "isReadable": is_readable}}
+    return {"meshInfo": saved_mesh(document, document.path).spelled() | {"isReadable": is_readable}}
 
 
 _NATIVE: dict[str, Callable[[Project, Document, Properties], Keys]] = {

@@ -3,18 +3,21 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from scenewright.engines.unity.assets.meta import MetaFile, importer_settings
 from scenewright.engines.unity.fields.asset_holders import importer_properties
 from scenewright.engines.unity.project import Project
+from scenewright.engines.unity.sprites.importing import make_sprite
+from scenewright.engines.unity.sprites.sheet import SPRITE_TYPE
 from scenewright.errors import NotFound
 from scenewright.scene.properties import plain_name
 from scenewright.scene.records import Change, Field
 from scenewright.values import Json
 
-_SPRITE, _SINGLE = 8, 1
-
 
 class ImportSettings:
     def __init__(self, project: Project, path: str) -> None:
+        self._project = project
+        self._path = path
         self._properties = importer_properties(project, path)
         self.edit_list = self._properties.edit_list
 
@@ -40,9 +43,14 @@ class ImportSettings:
         if changed.name == "maxTextureSize":
             # The importer reads the default platform's, which comes first.
             self._properties.write("platformSettings[0].maxTextureSize", changed.value, None)
-        is_sprite = changed.name == "textureType" and changed.kind == "enum" and changed.value["value"] == _SPRITE
-        if is_sprite and self._properties.read("spriteMode").value["value"] == 0:
-            self._properties.write("spriteMode", _SINGLE, None)
+        meta = f"{self._path}.meta"
+        settings = importer_settings(self._project.files.load(meta, MetaFile).data)
+        if (
+            changed.name == "textureType"
+            and settings["textureType"] == SPRITE_TYPE
+            and settings.get("spriteMode") == "0"
+        ):
+            make_sprite(importer_settings(self._project.files.edit(meta, MetaFile).data))
 
     def _is_wrap_mode(self, property: str) -> bool:
         return plain_name(property) == "wrapmode" and self._properties.serialized_name("wrapModeU") is not None

@@ -14,11 +14,11 @@ from scenewright.engines.unity.assets.package_list import installed
 from scenewright.engines.unity.assets.usages import Usages
 from scenewright.engines.unity.engine import UnityEngine
 from scenewright.engines.unity.fields.asset_holders import document_properties
-from scenewright.engines.unity.packages import package_folders
+from scenewright.engines.unity.packages import CACHE, local_packages, package_folders
 from scenewright.engines.unity.scripts import full_name, native_class
 from scenewright.engines.unity.yaml.document import MONO_BEHAVIOUR
 from scenewright.engines.unity.yaml.file import UnityFile
-from scenewright.errors import BadFile, InvalidArgument, NotFound, ToolError, listing
+from scenewright.errors import BadFile, Forbidden, InvalidArgument, NotFound, ToolError, listing
 from scenewright.scene.abilities.assets import AssetProperties, Dependencies, Mention, Moved, Reference, SubAsset
 from scenewright.scene.records import AssetInfo
 from scenewright.values import Json
@@ -108,6 +108,8 @@ class UnityAssets:
 
     def properties(self, path: str, part: str | None) -> AssetProperties:
         project, path = self._project, self.location(path)
+        if not path.startswith(("Assets/", "Packages/", CACHE, *local_packages(self._files))):
+            raise Forbidden(f"{path} is not an asset. Settings have get_project_settings and set_project_setting.")
         if path.lower().endswith((".unity", ".prefab")):
             raise InvalidArgument(
                 f"{path} holds objects. Pass it as `scene` to scene_tree, get_component or set_component_property."
