@@ -14,6 +14,7 @@ import pytest
 
 from tests.contract.edits import EDITS, Passed, Run, read_nodes
 from tests.contract.links import faults
+from tests.contract.prefab_edits import PREFAB_EDITS
 from tests.corpus import SBOX_PROJECTS, copy_of, corpus
 from tests.projects import SBOX, UNITY, contents, opened, sbox_project, unity_project
 
@@ -101,7 +102,7 @@ def test_random_edits_keep_a_file_whole_and_undo_restores_every_byte(tmp_path, p
     original = contents(root)
     with opened(root, scene=path) as call:
         nodes = read_nodes(call)
-        run = edit_at_random(root, path, call, seed, EDITS * 2)
+        run = edit_at_random(root, path, call, seed, EDITS * 2 + PREFAB_EDITS)
         assert run.steps >= 5, "Too few edits landed for this run to show anything."
         call("undo", steps=run.steps)
         assert read_nodes(call) == nodes

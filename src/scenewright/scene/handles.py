@@ -15,6 +15,7 @@ from scenewright.scene.conversion import to_json, to_python
 from scenewright.scene.filters import search
 from scenewright.scene.folding import refuse_folded
 from scenewright.scene.posing import Place, Turn, change_pose
+from scenewright.scene.prefab_instance import PrefabInstance, prefabs_of
 from scenewright.scene.protocols import Engine, Scene
 from scenewright.scene.records import Change, ComponentInfo, Field, ListOperation, ObjectInfo
 from scenewright.values import Angles, Json, Rotation, Vector3
@@ -89,6 +90,23 @@ class SceneHandle:
         made.set_transform(position, rotation, scale)
         return made
 
+    def instantiate(
+        self,
+        prefab: Asset | str,
+        parent: "GameObject | str | None" = None,
+        *,
+        name: str | None = None,
+        position: Place | None = None,
+        rotation: Turn | None = None,
+        scale: Place | None = None,
+    ) -> "GameObject":
+        """A new instance of a prefab. `position` and `rotation` are in the world; the defaults are the prefab's."""
+        path = prefab.path if isinstance(prefab, Asset) else prefab
+        made = GameObject(self, prefabs_of(self._engine).instantiate(self.path, path, self._id_of(parent)))
+        made.update({} if name is None else {"name": name})
+        made.set_transform(position, rotation, scale, world=True)
+        return made
+
     def set_setting(self, property: str, value: Any) -> Change:
         """Change one of the scene's own settings, named `Section.name`."""
         return self.raw.write_setting(property, self._json(value, property))
@@ -137,6 +155,13 @@ class _Handle:
     def exists(self) -> bool:
         """False once it has been deleted."""
         return self.scene.raw.owner(self.id) is not None
+
+    @property
+    def prefab_instance(self) -> PrefabInstance | None:
+        """The instance that it is part of or was added to, for applying, reverting and unpacking."""
+        engine, path = self.scene._engine, self._raw.path
+        root = prefabs_of(engine).root_above(path, self.id)
+        return None if root is None else PrefabInstance(engine, path, root, self.id)
 
     @property
     def _raw(self) -> Scene:
@@ -348,6 +373,12 @@ class GameObject(_Handle):
         if name is not None:
             copy.name = name
         return copy
+
+    def save_as_prefab(self, path: str, *, connect: bool = True) -> "tuple[Asset, GameObject]":
+        """Returns the new prefab and this object, which with `connect` is an instance and may have a new id."""
+        engine = self.scene._engine
+        saved = prefabs_of(engine).create(self._raw.path, self.id, path, connect=connect)
+        return Assets(engine).get(saved.path), GameObject(self.scene, saved.new_ids.get(self.id, self.id))
 
     def delete(self, *, force: bool = False) -> int:
         """Delete it and all below it. Returns how many references to them were cleared.

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Unpack
 
 from scenewright import UNSET, Axes, Editor, GameObject, InvalidArgument, Json, Unset, tool
+from scenewright.scene.abilities.prefabs import Prefabs
 from scenewright.scene.hierarchy import is_active
 from scenewright.scene.results import (
     Keys,
@@ -108,7 +109,7 @@ def find_game_objects(
 @tool
 def create_game_object(
     editor: Editor,
-    name: str = "New GameObject",
+    name: str | None = None,
     parent: str | None = None,
     parent_id: str | None = None,
     parent_instance_id: int | None = None,
@@ -119,6 +120,7 @@ def create_game_object(
     tag: str | None = None,
     layer: int | str | None = None,
     primitive: str | None = None,
+    model: str | None = None,
     components: list[NewComponent] | None = None,
 ) -> Keys:
     """Create a new object in the scene: an empty, a primitive (cube, sphere, plane), or a light, camera or trigger.
@@ -127,7 +129,7 @@ def create_game_object(
     path, and its components' ids.
 
     Args:
-        name: Its name.
+        name: Its name. Default: New GameObject, or the model's.
         parent: The parent's id, path or name. Without a parent it is a root.
         parent_id: The parent's id.
         parent_instance_id: The parent's id as a number (Unity).
@@ -138,11 +140,19 @@ def create_game_object(
         tag: Its tag; in s&box, several joined by commas.
         layer: Its layer's index or name (Unity).
         primitive: A shape to give it: cube, sphere, capsule, cylinder, plane or quad.
+        model: The path of a model for it to show, instead of a primitive.
         components: Components to add. One that the primitive already has is only given the values.
     """
     scene, space = editor.scene, editor.engine.space
     above = parent_of(editor, scene, parent_instance_id, parent_id, parent, parent_path)
-    made = scene.create(name, above, primitive=primitive, position=position, rotation=rotation, scale=scale)
+    if model is None:
+        made = scene.create("New GameObject" if name is None else name, above, primitive=primitive)
+    elif primitive is None:
+        made = scene.find(editor.ability(Prefabs).place_model(scene.path, model, above.id if above else None))
+        made.update({} if name is None else {"name": name})
+    else:
+        raise InvalidArgument("Give a primitive or a model, not both.")
+    made.set_transform(position, rotation, scale)
     made.update({key: value for key, value in (("tag", tag), ("layer", layer)) if value is not None})
     _add_components(made, components or [])
     editor.select([made])

@@ -4,6 +4,7 @@ from importlib import import_module
 
 _IMPLEMENTATIONS: dict[str, str] = {
     # Protocol: module.Class below this package. The class is made with the engine.
+    "Prefabs": "prefabs.ability.SboxPrefabs",
     "AssetLibrary": "resources.library.SboxAssets",
     "ProjectSettings": "project_settings.SboxSettings",
     "Scripting": "scripts.listing.SboxScripting",

@@ -46,12 +46,12 @@ def _renewed(value: Json, ids: Mapping[str, str]) -> Json:
         return [_renewed(item, ids) for item in value]
     if not isinstance(value, dict):
         return remapped(value, ids)
-    return _copy_instance(value, ids) if PATCH in value else {key: _renewed(each, ids) for key, each in value.items()}
+    return copy_instance(value, ids) if PATCH in value else {key: _renewed(each, ids) for key, each in value.items()}
 
 
 def _copy(node: Node, ids: Mapping[str, str]) -> Data:
     if node.instance is not None and node.is_instance_root:
-        data = _copy_instance(node.instance.saved, ids)
+        data = copy_instance(node.instance.saved, ids)
     elif node.prefab is not None and node.gap is not None:
         raise InvalidArgument(f"Cannot copy {node.label}, since what it holds is not known. {node.gap}")
     else:
@@ -68,12 +68,12 @@ def _copy(node: Node, ids: Mapping[str, str]) -> Data:
     return data
 
 
-def _copy_instance(saved: Data, ids: Mapping[str, str]) -> Data:
+def copy_instance(saved: Data, ids: Mapping[str, str]) -> Data:
     data: Data = remapped(saved, ids)
     if isinstance(saved.get(PATCH), dict) and isinstance(saved.get(ID_MAP), dict):
         # The patch speaks in the prefab's ids, which are also this file's if the prefab was made from this object.
         data[PATCH] = remapped(saved[PATCH], {id: new for id, new in ids.items() if id not in saved[ID_MAP]})
         for old, new in zip(entries(saved[PATCH], "AddedObjects"), entries(data[PATCH], "AddedObjects"), strict=True):
             if isinstance(old.get("Data"), dict) and PREFAB in old["Data"]:
-                new["Data"] = _copy_instance(old["Data"], ids)
+                new["Data"] = copy_instance(old["Data"], ids)
     return data

@@ -12,7 +12,7 @@ from scenewright.errors import InvalidArgument
 from scenewright.values import Json
 
 PREFAB, PATCH, ID_MAP, VARIABLES = "__Prefab", "__PrefabInstancePatch", "__PrefabIdToInstanceId", "__PrefabVariables"
-_NOT_INHERITED = frozenset((*LISTS, "Id", PREFAB, VARIABLES, "__properties", "__variables"))
+NOT_INHERITED = frozenset((*LISTS, "Id", PREFAB, VARIABLES, "__properties", "__variables"))
 
 
 class Instance(ABC):
@@ -31,7 +31,7 @@ class Instance(ABC):
     def inherit(self, node: Node) -> Data:
         inherited = node.source.data if node.source else {}
         if not node.is_component:
-            inherited = {key: value for key, value in inherited.items() if key not in _NOT_INHERITED}
+            inherited = {key: value for key, value in inherited.items() if key not in NOT_INHERITED}
         data: Data = remapped({**inherited, **self.overrides(node)}, self.ids)
         return data
 
@@ -48,7 +48,7 @@ class Instance(ABC):
                 node = nodes[source.id] = Node(id, None, is_component=source.is_component)
                 node.parent, node.instance, node.source, node.prefab_id = parent, self, source, source.id
                 node.prefab, node.gap = source.prefab, source.gap
-                node.has_saved_id = self._can_name(source) and isinstance(self, PatchedInstance)
+                node.has_saved_id = self.can_name(source) and isinstance(self, PatchedInstance)
                 parent.list_for(node).append(node)
                 if not source.is_component:
                     pending.append((source, node))
@@ -56,7 +56,7 @@ class Instance(ABC):
         return nodes
 
     @staticmethod
-    def _can_name(source: Node) -> bool:
+    def can_name(source: Node) -> bool:
         """Whether the prefab's file holds a node's id. If not, the engine makes up another at every load."""
         nested = source.instance
         is_unmapped = nested is not None and source is not nested.root and source.prefab_id in nested._unmapped
@@ -111,7 +111,7 @@ class OldInstance(Instance):
     def overrides(self, node: Node) -> Data:
         if node is self.root:
             unsaid = {"Flags": 0, "Position": "0,0,0", "Rotation": "0,0,0,1", "Scale": "1,1,1", "Enabled": False}
-            return unsaid | {key: value for key, value in self.saved.items() if key not in _NOT_INHERITED}
+            return unsaid | {key: value for key, value in self.saved.items() if key not in NOT_INHERITED}
         return {
             key: value
             for name, value in self._values().items()
@@ -206,7 +206,7 @@ class PatchedInstance(Instance):
     def refusal(self, node: Node, key: str | None) -> str | None:
         if self.prefab_root is None and not (key and node.prefab_id):
             return f"{self.root.gap} Restore the prefab first."
-        if node.source is not None and not self._can_name(node.source):
+        if node.source is not None and not self.can_name(node.source):
             return (
                 f"it has no id of its own in {self.root.prefab}, so an override could not name it. Edit the prefab "
                 "that it comes from (pass that as scene), or save the prefab once in the s&box editor."

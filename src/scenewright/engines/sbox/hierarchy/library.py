@@ -43,10 +43,13 @@ class Library:
         return tree
 
     def uses_cloud(self, tree: Tree) -> bool:
-        """Whether a file, or a prefab in it, names any cloud package."""
+        return bool(self.cloud_packages(tree))
+
+    def cloud_packages(self, tree: Tree) -> set[str]:
+        """Those that a file, or a prefab in it, names."""
         states = self._trees[tree.file.path][1].prefabs.values()
         files = [tree.file, *(state[0] for state in states if isinstance(state, tuple))]
-        return any(file.data.get("__references") for file in files)
+        return {str(package) for file in files for package in file.data.get("__references") or ()}
 
     def _holds(self, inputs: _Inputs) -> bool:
         if inputs.checked_at == self._files.version:

@@ -72,7 +72,16 @@ def remove_component(scene: "UnityScene", key: Key, force: bool) -> int:
 
 
 def _erase(view: View, doomed: Collection[Key], loose: list[int]) -> int:
-    """Take everything about these objects and components out of the file."""
+    cleared, unused = take_out(view, doomed)
+    drop_unused_stand_ins(view, {*loose, *unused})
+    return cleared
+
+
+def take_out(view: View, doomed: Collection[Key]) -> tuple[int, set[int]]:
+    """Take everything about these objects and components out of the file.
+
+    Returns how many references to them were cleared, and the ids that they referred to.
+    """
     file = view.file
     whole = {key[0] for key in doomed if isinstance(key, tuple) and key in view.placed}
     parts: dict[int, set[int]] = {}
@@ -93,9 +102,7 @@ def _erase(view: View, doomed: Collection[Key], loose: list[int]) -> int:
     view.forget([*doomed, *stand_ins.values()])
     for instance_id in whole:
         del view.instances[instance_id]
-    cleared = _clear_references(view, gone)
-    drop_unused_stand_ins(view, {*loose, *map(local_id, references_in(dropped))} - gone)
-    return cleared
+    return _clear_references(view, gone), set(map(local_id, references_in(dropped))) - gone
 
 
 def _clear_references(view: View, gone: Collection[int]) -> int:

@@ -126,6 +126,13 @@ class Instance:
         list_in(self.change(), key).append(self.reference_to(address))
         self.removed.add(address)
 
+    def restore(self, address: int) -> None:
+        """Take back a removal."""
+        modification = self.change()
+        for key in {REMOVED_COMPONENTS, REMOVED_OBJECTS}.intersection(modification):
+            modification[key] = [gone for gone in self.listed(key) if file_id_of(gone) != address]
+        self.removed.discard(address)
+
     def add(self, key: str, target: int, file_id: int, place: int | None = None) -> None:
         """List an added object or component, where this shape of document lists them."""
         if self.lists_additions:
@@ -140,12 +147,12 @@ def _place(entries: list[Raw], target: int, path: str) -> int:
     ours = [index for index, other in enumerate(targets) if other == target]
     if not ours:
         return next((index for index, other in enumerate(targets) if other > target), len(entries))
-    orders = [_path_order(str(entries[index].get("propertyPath"))) for index in ours]
+    orders = [path_order(str(entries[index].get("propertyPath"))) for index in ours]
     if all(earlier <= later for earlier, later in pairwise(orders)):
-        wanted = _path_order(path)
+        wanted = path_order(path)
         return next((index for index, order in zip(ours, orders, strict=True) if order > wanted), ours[-1] + 1)
     return ours[-1] + 1
 
 
-def _path_order(path: str) -> list[tuple[int, str]]:
+def path_order(path: str) -> list[tuple[int, str]]:
     return [(len(part), part) for part in path.split(".")]

@@ -1,0 +1,1 @@
+"""Making, placing, unpacking and applying prefabs, saved as Unity saves them."""

@@ -1,0 +1,82 @@
+"""Making prefabs, placing them, and carrying changes between an instance and its prefab."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol, TypeAlias
+
+OverrideKind = Literal[
+    "property", "addedObject", "addedComponent", "removedObject", "removedComponent", "moved", "reordered"
+]
+NewIds: TypeAlias = Mapping[str, str]
+"""From old to new, for the objects and components whose id an operation changed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Override:
+    """One way in which an instance differs from its prefab."""
+
+    kind: OverrideKind
+    id: str
+    """The object or component that differs. For a removed one, the id that it would have."""
+    object: str
+    """The object that shows the difference: itself, a component's owner, or a removed object's parent."""
+    name: str
+    """An object's name or a component's type."""
+    property: str = ""
+    """A top-level property, as serialized."""
+    parts: tuple[str, ...] = ()
+    """The members of it that are overridden, in an engine that saves them one by one."""
+    is_placement: bool = False
+    """The root's name, position or rotation, which belong to the instance."""
+    prefab_id: str | None = None
+    """The id of what has the property in the prefab, if that can be opened as a scene."""
+    where: Any = field(default=None, repr=False)
+    """The engine's own name for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Differences:
+    prefab: str
+    overrides: Sequence[Override]
+    unmatched: int
+    """How many saved overrides fit nothing that can be seen in the prefab. They are kept and ignored."""
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    """A new prefab."""
+
+    path: str
+    new_ids: NewIds
+    scene_references: int
+    """How many references led out of it. They are empty in the prefab, and overrides on the instance."""
+
+
+class Prefabs(Protocol):
+    """`scene` is the path of a scene or prefab, and `root` the id of an instance that this file holds."""
+
+    def instantiate(self, scene: str, prefab: str, parent: str | None) -> str:
+        """A new last child with the prefab's own name and pose."""
+
+    def place_model(self, scene: str, model: str, parent: str | None) -> str:
+        """A new last child that shows a model, as dragging that into the editor makes it."""
+
+    def create(self, scene: str, id: str, path: str, *, connect: bool) -> Saved:
+        """Save an object and all below it. `path` is a file or a folder, and is varied if it is taken."""
+
+    def create_variant(self, prefab: str, path: str) -> str: ...
+
+    def root_above(self, scene: str, id: str) -> str | None:
+        """The instance that an object is part of, or was added to."""
+
+    def differences(self, scene: str, root: str) -> Differences: ...
+
+    def apply(self, scene: str, root: str, overrides: Sequence[Override], *, force: bool) -> NewIds:
+        """Write overrides into the prefab. References to the rest of the scene stay on the instance."""
+
+    def revert(self, scene: str, root: str, overrides: Sequence[Override], *, force: bool) -> None: ...
+
+    def unpack(self, scene: str, root: str, *, completely: bool) -> NewIds: ...
+
+    def hand_over(self, scene: str, heirs: NewIds) -> None:
+        """Point what refers to each object or component at its heir. The first pair are the tops of two trees."""

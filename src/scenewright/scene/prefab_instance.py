@@ -1,0 +1,147 @@
+"""A prefab instance as a tool sees it: choosing among its overrides, and putting one in an object's place."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from scenewright.errors import InvalidArgument, NotFound, listing
+from scenewright.scene import lookup
+from scenewright.scene.abilities.prefabs import Differences, NewIds, Override, Prefabs
+from scenewright.scene.properties import parse_property, plain_name
+from scenewright.scene.protocols import Engine, Scene
+
+
+def prefabs_of(engine: Engine) -> Prefabs:
+    prefabs = engine.ability(Prefabs)
+    if prefabs is None:
+        raise InvalidArgument(f"This {engine.name} project has no prefabs.")
+    return prefabs
+
+
+def key_of(override: Override) -> str:
+    """The text that chooses just this override."""
+    return f"{override.id}:{override.property or override.kind}"
+
+
+class PrefabInstance:
+    """`object.prefab_instance`. It covers the overrides on and below the object, or of the component, it came from.
+
+    `properties` narrows them: names such as `mass` or `Rigidbody.mass`, the name or type of what was added or
+    removed, or keys from get_prefab_overrides.
+    """
+
+    def __init__(self, engine: Engine, scene: str, root: str, part: str) -> None:
+        self._engine = engine
+        self._prefabs = prefabs_of(engine)
+        self._scene = scene
+        self._part = part
+        self.root_id = root
+
+    def differences(self) -> Differences:
+        every = self._prefabs.differences(self._scene, self.root_id)
+        below = {self._part, *lookup.walk(self._engine.scene(self._scene), self._part)} if self._is_object else set()
+        covered = [each for each in every.overrides if each.id == self._part or each.object in below]
+        return replace(every, overrides=covered)
+
+    def overrides(self, properties: Sequence[str] | None = None) -> list[Override]:
+        """Unless they are named, the root's name, position and rotation are left out."""
+        every = self.differences().overrides
+        if properties is None:
+            return [each for each in every if not each.is_placement]
+        chosen: dict[Override, set[str]] = {}
+        for name in properties:
+            found = [(each, parts) for each in every if (parts := _parts_named(each, name)) is not None]
+            if not found:
+                has = listing(dict.fromkeys(each.property or each.name for each in every), 20) or "none"
+                raise NotFound(f"No override here is called '{name}'. It has: {has}. get_prefab_overrides lists them.")
+            for each, parts in found:
+                chosen.setdefault(each, set()).update(parts)
+        return [replace(each, parts=tuple(sorted(chosen[each]))) for each in every if each in chosen]
+
+    def apply(self, properties: Sequence[str] | None = None, *, force: bool = False) -> NewIds:
+        """Write the overrides into the prefab. Returns the new id of whatever got one, by its old id."""
+        chosen = self.overrides(properties)
+        if chosen and all(each.is_placement for each in chosen):
+            raise InvalidArgument(
+                "The root's name, position and rotation belong to each instance and are never applied. To change the "
+                "prefab's own, pass it as `scene` to set_transform or rename_game_object."
+            )
+        chosen = [each for each in chosen if not each.is_placement]
+        return self._prefabs.apply(self._scene, self.root_id, chosen, force=force) if chosen else {}
+
+    def revert(self, properties: Sequence[str] | None = None, *, force: bool = False) -> None:
+        """Take the prefab's values again, delete what was added and bring back what was removed."""
+        if chosen := self.overrides(properties):
+            self._prefabs.revert(self._scene, self.root_id, chosen, force=force)
+
+    def unpack(self, *, completely: bool = False) -> NewIds:
+        """Make plain objects of it. Instances inside stay instances, unless `completely`."""
+        scene = self._engine.scene(self._scene)
+        if scene.owner(self._part) != self.root_id:
+            raise InvalidArgument(
+                f"{lookup.path_of(scene, lookup.find_object(scene, self._part))} is inside the instance "
+                f"{lookup.path_of(scene, self.root_id)} (id {self.root_id}). Unpack that first."
+            )
+        return self._prefabs.unpack(self._scene, self.root_id, completely=completely)
+
+    @property
+    def _is_object(self) -> bool:
+        return self._engine.scene(self._scene).owner(self._part) == self._part
+
+
+def _parts_named(override: Override, name: str) -> Sequence[str] | None:
+    """None if the name is not this override's."""
+    if name in (key_of(override), override.id):
+        return override.parts
+    if not override.property:
+        return () if name.casefold() in (override.name.casefold(), override.kind.casefold()) else None
+    try:
+        steps = [plain_name(str(step)) for step in parse_property(name)]
+    except InvalidArgument:
+        return None
+    own = plain_name(override.property)
+    if len(steps) > 1 and steps[0] != own and steps[0] == plain_name(override.name):
+        del steps[0]
+    if steps[0] not in (own, own.removeprefix("local")):
+        return None
+    if len(steps) == 1:
+        return override.parts
+    # An item makes no sense without its list's length, so a list goes whole or not at all.
+    members = (
+        (part, [plain_name(step) for step in part.partition(".Array.")[0].split(".")]) for part in override.parts
+    )
+    return [part for part, path in members if path[1 : len(steps)] == steps[1:]] or None
+
+
+def replace_with(engine: Engine, path: str, id: str, prefab: str, *, force: bool) -> tuple[str, int]:
+    """Returns the instance's id, and how many references found no heir in it and were cleared."""
+    scene = engine.scene(path)
+    old, parent, pose = scene.object(id), scene.parent(id), scene.pose(id)
+    index = list(scene.children(parent)).index(id)
+    prefabs = prefabs_of(engine)
+    new = prefabs.instantiate(path, prefab, parent)
+    scene = engine.scene(path)
+    if scene.parent(new) == id:
+        raise InvalidArgument(f"'{old.name}' is the root of {path}, which cannot be replaced. Replace its children.")
+    scene.write(new, "name", old.name)
+    scene.write(new, "active", old.active)
+    scene.set_pose(new, pose.position, pose.rotation, pose.scale)
+    prefabs.hand_over(path, dict(_heirs(scene, id, new)))
+    cleared = engine.scene(path).delete(id, force=force)
+    engine.scene(path).move(new, parent, index)
+    return new, cleared
+
+
+def _heirs(scene: Scene, old: str, new: str) -> Iterator[tuple[str, str]]:
+    """Components are matched by type and children by name, namesakes in their order."""
+    pairs = [(old, new)]
+    for pair in pairs:
+        yield pair
+        yield from _matched(*([(each.full_type, each.id) for each in scene.components(id)] for id in pair))
+        pairs += _matched(*([(scene.object(each).name, each) for each in scene.children(id)] for id in pair))
+
+
+def _matched(old: list[tuple[str, str]], new: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    free: dict[str, list[str]] = {}
+    for name, id in reversed(new):
+        free.setdefault(name, []).append(id)
+    return [(id, free[name].pop()) for name, id in old if free.get(name)]

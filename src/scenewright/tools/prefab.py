@@ -1,0 +1,264 @@
+"""Create and place prefabs, see how an instance differs from its prefab, and apply, revert or unpack that."""
+
+from contextlib import suppress
+from pathlib import PurePosixPath
+from typing import Unpack
+
+from scenewright import Axes, Editor, GameObject, InvalidArgument, Json, ToolError, tool
+from scenewright.scene import lookup
+from scenewright.scene.abilities.prefabs import NewIds, Override, Prefabs
+from scenewright.scene.folding import fold
+from scenewright.scene.prefab_instance import PrefabInstance, key_of, replace_with
+from scenewright.scene.results import Keys, identity, object_link
+from scenewright.tools._arguments import WhichObject, object_of, page, parent_of
+
+_MOST_LISTED = 50
+
+
+@tool(needs=Prefabs)
+def create_prefab(
+    editor: Editor, save_path: str | None = None, connect: bool = True, **which: Unpack[WhichObject]
+) -> Keys:
+    """Save an object and its children as a new prefab asset, to reuse with instantiate_prefab.
+
+    The object becomes an instance of it, and references to and from the scene are kept. Returns prefabPath, and
+    newIds (old id to new) where ids changed. No file is overwritten: a name that is taken gets a number.
+
+    Args:
+        save_path: The new file, such as Assets/Prefabs/Door.prefab, or a folder. Default: Assets. A `path` that
+            ends in .prefab means the same.
+        connect: Turn the object into an instance of the prefab. If false, the scene is left as it is.
+    """
+    path = which.get("path", "")
+    is_named_otherwise = any(value is not None for name, value in which.items() if name != "path")
+    if save_path is None and (path.lower().endswith(".prefab") or (is_named_otherwise and path.startswith("Assets"))):
+        save_path = which.pop("path")
+    found = object_of(editor, editor.scene, which)
+    saved = editor.ability(Prefabs).create(found.scene.path, found.id, save_path or "Assets", connect=connect)
+    if saved.scene_references:
+        kept = "; the instance keeps them as overrides" if connect else ""
+        editor.warn(f"References to the scene ({saved.scene_references}) are empty in the prefab{kept}.")
+    now = object_link(found.scene.raw, editor.engine.space, saved.new_ids.get(found.id, found.id))
+    return {"success": True, **_asset_keys(editor, saved.path), **now, "newIds": dict(saved.new_ids)}
+
+
+@tool(needs=Prefabs)
+def instantiate_prefab(
+    editor: Editor,
+    prefab_path: str,
+    name: str | None = None,
+    parent: str | None = None,
+    parent_id: str | None = None,
+    parent_instance_id: int | None = None,
+    parent_path: str | None = None,
+    position: Axes | None = None,
+    rotation: Json = None,
+    scale: Axes | None = None,
+) -> Keys:
+    """Place (spawn) an instance of a prefab in the scene. Returns its id and path, and selects it.
+
+    It stays linked to the prefab, and what is changed on it becomes an override. To place many, use call_tools with
+    `each`.
+
+    Args:
+        prefab_path: The prefab's path, from asset_search.
+        name: Its name. Default: the prefab's.
+        parent: The parent's id, path or name. Without a parent it is a root.
+        parent_id: The parent's id.
+        parent_instance_id: The parent's id as a number (Unity).
+        parent_path: The parent's path in the hierarchy.
+        position: In the world. Default: the prefab's own, relative to the parent.
+        rotation: Euler angles in degrees, such as 0,90,0, in the world.
+        scale: Relative to the parent.
+    """
+    scene = editor.scene
+    above = parent_of(editor, scene, parent_instance_id, parent_id, parent, parent_path)
+    made = scene.instantiate(prefab_path, above, name=name, position=position, rotation=rotation, scale=scale)
+    editor.select([made])
+    return {"success": True, **object_link(scene.raw, editor.engine.space, made.id), "prefabPath": made.info.prefab}
+
+
+@tool.read_only(needs=Prefabs)
+def get_prefab_overrides(editor: Editor, target: str, limit: int = 100, offset: int = 0) -> Keys:
+    """List how a prefab instance differs from its prefab: changed values, added and removed objects and components.
+
+    Each override has a key, which apply_prefab_overrides and revert_prefab_overrides take in `properties`. The root's
+    name, position and rotation are marked `placement`.
+
+    Args:
+        target: The instance's id, path or name; or one object or component in it, for just that part.
+        limit: How many overrides. Default 100, max 1000.
+        offset: How many to skip.
+    """
+    limit, offset = page(limit, offset, 1_000)
+    instance, raw = _instance(editor, target), editor.scene.raw
+    found = instance.differences()
+    listed = found.overrides[offset : offset + limit]
+    notes = {"unmatched": found.unmatched, "gap": raw.object(instance.root_id).gap}
+    return {
+        "instance": object_link(raw, editor.engine.space, instance.root_id),
+        "prefabPath": found.prefab,
+        "overrides": [_described(editor, each) | _values(editor, each, found.prefab) for each in listed],
+        "total": len(found.overrides),
+        "hasMore": offset + limit < len(found.overrides),
+        **{key: note for key, note in notes.items() if note},
+    }
+
+
+@tool(needs=Prefabs)
+def apply_prefab_overrides(
+    editor: Editor, target: str, properties: list[str] | None = None, force: bool = False
+) -> Keys:
+    """Apply (push, save) an instance's changes to its prefab, so that every other instance gets them.
+
+    The root's name, position and rotation, and references to the rest of the scene, stay on the instance. Returns
+    what was applied, what was `kept`, and newIds (old id to new) where ids changed.
+
+    Args:
+        target: The instance's id, path or name; or one object or component in it, for just that part.
+        properties: Only these: keys from get_prefab_overrides, or names such as mass or Rigidbody.mass.
+        force: Remove from the prefab even what other files refer or attach to.
+    """
+    instance = _instance(editor, target)
+    chosen = {key_of(each): each for each in instance.overrides(properties)}
+    described = {key: _described(editor, each) for key, each in chosen.items()}
+    new_ids = instance.apply(properties, force=force)
+    after = PrefabInstance(editor.engine, editor.scene.path, instance.root_id, instance.root_id).differences()
+    kept = [each for each in after.overrides if _is_left_of(each, chosen.get(key_of(each)), new_ids)]
+    if any(not each.is_placement for each in kept):
+        editor.warn("A prefab cannot refer to the scene, so such references stay on the instance: see `kept`.")
+    for each in kept:
+        described.pop(key_of(each), None)
+    return {
+        "success": True,
+        "prefabPath": after.prefab,
+        "applied": list(described.values())[:_MOST_LISTED],
+        "appliedCount": len(described),
+        "kept": [_described(editor, each) for each in kept],
+        "newIds": dict(new_ids),
+    }
+
+
+def _is_left_of(now: Override, chosen: Override | None, new_ids: NewIds) -> bool:
+    if chosen is None:
+        return now.id in new_ids.values()
+    return not chosen.parts or not set(chosen.parts).isdisjoint(now.parts)
+
+
+@tool(needs=Prefabs)
+def revert_prefab_overrides(
+    editor: Editor, target: str, properties: list[str] | None = None, force: bool = False
+) -> Keys:
+    """Revert (reset, discard) an instance's changes, so that it matches its prefab again.
+
+    What was added is deleted and what was removed comes back. The root keeps its name, position and rotation unless
+    `properties` names them. Returns what was reverted.
+
+    Args:
+        target: The instance's id, path or name; or one object or component in it, for just that part.
+        properties: Only these: keys from get_prefab_overrides, or names such as mass or Rigidbody.mass.
+        force: In a prefab, delete even what other files refer or attach to.
+    """
+    instance = _instance(editor, target)
+    chosen = instance.overrides(properties)
+    described = [_described(editor, each) for each in chosen[:_MOST_LISTED]]
+    instance.revert(properties, force=force)
+    return {"success": True, "reverted": described, "revertedCount": len(chosen)}
+
+
+@tool(needs=Prefabs)
+def unpack_prefab(editor: Editor, target: str, completely: bool = False) -> Keys:
+    """Unpack a prefab instance: break (disconnect) its link, leaving plain objects that can be rearranged freely.
+
+    Values and references stay as they are. Returns the object, and newIds (old id to new) where ids changed.
+
+    Args:
+        target: The instance's id, path or name.
+        completely: Also unpack the instances inside it. By default they stay instances.
+    """
+    instance = _instance(editor, target)
+    new_ids = instance.unpack(completely=completely)
+    now = object_link(editor.scene.raw, editor.engine.space, new_ids.get(instance.root_id, instance.root_id))
+    return {"success": True, **now, "newIds": dict(new_ids)}
+
+
+@tool(needs=Prefabs)
+def create_prefab_variant(editor: Editor, prefab_path: str, save_path: str | None = None) -> Keys:
+    """Create a variant: a prefab that inherits from another prefab, or from a model, and overrides some of it.
+
+    Returns its prefabPath. Pass that as `scene` to the editing tools to make it differ.
+
+    Args:
+        prefab_path: The prefab or model to inherit from.
+        save_path: The new file, or a folder. Default: beside the original.
+    """
+    base = editor.assets.get(prefab_path).path
+    path = editor.ability(Prefabs).create_variant(base, save_path or str(PurePosixPath(base).parent))
+    return {"success": True, **_asset_keys(editor, path), "basePath": base}
+
+
+@tool(needs=Prefabs)
+def replace_with_prefab(editor: Editor, targets: list[str], prefab_path: str, force: bool = False) -> Keys:
+    """Replace (swap) objects, such as placeholders, with instances of a prefab. Their children go with them.
+
+    Each instance takes the object's name, place in the hierarchy, transform and active state. References move to
+    it, and to its children and components of the same name or type; the rest are cleared. Returns old and new ids.
+
+    Args:
+        targets: The objects' ids, paths or names.
+        prefab_path: The prefab to put in their places.
+        force: In a prefab, replace even what other files refer or attach to.
+    """
+    scene, space = editor.scene, editor.engine.space
+    olds = {found.id: found for found in map(scene.find, targets)}
+    if not olds:
+        raise InvalidArgument("targets is empty. find_game_objects gives the ids of the objects to replace.")
+    for old in olds.values():
+        if any(above in olds for above in lookup.lineage(scene.raw, old.id) if above != old.id):
+            raise InvalidArgument(f"{old.path} is inside another of the targets, and would go with it. Leave one out.")
+    replaced, cleared = [], 0
+    for id in olds:
+        new, lost = replace_with(editor.engine, scene.path, id, prefab_path, force=force)
+        replaced.append(identity(space, id, "old") | object_link(scene.raw, space, new))
+        cleared += lost
+    return {"success": True, "replaced": replaced, "referencesCleared": cleared}
+
+
+def _instance(editor: Editor, target: str) -> PrefabInstance:
+    scene = editor.scene
+    found = scene.find(target)
+    components = (each for each in found.components() if each.id == target)
+    instance = next(components, found).prefab_instance
+    if instance is None:
+        raise InvalidArgument(f"{found.path} is not part of a prefab instance. create_prefab makes it one.")
+    return instance
+
+
+def _asset_keys(editor: Editor, path: str) -> Keys:
+    asset = editor.assets.get(path)
+    return {"prefabPath": asset.path, "prefabName": asset.name} | ({"guid": asset.guid} if asset.guid else {})
+
+
+def _described(editor: Editor, override: Override) -> Keys:
+    keys = {
+        "key": key_of(override),
+        "kind": override.kind,
+        "path": GameObject(editor.scene, override.object).path,
+        "id": override.id,
+        "name": override.name if override.kind == "removedObject" else None,
+        "componentType": override.name if override.id != override.object and override.kind != "removedObject" else None,
+        "property": override.property,
+        "parts": None if override.parts == (override.property,) else list(override.parts[:_MOST_LISTED]),
+        "placement": override.is_placement,
+    }
+    return {key: value for key, value in keys.items() if value}
+
+
+def _values(editor: Editor, override: Override, prefab: str) -> Keys:
+    values: Keys = {}
+    for key, path, id in (("value", editor.scene.path, override.id), ("prefabValue", prefab, override.prefab_id)):
+        # Either side may lack a property that the other saves.
+        with suppress(ToolError):
+            if id and override.property:
+                values[key] = fold(editor.engine.scene(path).read(id, override.property).value)
+    return values
