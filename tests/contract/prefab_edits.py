@@ -48,7 +48,8 @@ def keeps_what_is_shown(run, tool, root, may_refuse, *, everywhere=True, **argum
     result = run.attempt(tool, may_refuse, target=root, **arguments)
     new_ids = result["newIds"]
     after = shown(run.call, [new_ids.get(id, id) for id in ids], {new: old for old, new in new_ids.items()})
-    assert after == before
+    for id, (keys, pose, components) in before.items():
+        assert after[id] == (keys, pose, components), f"{keys} was {pose} {components}, and is {after[id]}"
     renumber(run, new_ids)
     run.touched.append(new_ids.get(root, root))
     return result

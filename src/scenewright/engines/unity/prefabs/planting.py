@@ -16,6 +16,8 @@ from scenewright.engines.unity.scene import UnityScene
 from scenewright.engines.unity.yaml.data import Raw, clone, list_in, reference
 from scenewright.engines.unity.yaml.document import GAME_OBJECT, TRANSFORMS, Document
 
+_ORDER_KEYS = {"m_GameObject": "serializedVersion", "m_Father": "m_RootOrder"}
+"""A Transform has one or the other, each after the key that it is listed under."""
 _MANAGED = re.compile(r"references\.RefIds\.Array\.data\[([0-9]+)\]\.data")
 
 
@@ -25,6 +27,16 @@ class Loose(NamedTuple):
     holder: Key
     path: str
     target: Key
+
+
+def _with_order_keys_of(shape: dict[str, Raw], transform: dict[str, Raw]) -> dict[str, Raw]:
+    shaped = {}
+    for name, value in transform.items():
+        if name not in _ORDER_KEYS.values():
+            shaped[name] = value
+        if _ORDER_KEYS.get(name) in shape:
+            shaped[_ORDER_KEYS[name]] = shape[_ORDER_KEYS[name]]
+    return shaped
 
 
 class Planting:
@@ -73,8 +85,10 @@ class Planting:
         if plain.origin.class_id not in (GAME_OBJECT, *TRANSFORMS):
             return plain.body
         body, shape = dict(plain.body), template(self._scene, plain.known)
-        if "m_PrefabInternal" in body or ("m_RootOrder" in body) != ("m_RootOrder" in shape):
+        if "m_PrefabInternal" in body:
             body = shape | {name: body[name] for name in shape if name in body and name != "serializedVersion"}
+        elif ("m_RootOrder" in body) != ("m_RootOrder" in shape):
+            body = _with_order_keys_of(shape, body)
         if plain.origin.class_id == GAME_OBJECT:
             return body | {"m_Component": []}
         return body | {"m_Children": [], "m_Father": reference()}
