@@ -1,7 +1,6 @@
 """What the asset tools do the same in Unity and s&box."""
 
 import json
-import re
 
 import pytest
 
@@ -61,6 +60,7 @@ def test_search_takes_words_and_a_type_in_any_case(project):
     material = painted(project)
     assert [each["path"] for each in project.call("asset_search", query="ART wall")["assets"]] == [material]
     assert project.call("asset_search", type="material")["total"] == 2
+    assert "Material" in project.call("asset_search", type="Materail")["warnings"][0]
     assert [each["path"] for each in project.call("asset_search", type="prefab")["assets"]] == [project.paths.prefab]
 
 
@@ -126,6 +126,7 @@ def test_a_moved_scene_stays_the_one_that_the_game_starts_with_and_code_is_liste
     new_path = project.pick("Assets/Levels/One.unity", "Assets/levels/one.scene")
     moved = project.call("move_asset", path=project.paths.scene, newPath=new_path)
     assert [(each["line"], each["text"]) for each in moved["namedInCode"]] == [(2, f'string first = "{name}";')]
+    assert project.children("Lamp") == ["Bulb"]
     (settings,) = moved["rewritten"]
     assert project.pick(f"path: {new_path}\n", '"levels/one.scene"') in (project.root / settings).read_text()
 
@@ -219,24 +220,22 @@ def restyle(editor: Editor):
     assert json.dumps([Color(0, 0.5, 1, 1).hex, "Assets/brick.png", ["brick"], False]) in result
 
 
-@pytest.mark.parametrize(
-    ("query", "tool"),
-    [
-        ("change a material's color", "asset_write"),
-        ("make a new material", "create_asset"),
-        ("who uses this texture", "find_references"),
-        ("rename a file", "move_asset"),
-        ("duplicate a material", "copy_asset"),
-        ("delete a texture", "delete_asset"),
-        ("find all textures", "asset_search"),
-        ("texture import settings", "asset_read"),
-        ("installed packages", "get_packages"),
-        ("folder tree", "get_folder_structure"),
-        ("what does this prefab depend on", "get_asset_dependencies"),
-    ],
-)
-def test_search_tools_finds_each_tool(unity, query, tool):
-    assert tool in re.findall(r"'name': '(\w+)', 'desc", str(unity.call("search_tools", query=query, limit=3)))
+def test_search_tools_finds_each_tool_among_the_first_three(unity):
+    wishes = {
+        "change a material's color": "asset_write",
+        "make a new material": "create_asset",
+        "who uses this texture": "find_references",
+        "rename a file": "move_asset",
+        "duplicate a material": "copy_asset",
+        "delete a texture": "delete_asset",
+        "find all textures": "asset_search",
+        "texture import settings": "asset_read",
+        "installed packages": "get_packages",
+        "folder tree": "get_folder_structure",
+        "what does this prefab depend on": "get_asset_dependencies",
+    }
+    for query, tool in wishes.items():
+        assert tool in [each["name"] for each in unity.call("search_tools", query=query, limit=3)["tools"]], query
 
 
 def test_project_settings_are_out_of_the_asset_tools_reach(project):

@@ -196,3 +196,10 @@ def test_a_binary_asset_counts_as_a_user(unity):
     put(unity.root, "Assets/Terrain.asset", header + table, "aa" * 16)
     put(unity.root, "Assets/Grass.terrainlayer", "", "0123456789abcdef" * 2)
     assert "Assets/Terrain.asset" in unity.refuses("delete_asset", path="Assets/Grass.terrainlayer")
+
+
+def test_a_whole_read_with_one_value_changed_has_the_effect_of_that_change_alone(unity):
+    material(unity)
+    read = unity.call("asset_read", path="Assets/New.mat")["properties"]
+    unity.call("asset_write", path="Assets/New.mat", properties=read | {"_Mode": 2})
+    assert sheet(saved(unity.root / "Assets/New.mat", "Material"))["_ZWrite"] == "0"

@@ -75,7 +75,16 @@ class Asset:
         if stray := types.keys() - properties.keys():
             raise InvalidArgument(f"valueTypes names {', '.join(sorted(stray))}, which properties does not.")
         names = sorted(properties, key=lambda name: plain_name(name) not in ("shader", "texturetype"))
-        return {name: self.set(name, properties[name], value_type=types.get(name)) for name in names}
+        # In a whole read that is written back, what was left alone must not undo what a change brings with it.
+        read = {each.name: each for each in self.fields()} if len(names) > 1 else {}
+        kept = {name: each for name, each in read.items() if name in properties and properties[name] == each.value}
+        kept = kept if read.keys() <= properties.keys() else {}
+        return {
+            name: Change(kept[name], self.field(name))
+            if name in kept
+            else self.set(name, properties[name], value_type=types.get(name))
+            for name in names
+        }
 
     def edit_list(
         self,

@@ -20,7 +20,7 @@ _WORTH_KEEPING = 1_000
 _REPORT_EVERY = 500
 _CHEAP = 200
 """This many stats are made whenever there is a doubt."""
-_SECONDS_PER_STAT = 0.0002
+_SECONDS_PER_STAT = 0.0001
 """How long each one of a larger number puts off the next look, which keeps looking to a few per cent of the time."""
 
 _Folder = tuple[int | None, list[str], dict[str, int]]

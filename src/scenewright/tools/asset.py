@@ -4,6 +4,7 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from scenewright import Asset, Editor, InvalidArgument, Json, ToolError, tool
+from scenewright.errors import listing
 from scenewright.scene.assets import trace
 from scenewright.scene.folding import fold_all, unfold
 from scenewright.scene.records import AssetInfo
@@ -41,6 +42,16 @@ def _size_text(size: float) -> str:
     return f"{round(size / 1024**power, 2):g} {('B', 'KB', 'MB', 'GB')[power]}"
 
 
+def _search(editor: Editor, query: str, type: str | None, folder: str | None, label: str | None = None) -> list[str]:
+    assets = editor.assets
+    paths = assets.paths(query, type=type, folder=folder, label=label)
+    if type and not paths and not assets.paths(type=type, folder=folder):
+        examples = {PurePosixPath(path).suffix.lower(): path for path in assets.paths(folder=folder)}
+        types = sorted({assets.get(path).type for path in examples.values()})
+        editor.warn(f"No asset here is of the type '{type}'. There are: {listing(types, 30) or 'none'}.")
+    return paths
+
+
 def _page_keys(total: int, limit: int, offset: int) -> Keys:
     return {"offset": offset, "limit": limit, "hasMore": offset + limit < total}
 
@@ -66,7 +77,7 @@ def asset_search(
         offset: How many to skip.
     """
     limit, offset = page(limit, offset, _MOST)
-    paths = editor.assets.paths(query, type=type, folder=folder)
+    paths = _search(editor, query, type, folder)
     found = [_named(editor.assets.get(path)) for path in paths[offset : offset + limit]]
     return {"assets": found, "total": len(paths), **_page_keys(len(paths), limit, offset)}
 
@@ -94,7 +105,7 @@ def get_assets(
         limit: How many to return, at most 500.
     """
     limit, offset = page(limit, offset, _MOST)
-    paths = editor.assets.paths(name_filter or "", type=type, folder=folder, label=label_filter)
+    paths = _search(editor, name_filter or "", type, folder, label_filter)
     found = [_described(editor, editor.assets.get(path)) for path in paths[offset : offset + limit]]
     return {"assets": found, "totalMatches": len(paths), **_page_keys(len(paths), limit, offset)}
 
@@ -224,7 +235,10 @@ def move_asset(editor: Editor, path: str, new_path: str) -> Keys:
         new_path: Its new path, or for a file a folder to move it into.
     """
     asset = editor.assets.get(path)
+    opened = editor.open_scene_path
     moved = asset.move(new_path)
+    if opened and f"{opened}/".startswith(f"{asset.path}/"):
+        editor.open_scene(moved.path + opened[len(asset.path) :])
     return {
         "success": True,
         **_named(editor.assets.get(moved.path)),
@@ -332,7 +346,7 @@ def get_folder_structure(editor: Editor, path: str = "Assets", max_depth: int = 
         path: The folder to start from.
         max_depth: How many levels of folders to show below it.
     """
-    top = editor.assets.get(path)
+    top = editor.assets.get("Assets" if path in ("", ".") else path)
     if top.type != "Folder":
         raise InvalidArgument(f"{top.path} is a file, not a folder. asset_info describes it.")
     if max_depth < 0:

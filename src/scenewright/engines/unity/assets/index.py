@@ -139,7 +139,7 @@ class AssetIndex:
                 return found
         extension = wanted.rpartition(".")[2].lower()
         alike = [other for other in self.files() if other.lower().endswith(f".{extension}")] or self.files()
-        raise NotFound(f"There is no asset {self.shown(wanted)}.{suggest(wanted, alike)}")
+        raise NotFound(f"There is no asset {self.shown(wanted)}.{suggest(wanted, alike)} asset_search lists them.")
 
     def respell(self, path: str) -> str | None:
         """A path from the project's root as the disk spells it, if a file, a folder or only a .meta is there."""

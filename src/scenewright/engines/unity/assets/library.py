@@ -94,7 +94,8 @@ class UnityAssets:
         place = self.location(path)
         keys = details(self._project, place)
         guid = self._index.guid_of(place)
-        if guid is None and place.count("/") > place.startswith("Packages/") and not place.startswith("ProjectS"):
+        needs_meta = place.count("/") > place.startswith("Packages/") and not place.startswith("ProjectSettings/")
+        if guid is None and needs_meta and not place.endswith(META):
             keys.setdefault("gap", "It has no .meta with a guid, so nothing can refer to it until it is imported.")
         if twins := self._twins(place):
             keys["duplicateGuid"] = twins

@@ -13,7 +13,7 @@ from scenewright.engines.unity.yaml.data import clone
 from scenewright.engines.unity.yaml.document import Document, file_id_of
 from scenewright.errors import NotFound, suggest
 from scenewright.scene.properties import match_member, parse_property
-from scenewright.scene.records import Change, Field, ListOperation
+from scenewright.scene.records import Change, Field
 from scenewright.values import Json
 
 _BOOKKEEPING = ("m_ModifiedSerializedProperties", "m_LockedProperties", "m_BuildTextureStacks", "m_AllowLocking")
@@ -30,6 +30,7 @@ class MaterialProperties:
     def _look(self) -> None:
         self.sheet = MaterialSheet(self._project, self._path, self._document)
         self._properties: Properties = properties_of(self._project, self.sheet, self._path)
+        self.edit_list = self._properties.edit_list
 
     def fields(self) -> Sequence[Field]:
         return [self._described(each) for each in self._properties.fields()]
@@ -49,18 +50,6 @@ class MaterialProperties:
                     f"{self.sheet.shader.name} does not draw with {name}. color and mainTexture suit any shader."
                 )
         return change
-
-    def edit_list(
-        self,
-        property: str,
-        operation: ListOperation,
-        index: int | None,
-        values: Sequence[Json],
-        to: int | None,
-        count: int,
-        value_type: str | None,
-    ) -> Change:
-        return self._properties.edit_list(property, operation, index, values, to, count, value_type)
 
     def complete(self) -> None:
         """Save the default of each property that the shader has and the material lacks, as Unity does."""
