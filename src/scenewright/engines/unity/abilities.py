@@ -14,6 +14,7 @@ _IMPLEMENTATIONS: dict[str, str] = {
     "Animation": "animation.ability.UnityAnimation",
     "Drawing": "drawing.UnityDrawing",
     "Colliders": "colliders.UnityColliders",
+    "UserInterface": "ui.interface.UnityInterface",
 }
 
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from scenewright.engines.unity.hierarchy.links import Key, Link
 from scenewright.engines.unity.hierarchy.view import View
-from scenewright.engines.unity.models.import_settings import number
 from scenewright.engines.unity.scripts import ObjectClass, is_a
 from scenewright.engines.unity.yaml.data import Raw
+from scenewright.engines.unity.yaml.numbers import number
 
 if TYPE_CHECKING:
     from scenewright.engines.unity.scene import UnityScene

@@ -1,0 +1,100 @@
+"""What the editor's GameObject > UI menu makes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from scenewright.values import Json
+
+Values = Mapping[str, Json]
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    rect: Values
+    components: Mapping[str, Values] = field(default_factory=dict)
+    """By class. The last is the main one."""
+    children: tuple["Part", ...] = ()
+    links: Mapping[str, str] = field(default_factory=dict)
+    """The main component's fields that refer to a part below, by that part's name."""
+
+
+def _sized(width: float, height: float) -> Values:
+    return {"m_SizeDelta": [width, height]}
+
+
+def _between(low: Json, high: Json, size: Json = (0, 0), position: Json = (0, 0)) -> Values:
+    return {"m_AnchorMin": low, "m_AnchorMax": high, "m_SizeDelta": size, "m_AnchoredPosition": position}
+
+
+def _sliced(sprite: str, **more: Json) -> Mapping[str, Values]:
+    return {"Image": {"m_Sprite": f"builtin:{sprite}", "m_Type": "Sliced", **more}}
+
+
+_FILLING = _between([0, 0], [1, 1])
+_DARK = [50 / 255, 50 / 255, 50 / 255, 1]
+_ON_CANVAS: Mapping[str, Values] = {"Canvas": {"m_RenderMode": 0}, "CanvasScaler": {}, "GraphicRaycaster": {}}
+
+# Unity saves what it drives as zero: all of a screen's canvas, and the anchors of a slider's moving parts.
+ROOT_CANVAS = Part("Canvas", {**_between([0, 0], [0, 0]), "m_Pivot": [0, 0], "m_LocalScale": [0, 0, 0]}, _ON_CANVAS)
+_SLIDER_PARTS = (
+    Part("Background", _between([0, 0.25], [1, 0.75]), _sliced("Background")),
+    Part(
+        "Fill Area",
+        _between([0, 0.25], [1, 0.75], [-20, 0], [-5, 0]),
+        children=(Part("Fill", _between([0, 0], [0, 0], [10, 0]), _sliced("UISprite")),),
+    ),
+    Part(
+        "Handle Slide Area",
+        _between([0, 0], [1, 1], [-20, 0]),
+        children=(Part("Handle", _between([0, 0], [0, 0], [20, 0]), {"Image": {"m_Sprite": "builtin:Knob"}}),),
+    ),
+)
+_TOGGLE_BOX = Part(
+    "Background",
+    _between([0, 1], [0, 1], [20, 20], [10, -10]),
+    _sliced("UISprite"),
+    (Part("Checkmark", _sized(20, 20), {"Image": {"m_Sprite": "builtin:Checkmark"}}),),
+)
+WITH_TEXT = {"text": "New Text", "button": "Button", "toggle": "Toggle"}
+
+
+def recipes(text: str, mesh_pro: bool, legacy_name: str) -> dict[str, Part]:
+    """By kind. `legacy_name` is what this editor calls an object with the old Text."""
+
+    def label(size: int, is_centered: bool) -> Mapping[str, Values]:
+        if not mesh_pro:
+            return {"Text": {"m_Text": text, "m_Color": _DARK, "alignment": 4 if is_centered else 0}}
+        dark = {"m_fontColor": _DARK, "m_fontColor32": _DARK, "m_fontSize": size, "m_fontSizeBase": size}
+        centered = {"m_HorizontalAlignment": "Center", "m_VerticalAlignment": "Middle"} if is_centered else {}
+        return {"TextMeshProUGUI": {"m_text": text, **dark, **centered}}
+
+    name = "Text (TMP)" if mesh_pro else legacy_name
+    return {
+        "canvas": Part("Canvas", _FILLING, _ON_CANVAS),
+        "panel": Part("Panel", _FILLING, _sliced("Background", m_Color=[1, 1, 1, 0.392])),
+        "image": Part("Image", {}, {"Image": {}}),
+        "text": Part(name, _sized(200, 50), {"TextMeshProUGUI": {"m_text": text}})
+        if mesh_pro
+        else Part(name, _sized(160, 30), label(14, False)),
+        "button": Part(
+            "Button", _sized(160, 30), {**_sliced("UISprite"), "Button": {}}, (Part(name, _FILLING, label(24, True)),)
+        ),
+        "toggle": Part(
+            "Toggle",
+            _sized(160, 20),
+            {"Toggle": {"m_IsOn": True}},
+            (_TOGGLE_BOX, Part("Label", _between([0, 0], [1, 1], [-28, -3], [9, -0.5]), label(14, False))),
+            {"m_TargetGraphic": "Background", "graphic": "Checkmark"},
+        ),
+        "slider": Part(
+            "Slider",
+            _sized(160, 20),
+            {"Slider": {}},
+            _SLIDER_PARTS,
+            {"m_TargetGraphic": "Handle", "m_FillRect": "Fill", "m_HandleRect": "Handle"},
+        ),
+        "horizontal_layout": Part("Horizontal Layout", {}, {"HorizontalLayoutGroup": {}}),
+        "vertical_layout": Part("Vertical Layout", {}, {"VerticalLayoutGroup": {}}),
+        "grid_layout": Part("Grid Layout", {}, {"GridLayoutGroup": {}}),
+    }
