@@ -10,6 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 import benchmarks
+from scenewright.cli import collect_garbage_seldom
 
 
 def main() -> int:
@@ -21,6 +22,7 @@ def main() -> int:
         if not any(name in topic for topic in topics):
             parser.error(f"no topic matches {name!r}; there are {', '.join(topics)}")
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    collect_garbage_seldom()  # As every scenewright process does.
     missed = 0
     for topic in (topic for topic in topics if not names or any(name in topic for name in names)):
         module = import_module(f"benchmarks.{topic}")

@@ -7,12 +7,15 @@ import re
 import statistics
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from tests.clients import COMMAND
 from tests.corpus import copy_of
@@ -62,6 +65,28 @@ def corpus_copy(name: str, folder: Path) -> Path:
     if not os.environ.get("SCENEWRIGHT_CORPUS"):
         sys.exit("This topic needs SCENEWRIGHT_CORPUS, the folder of real projects.")
     return copy_of(name, folder)
+
+
+class PeakMemory:
+    """How far a process's resident memory rose during the `with` block, sampled every 5 ms."""
+
+    def __init__(self, process: psutil.Process) -> None:
+        self._process = process
+        self._done = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, args=[process.memory_info().rss])
+        self.growth = 0
+
+    def _watch(self, idle: int) -> None:
+        while not self._done.wait(0.005):
+            self.growth = max(self.growth, self._process.memory_info().rss - idle)
+
+    def __enter__(self) -> "PeakMemory":
+        self._watcher.start()
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self._done.set()
+        self._watcher.join()
 
 
 class Session:

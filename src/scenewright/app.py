@@ -26,6 +26,6 @@ def open_project(folder: str | PathLike[str] = ".", options: Options | None = No
             "or the one with the .sbproj file."
         )
     root, engine = max(found, key=lambda candidate: len(candidate[0].parts))
-    toolsets = [import_module(f"scenewright.tools.{name}") for name in TOOLSETS]
+    toolsets = (import_module(f"scenewright.tools.{name}") for name in TOOLSETS)
     store = Store(root, engine.layout(root))
     return Editor(Dispatcher(Project(store, engine.open_engine, options or Options(), toolsets, Editor)))

@@ -1,5 +1,6 @@
 """The `scenewright` command. Each command imports what it needs only when it runs, so that all of them start fast."""
 
+import gc
 import io
 import sys
 
@@ -24,7 +25,13 @@ def scenewright() -> None:
     """
 
 
+def collect_garbage_seldom() -> None:
+    """What is imported and parsed lives long. By default Python would go through it again and again as it grows."""
+    gc.set_threshold(500_000, 20, 20)
+
+
 def main() -> None:
+    collect_garbage_seldom()
     for stream in (sys.stdout, sys.stderr):
         # On Windows a pipe gets the system's code page, which cannot hold most object names.
         if isinstance(stream, io.TextIOWrapper):

@@ -36,8 +36,6 @@ def call(
       scenewright call set_transform target=Door position=0,1,5 --allow-edits
       scenewright call undo --allow-edits
     """
-    # What is imported and parsed lives until the process ends, so looking for garbage among it only costs time.
-    gc.set_threshold(1_000_000)
     arguments = _json_arguments(as_json) | _pair_arguments(pairs)
     if out is not None and not out.parent.is_dir():
         raise InvalidArgument(f"--out names the folder {out.parent}, which does not exist.")

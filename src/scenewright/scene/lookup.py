@@ -42,7 +42,7 @@ def at_path(scene: Scene, path: str) -> list[str]:
     # A last slash is either decoration or stands before an object with no name.
     for spelling in dict.fromkeys((inner, re.sub(r"(?<!\\)/$", "", inner))):
         names = [step.replace("\\/", "/") for step in reversed(_SEPARATOR.split(spelling))]
-        if found := [id for id in scene.named(names[0]) if _has_lineage(scene, id, names)]:
+        if found := [id for id in scene.named(names[0], len(names)) if _has_lineage(scene, id, names)]:
             return found
     return []
 

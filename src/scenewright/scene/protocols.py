@@ -61,8 +61,11 @@ class Scene(Protocol):
     def owner(self, id: str) -> str | None:
         """The object that has this id or a component with it; None if the text is no id here."""
 
-    def named(self, name: str) -> Sequence[str]:
-        """Every object with exactly this name, without a walk of the scene each time."""
+    def named(self, name: str, depth: int | None = None) -> Sequence[str]:
+        """Every object with exactly this name, without a walk of the scene each time.
+
+        With a `depth` (the roots' is 1), those at any other may be left out.
+        """
 
     def components(self, id: str) -> Sequence[ComponentInfo]: ...
 

@@ -4,7 +4,7 @@ import os
 import posixpath
 import stat
 import time
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -98,6 +98,22 @@ class Disk:
             stamp = (*_signature(status), self._generations.get(path, 0))
         self._stamps[path] = stamp
         return stamp
+
+    def stamps_stand(self, stamps: Mapping[str, Hashable | None]) -> bool:
+        prefix, generations = self.root + os.sep, self._generations
+        for path, stamp in stamps.items():
+            if stamp is None or path in self._stamps or path in self._read_young:
+                if self.stamp(path) != stamp:
+                    return False
+                continue
+            # The same file as before needs no check of where its path leads, which is most of what `stamp` does.
+            try:
+                if (*_signature(os.stat(prefix + path)), generations.get(path, 0)) != stamp:
+                    return False
+            except OSError:
+                return False
+            self._stamps[path] = stamp
+        return True
 
     def restamp(self, path: str) -> None:
         """Give a file a new stamp though its timestamps stand, so that whatever was derived from it is dropped."""

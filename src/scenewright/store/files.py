@@ -1,6 +1,6 @@
 """How engines see a project's files. Every path is relative to the project's root, with forward slashes."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, TypeVar
@@ -85,6 +85,9 @@ class Files(Protocol):
 
     def stamp(self, path: str) -> Hashable | None:
         """A value that changes when the file does; None if there is no such file. One stat an epoch."""
+
+    def stamps_stand(self, stamps: Mapping[str, Hashable | None]) -> bool:
+        """Whether these files all still have these stamps. For hundreds of them, quicker than `stamp`."""
 
     def is_folder(self, path: str) -> bool: ...
 

@@ -1,7 +1,7 @@
 """A project's files, as calls read and change them."""
 
 import os
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -90,6 +90,11 @@ class Store:
         if self._running and (dirty := self._running.overlay.files.get(path)):
             return ("unsaved", self._epoch, dirty.version) if dirty.now else None
         return self._disk.stamp(path)
+
+    def stamps_stand(self, stamps: Mapping[str, Hashable | None]) -> bool:
+        if self._running and not stamps.keys().isdisjoint(self._running.overlay.files):
+            return all(self.stamp(path) == stamp for path, stamp in stamps.items())
+        return self._disk.stamps_stand(stamps)
 
     def is_folder(self, path: str) -> bool:
         return self._view.is_folder(path)

@@ -32,12 +32,14 @@ class Registry:
         self._types = types
         self._is_offered = is_offered
         self._reporter = reporter
-        self._built_in = {fold(tool.name): tool for module in modules for tool in tools_in(module, types)}
+        self._unread = iter(modules)
+        self._built_in: dict[str, Tool] = {}
         self._tools = self._built_in
         self._loader: Loader | None = None
         self._index: Index | None = None
         self._listeners: list[Callable[[], None]] = []
         self._lock = threading.RLock()
+        self._reading = threading.Lock()
 
     def refresh(self) -> bool:
         """Catch up with the project's tool files, and say whether the tools changed. Listing and finding do this."""
@@ -47,7 +49,7 @@ class Registry:
                     return False
                 from scenewright.toolkit.loader import Loader
 
-                self._loader = Loader(self.folder, self._types, self._built_in, self._reporter)
+                self._loader = Loader(self.folder, self._types, self._every_built_in(), self._reporter)
             if not self._loader.refresh():
                 return False
             before, self._tools = self._tools, self._built_in | self._loader.tools
@@ -74,10 +76,26 @@ class Registry:
 
     def built_in(self, name: str) -> Tool | None:
         """No project tool can take a built-in's name, so this never has to look at the disk."""
-        return self._built_in.get(fold(name))
+        name = fold(name)
+        while name not in self._built_in and self._read_toolset():
+            pass
+        return self._built_in.get(name)
+
+    def _read_toolset(self) -> bool:
+        """Toolsets are imported one by one, as far as a call needs them. False once none is left."""
+        with self._reading:
+            module = next(self._unread, None)
+            if module is not None:
+                self._built_in |= {fold(tool.name): tool for tool in tools_in(module, self._types)}
+            return module is not None
+
+    def _every_built_in(self) -> dict[str, Tool]:
+        while self._read_toolset():
+            pass
+        return self._built_in
 
     def find(self, name: str, *, refresh: bool = True) -> Tool:
-        if refresh and not self.built_in(name):
+        if not self.built_in(name) and refresh:
             self.refresh()
         if tool := self._tools.get(fold(name)):
             return tool
@@ -90,7 +108,8 @@ class Registry:
         return self._offered()
 
     def entry_points(self) -> list[Tool]:
-        return [tool for tool in self._built_in.values() if tool.toolset.name == ENTRY_TOOLSET]
+        self.built_in("call_tool")
+        return [tool for tool in list(self._built_in.values()) if tool.toolset.name == ENTRY_TOOLSET]
 
     def toolsets(self) -> dict[Toolset, list[Tool]]:
         """Files and classes that give the same name make one toolset, with the first description."""
@@ -122,4 +141,5 @@ class Registry:
             return self._index.search(query)
 
     def _offered(self) -> list[Tool]:
+        self._every_built_in()
         return [tool for tool in self._tools.values() if self._is_offered(tool)]

@@ -83,7 +83,7 @@ class SboxScene:
         node = self.tree.nodes.get(id.lower())
         return node.object.id if node else None
 
-    def named(self, name: str) -> Sequence[str]:
+    def named(self, name: str, depth: int | None = None) -> Sequence[str]:
         return self.tree.named(name)
 
     def components(self, id: str) -> Sequence[ComponentInfo]:

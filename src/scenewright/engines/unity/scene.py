@@ -42,7 +42,8 @@ class UnityScene:
         """`model` is the view of an imported model, to be read as if it were a prefab."""
         self.project = project
         self.path = path
-        self.view, self._used = (model, {}) if model else project.sources.expand(project.files.load(path, UnityFile))
+        self.view, used = (model, {}) if model else project.sources.expand(project.files.load(path, UnityFile))
+        self._footing = project.sources.footing(used)
         self.ids = Ids(self.view, project.index.guid_of(path) or path)
         self.references = SceneReferences(self)
         self._revision = self.view.file.revision
@@ -57,7 +58,7 @@ class UnityScene:
             file = files.load(self.path, UnityFile)
             is_same = file is self.view.file and file.revision == self._revision
             identity = self.project.index.guid_of(self.path) or self.path
-            if not (is_same and identity == self.ids.file_identity and self.project.sources.is_current(self._used)):
+            if not (is_same and identity == self.ids.file_identity and self.project.sources.stands(self._footing)):
                 return False
             self._version = files.version
         return True
@@ -157,8 +158,8 @@ class UnityScene:
         key = self.ids.key(id)
         return None if key is None else self.ids.of(self.view.owner(key))
 
-    def named(self, name: str) -> Sequence[str]:
-        return [self.ids.of(key) for key in self.ids.named(name)]
+    def named(self, name: str, depth: int | None = None) -> Sequence[str]:
+        return [self.ids.of(key) for key in self.ids.named(name, depth)]
 
     def components(self, id: str) -> Sequence[ComponentInfo]:
         return [self._component(key) for key in self.view.components(self.key(id))]
@@ -262,7 +263,7 @@ class UnityScene:
         siblings = view.children(above)
         last = len(siblings) - 1
         if above == before and siblings.index(key) == min(last, last if index is None else index):
-            return
+            return None
         self._check_move(key, above)
         placement.check_place(view, key, above, index)
         if above != before and (poses.is_rect(view, key) or poses.is_rect(view, above)):

@@ -1,6 +1,8 @@
 """The ids that tools see, and finding objects by id or name without a walk each time."""
 
+from collections.abc import Iterator
 from hashlib import blake2b
+from itertools import islice
 
 from scenewright.engines.unity.hierarchy.links import Key
 from scenewright.engines.unity.hierarchy.view import View
@@ -24,6 +26,7 @@ class Ids:
         self._keys: dict[str, Key] = {}
         self._knows_objects = self._knows_components = False
         self._named: dict[str, list[Key]] | None = None
+        self._lookups = 0
         self._refuse_too_deep()
 
     def of(self, key: Key) -> str:
@@ -42,11 +45,16 @@ class Ids:
         key = self._keys.get(id)
         return key if key is not None and self._view.exists(key) else None
 
-    def named(self, name: str) -> list[Key]:
+    def named(self, name: str, depth: int | None = None) -> list[Key]:
+        view = self._view
+        self._lookups += 1
         if self._named is None:
+            # A process that looks up one path, and then exits, has no use for an index.
+            if depth is not None and self._lookups == 1:
+                level = next(islice(_levels(view, None), depth - 1, None), [])
+                return [key for key in level if view.text(key, "m_Name") == name]
             self._named = {}
             self._learn(None, names=True)
-        view = self._view
         keys = dict.fromkeys(self._named.get(name, ()))
         return [key for key in keys if view.exists(key) and view.text(key, "m_Name") == name]
 
@@ -75,9 +83,11 @@ class Ids:
 
 def height(view: View, top: Key | None) -> int:
     """How many levels there are below an object, or in the scene."""
-    levels = 0
+    return sum(1 for _ in _levels(view, top))
+
+
+def _levels(view: View, top: Key | None) -> Iterator[list[Key]]:
     level = view.children(top)
     while level:
-        levels += 1
+        yield level
         level = [child for key in level for child in view.children(key)]
-    return levels

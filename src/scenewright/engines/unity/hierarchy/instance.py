@@ -22,6 +22,9 @@ ADDED_OBJECTS = "m_AddedGameObjects"
 _ENTRY = re.compile(
     r"\n    - target: \{fileID: (-?[0-9]{1,19})[^}]*\}\r?\n      propertyPath: '?([^\r\n']*)'?\r?\n      v"
 )
+_PLAIN_ENTRY = re.compile(
+    r"[^}]*\}\r?\n[^\n]*\n +value: ([\w-](?:[\w ().+-]*[\w)])?)\r?\n +objectReference: \{fileID: 0\}"
+)
 
 
 class Instance:
@@ -76,6 +79,8 @@ class Instance:
         if entry is None:
             return None
         if isinstance(entry, int):
+            if plain := _PLAIN_ENTRY.match(self.document.text, entry):
+                return Override(path, plain[1], reference())
             entry = self.document.entry_at(entry, 4)
         value, linked = entry.get("value"), entry.get("objectReference")
         return Override(path, value if isinstance(value, str) else "", linked if is_reference(linked) else reference())

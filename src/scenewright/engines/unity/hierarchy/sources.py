@@ -1,6 +1,8 @@
 """The project's prefabs by guid, each expanded once and kept until it, or one inside it, changes."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from scenewright.engines.unity.assets.index import AssetIndex
 from scenewright.engines.unity.hierarchy.instance import Instance
@@ -30,6 +32,11 @@ Used = dict[str, Source | Unavailable]
 """What each guid meant when a view was built."""
 
 
+class Footing(NamedTuple):
+    stamps: dict[str, Hashable | None]
+    unavailable: Used
+
+
 class Sources:
     def __init__(self, files: Files, index: AssetIndex, models: Models) -> None:
         self.models = models
@@ -52,6 +59,26 @@ class Sources:
 
     def is_current(self, used: Used) -> bool:
         return all(self.get(guid) == found for guid, found in used.items())
+
+    def footing(self, used: Used) -> Footing:
+        """All that these sources were made from, however deep, to tell at a glance that nothing has changed."""
+        footing = Footing({}, {})
+        pending = [used]
+        while pending:
+            for guid, found in pending.pop().items():
+                if isinstance(found, Unavailable):
+                    footing.unavailable[guid] = found
+                elif found.path not in footing.stamps:
+                    footing.stamps[found.path] = self._files.stamp(found.path)
+                    # A model's .meta says how it is imported. A prefab's has only its guid, which stays with the file.
+                    if found.path in self._expanded:
+                        pending.append(self._expanded[found.path][1])
+                    else:
+                        footing.stamps[f"{found.path}.meta"] = self._files.stamp(f"{found.path}.meta")
+        return footing
+
+    def stands(self, footing: Footing) -> bool:
+        return self._files.stamps_stand(footing.stamps) and self.is_current(footing.unavailable)
 
     def get(self, guid: str) -> Source | Unavailable:
         if self._checked_version != self._files.version:

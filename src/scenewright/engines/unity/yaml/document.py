@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from scenewright.engines.unity.yaml.data import Raw, is_reference
+from scenewright.engines.unity.yaml.data import Flow, Raw, is_reference
 from scenewright.engines.unity.yaml.parser import YamlError, parse_block, parse_entry
 from scenewright.engines.unity.yaml.splice import splice
 from scenewright.engines.unity.yaml.writer import Style
@@ -106,7 +106,12 @@ class Document:
             members = self._body.get(outer)
             return members.get(key) if isinstance(members, dict) else None
         start = self.text.find(f"\n    {key}:")
-        return None if start < 0 else self.entry_at(start + 5, 4)
+        if start < 0:
+            return None
+        if self.text.startswith(" []", end := start + len(key) + 6):
+            return []
+        link = _LINK.match(self.text, end)
+        return Flow(fileID=link[1]) if link else self.entry_at(start + 5, 4)
 
     def field_names(self) -> list[str]:
         return list(self._body) if self._body is not None else _FIELD_NAME.findall(self.text)

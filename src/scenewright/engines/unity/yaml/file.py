@@ -4,7 +4,7 @@ import random
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from scenewright.engines.unity.yaml.data import Raw
 from scenewright.engines.unity.yaml.document import (
@@ -39,6 +39,7 @@ class UnityFile:
         self._saved_revision = 0
         self._changed: dict[Document, None] = {}
         self._removed: set[int] = set()
+        self._is_rearranged = False
         self._style: Style | None = None
         self._is_sorted: bool | None = None
         text = unity_text(path, content)
@@ -95,6 +96,7 @@ class UnityFile:
         self.order.insert(self._place(document, after), document)
         self.documents[file_id] = document
         self._removed.discard(file_id)
+        self._is_rearranged = True
         self.change(document)
         return document
 
@@ -104,6 +106,7 @@ class UnityFile:
             self.order.remove(document)
             self._changed.pop(document, None)
         self._removed.update(file_ids)
+        self._is_rearranged = True
         self.revision += 1
         self.changed_at.update(dict.fromkeys(file_ids, self.revision))
 
@@ -126,13 +129,22 @@ class UnityFile:
     def to_bytes(self) -> bytes:
         if self.revision != self._saved_revision:
             self._check_links()
-            for document in self._changed:
-                document.render(self.style)
-            self._content = encode(self._text())
+            self._content = self._rendered()
             self._changed.clear()
             self._removed.clear()
             self._saved_revision = self.revision
         return self._content
+
+    def _rendered(self) -> bytes:
+        before = [encode(document.text) for document in islice(self._changed, 2)]
+        for document in self._changed:
+            document.render(self.style)
+        # The commonest edit changes one document, and then the rest need not be joined and encoded again.
+        if len(before) == 1 and not self._is_rearranged and (start := self._content.find(before[0])) >= 0:
+            old, (changed,) = memoryview(self._content), self._changed
+            return b"".join((old[:start], encode(changed.text), old[start + len(before[0]) :]))
+        self._is_rearranged = False
+        return encode(self._text())
 
     def _text(self) -> str:
         newline = self.style.newline
