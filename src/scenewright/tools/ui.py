@@ -22,7 +22,7 @@ def create_ui(
     properties: dict[str, Json] | None = None,
     legacy_text: bool = False,
 ) -> Keys:
-    """Create a UI element for a menu or HUD: a canvas, panel, image, text label, button, toggle, slider or layout.
+    """Create (add) a UI element of a menu or HUD: a button, canvas, panel, image, text, toggle, slider or layout.
 
     A canvas and an EventSystem are made if they are missing. Returns its id, its components' ids, labelId (the
     component with its text) and its rect. Wire a button with add_listener; get_game_object reads the rect again.

@@ -179,6 +179,16 @@ def test_a_plain_object_under_a_canvas_gets_a_rect_transform_and_stays_where_it_
     assert world(call, "Door") == before
 
 
+def test_a_rectangle_inside_an_instance_follows_its_overrides_and_its_prefab(call):
+    call("create_ui", kind="image", anchor="bottom-left", scene=UNITY.prefab)
+    assert rect(call, "Image") == (0, 0, 100, 100)
+    call("set_transform", target="Image", position="30,40,0")
+    assert rect(call, "Image") == (30, 40, 100, 100)
+    size = {"componentType": "RectTransform", "propertyName": "sizeDelta", "value": [7, 8]}
+    call("set_component_property", target="Image", scene=UNITY.prefab, **size)
+    assert rect(call, "Image") == (30, 40, 7, 8)
+
+
 def test_an_object_that_is_no_element_has_no_rect(call):
     assert "rect" not in call("get_game_object", target="Door", scene=UNITY.scene)
 

@@ -130,6 +130,12 @@ def test_a_signature_says_what_an_unread_method_takes(root, call):
     assert [each["mode"] for each in result["listeners"]] == ["dynamic", "void", "int", "float"]
 
 
+def test_an_asset_can_receive_a_call(root, call):
+    call("add_listener", target="Button", receiver=UNITY.prefab, method="SetActive", argument=True)
+    assert saved_calls(root)[0]["m_Target"] == {"fileID": "1000", "guid": "b2" * 16, "type": "3"}
+    assert call("remove_listener", target="Button", receiver=UNITY.prefab)["listeners"] == []
+
+
 def test_force_wires_a_method_that_is_yet_to_be_written(call):
     result = call("add_listener", target="Button", receiver="Game", receiverType="Menu", method="Later", force=True)
     assert (result["added"]["method"], result["methodChecked"]) == ("Later", False)
