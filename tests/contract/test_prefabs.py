@@ -264,3 +264,25 @@ def test_an_sbox_prefab_and_instance_have_the_keys_of_those_that_the_editor_wrot
     )
     assert ours["__Prefab"] == "big/level.prefab"
     assert list(ours["__PrefabIdToInstanceId"]) == re.findall(r'"__guid": "(.*?)"', json.dumps(prefab))
+
+
+def test_a_users_tool_places_applies_and_saves_through_the_handles(project):
+    (project.root / "McpTools").mkdir()
+    (project.root / "McpTools/street.py").write_text(f'''
+from scenewright import Editor, tool
+
+@tool
+def light_street(editor: Editor) -> str:
+    """Place a lamp."""
+    lamp = editor.scene.instantiate({project.paths.prefab!r}, "Camera", name="Post", position=(0, 1, 0))
+    box = lamp.children[0].component("BoxCollider")
+    box.update({{"isTrigger": True, "center": (1, 2, 3)}})
+    box.prefab_instance.apply(["isTrigger"])
+    asset, camera = lamp.parent.save_as_prefab("Assets")
+    return f"{{asset.path == camera.info.prefab}} {{camera.children[0].name}}"
+''')
+    with opened(project.root) as call:
+        assert call("light_street") == "True Post"
+    assert project.value("isTrigger", "/Lamp/Bulb", "BoxCollider") is True
+    assert numbers(project.value("center", "/Lamp/Bulb", "BoxCollider")) == [0, 0, 0]
+    assert numbers(project.value("center", "/Camera/Post/Bulb", "BoxCollider")) == [1, 2, 3]

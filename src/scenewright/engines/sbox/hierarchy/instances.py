@@ -139,6 +139,11 @@ class OldInstance(Instance):
             value = remapped(node.data[key], {id: prefab_id for prefab_id, id in self.ids.items()})
             put(self.saved, VARIABLES, {**self._values(), self._variable(node, key): value}, is_component=False)
 
+    def forget(self, node: Node, key: str) -> None:
+        """Stop setting a property."""
+        holder, name = (self.saved, key) if node is self.root else (self._values(), self._variable(node, key) or "")
+        holder.pop(name, None)
+
     def saved_values(self) -> list[tuple[Data, str]]:
         return [(self.saved, VARIABLES)] if self._values() else []
 

@@ -153,7 +153,11 @@ class SboxPrefabs:
 
 
 def _changed(old: Node, new: Node) -> NewIds:
-    pairs = zip(old.subtree(), new.subtree(), strict=True)
+    pairs = [(old, new)]
+    for before, after in pairs:
+        # An instance that was added to one of the same prefab follows what is applied, and may no longer line up.
+        for lists in ((before.components, after.components), (before.children, after.children)):
+            pairs += zip(*lists, strict=True) if len(lists[0]) == len(lists[1]) else ()
     return {before.id: after.id for before, after in pairs if before.id != after.id}
 
 

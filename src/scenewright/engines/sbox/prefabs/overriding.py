@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from scenewright.engines.sbox import removal
 from scenewright.engines.sbox.hierarchy.ids import remapped
-from scenewright.engines.sbox.hierarchy.instances import PATCH, Instance, PatchedInstance
+from scenewright.engines.sbox.hierarchy.instances import PATCH, Instance, OldInstance, PatchedInstance
 from scenewright.engines.sbox.hierarchy.nodes import Node
 from scenewright.engines.sbox.hierarchy.patches import entries, id_in
 from scenewright.engines.sbox.hierarchy.tree import Tree
 from scenewright.engines.sbox.jsontext.spelling import same
-from scenewright.engines.sbox.prefabs.saving import properties_of
+from scenewright.engines.sbox.prefabs.saving import properties_of, value_of
 from scenewright.engines.sbox.project import Project
 from scenewright.engines.sbox.structure import Structure
 from scenewright.scene.abilities.prefabs import Differences, Override, OverrideKind
@@ -62,7 +62,7 @@ def _properties(instance: Instance, node: Node, twin: Node) -> Iterator[Override
         is_placement = node is instance.root and key in _PLACEMENT
         # An old-style instance saves all of its root's properties, changed or not.
         is_always_saved = is_placement or not isinstance(instance, PatchedInstance)
-        if is_always_saved and (key not in twin.data or same(node.data[key], remapped(twin.data[key], instance.ids))):
+        if is_always_saved and same(node.data[key], remapped(value_of(twin, key), instance.ids)):
             continue
         yield Override("property", node.id, node.object.id, node.type, key, (), is_placement, twin.id, twin.id)
 
@@ -85,7 +85,11 @@ def revert(project: Project, tree: Tree, instance: Instance, overrides: Sequence
     for each in (each for each in overrides if each.kind == "property"):
         node = tree[each.id]
         assert node.source is not None
-        tree.set(node, each.property, remapped(node.source.data.get(each.property), instance.ids))
+        instance.require(node, each.property)
+        value = value_of(node.source, each.property)
+        tree.set(node, each.property, remapped(value, instance.ids), value)
+        if each.property not in node.source.data and isinstance(instance, OldInstance):
+            instance.forget(node, each.property)
     tree.file.settle()
     if restored and instance.prefab_root is not None:
         tops = (node for node in instance.prefab_root.subtree() if node.id in restored)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from scenewright.engines.sbox.assets import AssetPaths
+from scenewright.engines.sbox.fields import catalogue
 from scenewright.engines.sbox.hierarchy import patches
 from scenewright.engines.sbox.hierarchy.copying import copy_instance
 from scenewright.engines.sbox.hierarchy.ids import new_id, remapped, without_links
@@ -21,6 +22,12 @@ _NO_PROPERTIES = ("__guid", "__type", "__version")
 def properties_of(node: Node) -> Data:
     skipped = _NO_PROPERTIES if node.is_component else (*_NO_PROPERTIES, *NOT_INHERITED)
     return {key: value for key, value in node.data.items() if key not in skipped}
+
+
+def value_of(node: Node, key: str) -> Json:
+    """An object with no version leaves out what has its default."""
+    declared = None if node.is_component else catalogue.members_of("ObjectProperties").get(key)
+    return node.data.get(key, declared.default if declared else None)
 
 
 def instance_data(id: str, version: int, reference: str, ids: Mapping[str, str], **lists: list[Data]) -> Data:
@@ -120,7 +127,7 @@ class Saver:
                 {"Target": patches.identifier(twin.id, twin.is_component), "Property": key, "Value": value}
                 for node, twin in twins.items()
                 for key, value in remapped(properties_of(node), prefab_ids).items()
-                if key not in twin.data or not same(value, twin.data[key])
+                if (twin.is_component and key not in twin.data) or not same(value, value_of(twin, key))
             ],
             MovedObjects=[patches.moved_entry(id, place) for id, place in kept.items() if place != layout[id]],
         )
