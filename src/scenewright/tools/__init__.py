@@ -12,6 +12,8 @@ TOOLSETS = [
     "asset",
     "script",
     "sprite",
+    "ui",
     "animation",
+    "animator",
     "view",
 ]

@@ -61,15 +61,14 @@ def hashes(body: Members) -> dict[Hashed, int]:
 
 def update(body: Members, before: dict[Hashed, int], version: Version) -> None:
     """Bring the bindings in step with the curves, which called for `before` until they were changed."""
-    if not (constant := part(body, CONSTANT)):
-        return
-    is_legacy = flag(body, "m_Legacy")
-    wanted = {} if is_legacy else hashes(body)
+    constant = part(body, CONSTANT)
     entries = items(constant, "genericBindings")
+    if not constant or (flag(body, "m_Legacy") and not entries):
+        return
+    wanted = hashes(body)
     saved = {hashed_of(entry): entry for entry in entries}
     # One that no curve accounts for is hashed in a way that is not known here, and stays.
-    strangers = [] if is_legacy else [each for each in saved if each not in before and each not in wanted]
-    if strangers:
+    if any(each not in before and each not in wanted for each in saved):
         order = [each for each in saved if each in wanted or each not in before]
         order += [each for each in wanted if each not in saved and each not in before]
     else:
@@ -77,7 +76,7 @@ def update(body: Members, before: dict[Hashed, int], version: Version) -> None:
     if set(order) != set(saved):
         like = entries[0] if entries else None
         constant["genericBindings"] = [saved.get(each) or _entry(each, wanted[each], version, like) for each in order]
-    keys = [] if is_legacy else [key for entry in items(body, REFERENCES) for key in items(entry, "curve")]
+    keys = [key for entry in items(body, REFERENCES) for key in items(entry, "curve")]
     constant["pptrCurveMapping"] = [clone(part(key, "value")) for key in keys]
 
 

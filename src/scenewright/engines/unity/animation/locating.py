@@ -1,6 +1,5 @@
 """Finding the document that a path means, and a place for a new one."""
 
-from itertools import count
 from pathlib import PurePosixPath
 
 from scenewright.engines.unity.animation.saved import Members
@@ -12,6 +11,7 @@ from scenewright.engines.unity.yaml.document import Document
 from scenewright.engines.unity.yaml.file import UnityFile
 from scenewright.engines.unity.yaml.writer import write_file
 from scenewright.errors import InvalidArgument, NotFound, closest, listing
+from scenewright.scene.prefab_paths import unused_path
 
 CLIP, CONTROLLER, OVERRIDE_CONTROLLER = 74, 91, 221
 _KINDS = {
@@ -78,14 +78,11 @@ def create(project: Project, kind: int, name: str, save_path: str | None, body: 
     stem = file_name[: -len(extension)]
     if not stem.strip() or stem.startswith("."):
         raise InvalidArgument(f"Unity would not import '{file_name}'. Give a name such as Door{extension}.")
-    folder = _as_on_disk(project, folder)
-    taken = {entry.name.casefold().removesuffix(".meta") for entry in files.entries(folder)}
-    numbered = (f"{stem} {number}" if number else stem for number in count())
-    free = next(each for each in numbered if f"{each}{extension}".casefold() not in taken)
-    path = f"{folder}/{free}{extension}"
-    if free != stem:
-        project.warn(f"{folder}/{file_name} exists already, so this one is {path}.")
-    content = write_file([(kind, main_id(kind), class_name, body | {"m_Name": free})], project.settings.style)
+    wanted = f"{_as_on_disk(project, folder)}/{stem}{extension}"
+    if (path := unused_path(files, wanted, " ")) != wanted:
+        project.warn(f"{wanted} exists already, so this one is {path}.")
+    body = body | {"m_Name": PurePosixPath(path).stem}
+    content = write_file([(kind, main_id(kind), class_name, body)], project.settings.style)
     create_asset(files, path, content, "NativeFormatImporter", mainObjectFileID=str(main_id(kind)))
     return path
 

@@ -9,7 +9,7 @@ from scenewright.engines.unity.animation.slots import EULER, POSITION, QUATERNIO
 from scenewright.engines.unity.field_types import FieldType
 from scenewright.engines.unity.fields.asset_references import ANYTHING
 from scenewright.engines.unity.project import Project
-from scenewright.engines.unity.scripts import ObjectClass, UnreadClass, is_a
+from scenewright.engines.unity.scripts import ObjectClass, is_a, is_open
 from scenewright.engines.unity.yaml.document import MONO_BEHAVIOUR, RECT_TRANSFORM, TRANSFORMS, Document
 from scenewright.errors import InvalidArgument, NotFound, listing, suggest
 from scenewright.scene.abilities.animation import Binding
@@ -78,8 +78,16 @@ class Names:
         stand_in.body = {"m_Script": slot.script_reference}
         return self._project.scripts.class_of(stand_in)
 
+    def _find(self, type: str) -> ObjectClass:
+        try:
+            return self._project.scripts.find(type)
+        except NotFound:
+            # The classes that every object has are not among those that can be added.
+            choices = ["Transform", "GameObject", *self._project.scripts.names()]
+            raise NotFound(f"Type '{type}' not found.{suggest(type, choices)}") from None
+
     def _target(self, path: str, known: ObjectClass | None, binding: Binding) -> Target:
-        known = known or self._project.scripts.find(binding.type)
+        known = known or self._find(binding.type)
         if not is_a(known, "Component") and known.name != "GameObject":
             raise InvalidArgument(f"A {known.name} is not a component. Give a type such as Transform or GameObject.")
         script = known.template(self._project.settings.version).get("m_Script") if known.script else None
@@ -95,7 +103,7 @@ class Names:
         except NotFound:
             if known.class_id == ANIMATOR:  # A curve may drive one of the controller's parameters.
                 return Target(slot, "number")
-            if isinstance(known, UnreadClass) or (known.script and known.why_not_addable):
+            if is_open(known):
                 self._project.warn(f"The fields of {known.name} are not known, so '{slot.attribute}' is not checked.")
                 return Target(slot, "unknown")
             raise
