@@ -17,6 +17,8 @@ _REST_OF_LINE = re.compile(r"[^\r\n]*")
 # Unity has no comments, and leaves `Button #4` unquoted. Only a `#` in the first column can be a person's remark.
 _TO_NEXT_LINE = re.compile(r"(?:(?:^#[^\n]*+|[ \t\r]*+)\n)++( *)|[ \t\r]*+\Z", re.M)
 _FLAT_FLOW = re.compile(r"\{((?:\w++: [\w.+-]++(?:,\s++|(?=\})))*+)\}")
+# Most lines: one word or a flat flow map, and then the indent of a line that follows at once.
+_SIMPLE_LINE = re.compile(r"(\w++): (?:([\w.+-]++)|\{((?:\w++: [\w.+-]++(?:, |(?=\})))++)\})()\r?\n( *+)(?=[\w-])")
 _FLOW_PLAIN = re.compile(r"(?:[^,\[\]{}:]++|:(?![\s,\]}]))*+")
 _SPACE = re.compile(r"\s*")
 _BREAKS = re.compile(r"(?<![ \t])[ \t]*+((?:\r?\n[ \t]*+)++)")
@@ -90,7 +92,12 @@ class _Parser:
         repeats: dict[str, int] = {}
         while self.column == column:
             start = self.position
-            key, value = self.entry(depth)
+            line = _SIMPLE_LINE.match(self.text, start)
+            if line and len(line[5]) <= column:
+                key, value = line[1], line[2] or _flat_flow(line[3])
+                self.end, self.position, self.column = line.start(4), line.end(), len(line[5])
+            else:
+                key, value = self.entry(depth)
             if key in parsed:
                 repeats[key] = repeats.get(key, 1) + 1
                 key = f"{key}{REPEAT_MARK}{repeats[key]}"
@@ -172,8 +179,7 @@ class _Parser:
     def flow(self, start: int, depth: int) -> tuple[Raw, int]:
         text = self.text
         if flat := _FLAT_FLOW.match(text, start):
-            words = flat[1].replace(",", " ").replace(":", " ").split()
-            return Flow(zip(words[::2], words[1::2], strict=True)), flat.end()
+            return _flat_flow(flat[1]), flat.end()
         first = text[start : start + 1]
         if first in ("{", "["):
             return self.flow_collection(start, depth + 1)
@@ -208,6 +214,11 @@ class _Parser:
         space = _SPACE.match(self.text, position)
         assert space is not None
         return space.end()
+
+
+def _flat_flow(members: str) -> Flow:
+    words = members.replace(",", " ").replace(":", " ").split()
+    return Flow(zip(words[::2], words[1::2], strict=True))
 
 
 def _unfold(breaks: re.Match[str]) -> str:
