@@ -61,7 +61,21 @@ def without_png_metadata(data: bytes) -> bytes:
     return bytes(kept)
 
 
+def without_annotations(data: bytes) -> bytes:
+    """A PNG without the chunks that hold no pixels. Pillow refuses one whose checksum is wrong, and engines do not."""
+    if not data.startswith(b"\x89PNG"):
+        return data
+    parts, at = [data[:8]], 8
+    while at + 8 <= len(data) and (kind := data[at + 4 : at + 8]) != b"IDAT":
+        end = at + 12 + int.from_bytes(data[at : at + 4])
+        if kind in (b"IHDR", b"PLTE", b"tRNS"):
+            parts.append(data[at:end])
+        at = end
+    return b"".join([*parts, data[at:]])
+
+
 def _by_pillow(data: bytes) -> ImageHeader:
+    data = without_annotations(data)
     data = without_png_metadata(data)
     for opener in _PILLOW_FORMATS:
         try:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image, TiffImagePlugin
 
 from scenewright.formats.faults import Corrupt, Unsupported, reading
-from scenewright.formats.image import read_image_header
+from scenewright.formats.image import read_image_header, without_annotations
 
 _MOST_PIXELS = 8192 * 8192
 _EXTRA_SAMPLES, _UNASSOCIATED_ALPHA = 338, 2
@@ -33,7 +33,7 @@ def read_pixels(data: bytes, name: str, longest: int) -> NDArray[np.uint8]:
 
 
 def _by_pillow(data: bytes, format: str) -> Image.Image:
-    image = Image.open(BytesIO(data), formats=[format])
+    image = Image.open(BytesIO(without_annotations(data)), formats=[format])
     if isinstance(image, TiffImagePlugin.TiffImageFile) and image.tag_v2.get(_EXTRA_SAMPLES) == (0,):
         # Photoshop calls alpha an "unspecified" sample, which Pillow would drop.
         entry = struct.Struct("<HHIH" if data.startswith(b"II") else ">HHIH")
@@ -47,7 +47,7 @@ def _by_pillow(data: bytes, format: str) -> Image.Image:
 
 
 def _exr(data: bytes) -> Image.Image:
-    import OpenEXR
+    import OpenEXR  # type: ignore[import-not-found]
 
     channels = OpenEXR.File(BytesIO(data)).channels()
     light = np.atleast_3d((channels.get("RGBA") or channels.get("RGB") or next(iter(channels.values()))).pixels)

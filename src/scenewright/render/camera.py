@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from scenewright.render.items import Array
 
@@ -42,9 +43,10 @@ class Camera:
         """At the far plane and at the near one. Nearness, unlike distance, is linear across the screen."""
         return (1 / self.far, 1.001 / self.near) if self.height is None else (-min(self.far, 1e30), -self.near)
 
-    def points_at(self, x: Array, y: Array, nearness: Array, width: int, height: int) -> Array:
+    def points_at(self, x: ArrayLike, y: ArrayLike, nearness: ArrayLike, width: int, height: int) -> Array:
         """The world positions of pixels."""
         across, down = self.half_extent(width, height)
+        x, y, nearness = (np.asarray(each, float) for each in (x, y, nearness))
         distance = 1 / nearness if self.height is None else -nearness
         spread = distance if self.height is None else 1
         local = [(2 * x / width - 1) * across * spread, (1 - 2 * y / height) * down * spread, distance]

@@ -28,7 +28,7 @@ def require_numba() -> None:
 def kernel_folder() -> Path:
     """One for each state of the sources, since numba does not notice a change in a function that another calls."""
     numba = find_spec("numba")
-    sources = [*sorted(Path(__file__).with_name("kernels").glob("*.py")), Path(numba and numba.origin or __file__)]
+    sources = [*sorted(Path(__file__).with_name("kernels").glob("*.py")), Path((numba and numba.origin) or __file__)]
     state = repr([sys.version, *((str(source), source.stat().st_mtime_ns) for source in sources)])
     base = os.environ.get("NUMBA_CACHE_DIR") or cache_folder() / "kernels"
     return Path(base, hashlib.sha256(state.encode()).hexdigest()[:16])

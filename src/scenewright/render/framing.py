@@ -10,10 +10,12 @@ from scenewright.render.camera import Camera
 from scenewright.render.items import Array, Item
 
 _MARGIN = 1.08
-_BACKDROP = 4
-"""What is this many times larger than all smaller things together is ground or sky."""
-_STRAY = 5
-"""What is this many times further from the middle than most things has been parked out of the way."""
+_FEW = 0.08
+"""The share of the items, at each end of each axis, that do not mark out the heart of a scene."""
+_LEAST_HEART = 6
+"""In metres, so that one detailed prop is not taken for the level."""
+_LARGEST, _FURTHEST = 1.6, 0.8
+"""As multiples of the heart's size. Past these, an item is ground, sky or scenery, or is parked out of the way."""
 
 
 def subject(items: Sequence[Item], metre: float) -> Array:
@@ -23,22 +25,20 @@ def subject(items: Sequence[Item], metre: float) -> Array:
     if not len(corners):
         return corners_of(np.array([[-5.0] * 3, [5.0] * 3]) * metre)
     low, high = corners.min(axis=1), corners.max(axis=1)
-    sizes = np.linalg.norm(high - low, axis=1)
-    if len(corners) > 4:
-        centers = (low + high) / 2
-        distances = np.linalg.norm(centers - np.median(centers, axis=0), axis=1)
-        near = distances - sizes / 2 <= _STRAY * max(np.quantile(distances, 0.8, method="lower"), np.median(sizes))
-        corners, low, high, sizes = corners[near], low[near], high[near], sizes[near]
-    order = np.argsort(sizes, kind="stable")
-    spans = np.linalg.norm(np.maximum.accumulate(high[order]) - np.minimum.accumulate(low[order]), axis=1)
-    # A small thing or two beside many large ones is not the scene.
-    is_backdrop = (sizes[order][1:] > _BACKDROP * spans[:-1]) & (np.arange(1, len(order)) >= len(order) / 2)
-    if not (first := np.flatnonzero(is_backdrop & (spans[:-1] > 0))).size:
-        return corners.reshape(-1, 3)
-    kept = corners[order[: first[0] + 1]].reshape(-1, 3)
-    box = box_around(kept)
-    room = corners_of(box + np.array([[-0.25], [0.25]]) * (box[1] - box[0]).max())
-    return np.concatenate([kept, np.clip(room, *box_around(corners))])
+    sizes, few = np.linalg.norm(high - low, axis=1), int(len(corners) * _FEW)
+    # The largest never marks out the heart, however few there are.
+    usual = np.argsort(sizes, kind="stable")[: max(len(corners) - 1 - few, 1)]
+    heart = np.array([np.sort(low[usual], axis=0)[few], np.sort(high[usual], axis=0)[-1 - few]])
+    span = max(float(np.linalg.norm(heart[1] - heart[0])), _LEAST_HEART * metre)
+    distances = np.linalg.norm((low + high) / 2 - heart.mean(axis=0), axis=1)
+    is_huge = sizes > _LARGEST * span
+    kept = corners[~is_huge & (distances <= _FURTHEST * span)].reshape(-1, 3)
+    if not len(kept) or not is_huge.any():
+        return kept if len(kept) else corners.reshape(-1, 3)
+    # A little of the ground shows where things stand.
+    room = box_around(kept)
+    room += np.array([[-0.5], [0.5]]) * np.maximum(0, _LEAST_HEART * metre / 2 - (room[1] - room[0]))
+    return np.concatenate([kept, np.clip(corners_of(room), *box_around(np.concatenate([kept, *corners[is_huge]])))])
 
 
 def looking(forward: Array, engine_axes: Array) -> Array:
@@ -58,7 +58,7 @@ def framed(points: Array, axes: Array, aspect: float, field_of_view: float | Non
     middle = (low + high) / 2
     if field_of_view is None:
         height = max(high[1] - low[1], (high[0] - low[0]) / aspect, size / 100) * _MARGIN
-        return Camera(np.array([*middle[:2], low[2] - size]) @ axes, axes, height=height, near=-size * 1e3)
+        return Camera(np.array([*middle[:2], low[2] - size]) @ axes, axes, height=height, near=0)
     slopes = math.tan(math.radians(field_of_view) / 2) / _MARGIN * np.array([aspect, 1])
     # On each axis the two sides of the view close in until they touch a point.
     most, least = (seen[:, :2] - seen[:, 2:] * slopes).max(axis=0), (seen[:, :2] + seen[:, 2:] * slopes).min(axis=0)

@@ -72,7 +72,7 @@ def _pack_geometry(geometry: Geometry) -> Arrays:
         corners[..., :3] = geometry.normals
     if geometry.uvs is not None:
         corners[..., 3:] = geometry.uvs
-    flat = np.flatnonzero(~corners[..., :3].any(axis=2).all(axis=1))
+    flat = np.flatnonzero(np.any(np.abs(corners[..., :3]).sum(axis=2) == 0, axis=1))
     a, b, c = positions[triangles[flat].T].astype(float)
     faces = np.cross(b - a, c - a)
     corners[flat, :, :3] = (faces / (np.linalg.norm(faces, axis=1, keepdims=True) + 1e-60))[:, None]

@@ -1,5 +1,6 @@
 """Drawing a frame: find what each pixel shows, cast the sun's shadows on that, shade it, then blend over it."""
 
+import math
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -88,7 +89,8 @@ class Renderer:
         )
         if sun and sun.shadow > 0 and (view := sun_camera(camera, nearness, ids, sun.direction)):
             casters = solid[np.array([item.casts_shadow for item in items])[solid]]
-            frame = _with_shadows(frame, tables, casters, view, min(max(width, height, 512), 3072), sun.shadow)
+            shadow_size = min(max(math.isqrt(width * height), 512), 3072)
+            frame = _with_shadows(frame, tables, casters, view, shadow_size, sun.shadow)
 
         blended = _blending_order(items, np.flatnonzero(tables.has_blended).tolist(), distances.tolist())
         image, table = np.empty((height // scale, width // scale, 3), np.uint8), encoding(linear)
@@ -122,11 +124,11 @@ def _rasterize(frame: Frame, band: Band, order: NDArray[np.intp], *, blended: bo
 
 
 def _solids(
-    frame: Frame, order: NDArray[np.intp], camera: Camera, width: int, height: int
+    frame: Frame, order: NDArray[np.intp], camera: Camera, width: int, height: int, *, has_ids: bool = True
 ) -> tuple[NDArray[np.float32], NDArray[np.int32], NDArray[np.int32]]:
     """For each pixel, the nearest solid surface: its nearness, item and triangle."""
     nearness = np.empty((height, width), np.float32)
-    ids, triangle_ids = np.empty((height, width), np.int32), np.empty((height, width), np.int32)
+    ids, triangle_ids = np.empty((2, height, width * has_ids), np.int32)
 
     def fill(rows: slice) -> None:
         nearness[rows], ids[rows] = camera.nearness_range[0], -1
@@ -145,7 +147,7 @@ def _with_shadows(
     settings, projection = frame.settings.copy(), sun.projection(size, size)
     settings["near"], settings["nearest"] = 0, np.inf
     from_sun = frame._replace(settings=settings, items=tables.aim(projection, _handedness(sun), 0, size, size))
-    shadows = _solids(from_sun, casters, sun, size, size)[0]
+    shadows = _solids(from_sun, casters, sun, size, size, has_ids=False)[0]
     lit = frame.settings.copy()
     lit["shadow"], lit["to_shadow"], lit["shadow_texel"] = min(dark, 1), projection, sun.height / size
     return frame._replace(settings=lit, shadows=shadows)
@@ -171,7 +173,7 @@ def _aimed(tables: Tables, items: Sequence[Item], camera: Camera, width: int, he
 
 
 def _blending_order(items: Sequence[Item], blended: list[int], distances: list[float]) -> NDArray[np.intp]:
-    def rank(index: int) -> tuple[bool, tuple[int, ...], float]:
+    def rank(index: int) -> tuple[bool, tuple[float, ...], float]:
         item = items[index]
         return item.on_screen, item.order, 0 if item.on_screen else -round(distances[index], 4)
 
@@ -181,10 +183,11 @@ def _blending_order(items: Sequence[Item], blended: list[int], distances: list[f
 def _settings(environment: Environment, camera: Camera, sun: Light | None, width: int, height: int, scale: int) -> Rows:
     settings, linear = np.zeros(1, layout.SETTINGS), environment.linear
     settings["near"], settings["nearest"] = camera.near if camera.height is None else 0, camera.nearness_range[1]
-    settings["up"], settings["stripe"] = environment.up, 5 * scale
+    settings["up"], settings["stripe"] = environment.up, 3 * scale
     settings["sky"], settings["ambient"] = (
         decoded(astuple(each), linear) for each in (environment.sky, environment.ambient)
     )
+    settings["plain_sky"] = len(set(astuple(environment.sky))) == 1
     across, down = replace(camera, height=None).half_extent(width, height)
     settings["rays"] = camera.axes.T @ [[2 * across / width, 0, -across], [0, -2 * down / height, down], [0, 0, 1]]
     if sun:

@@ -20,7 +20,7 @@ def sun_camera(
     rows, columns = (step * each for each in np.nonzero(is_drawn[::step, ::step] >= 0))
     if not len(rows):
         return None
-    points = camera.points_at(columns + 0.5, rows + 0.5, nearness[rows, columns].astype(float), width, height)
+    points = camera.points_at(columns + 0.5, rows + 0.5, nearness[rows, columns], width, height)
     if camera.height is None:
         distances = np.linalg.norm(points - camera.position, axis=1)
         points = points[distances <= _REACH * np.median(distances)]

@@ -21,7 +21,7 @@ _BLENDINGS = {name: number for number, name in enumerate(get_args(Blending))}
 
 def decoded(colors: ArrayLike, linear: bool) -> Array:
     """From sRGB to the space in which light is added."""
-    values = np.clip(np.nan_to_num(np.asarray(colors, float)), 0, 1e4)
+    values: Array = np.clip(np.nan_to_num(np.asarray(colors, float)), 0, 1e4)
     return np.where(values <= 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4) if linear else values
 
 
@@ -113,7 +113,7 @@ def pixel_extents(corners: Array, projections: Array, near: Array | float, width
     is_hidden = np.any([side.all(axis=0) for side in outside], axis=0)
     w = np.where(is_behind, 1, w)
     x, y = x / w, y / w
-    extents = np.array([x.min(axis=0), y.min(axis=0), x.max(axis=0), y.max(axis=0)]) + [[0.49], [0.49], [0.51], [0.51]]
+    extents = np.array([x.min(axis=0) + 0.49, y.min(axis=0) + 0.49, x.max(axis=0) + 0.51, y.max(axis=0) + 0.51])
     extents[:, is_behind.any(axis=0)] = [[0], [0], [width], [height]]
     return np.asarray(np.clip(np.nan_to_num(extents), 0, [[width], [height]] * 2).astype(int) * ~is_hidden)
 

@@ -61,5 +61,5 @@ def lettering(lines: tuple[str, ...], align: float, font: bytes | None = None, b
         at = 0.05 * em + ((width - 0.1) * em - face.getlength(line)) * align, (number * _LINE + _ASCENT) * em
         pen.text(at, line, 255, face, "ls", stroke_width=em / 48 * bold)
     pixels = np.full((ink.height, ink.width, 4), 255, np.uint8)
-    pixels[..., 3] = ink
+    pixels[..., 3] = np.asarray(ink)
     return Lettering(Texture(pixels, repeats=False), width, height)

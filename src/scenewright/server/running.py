@@ -11,6 +11,7 @@ import uvicorn
 from anyio import to_thread
 
 from scenewright.editor.editor import Editor
+from scenewright.render.compiling import compile_in_background
 from scenewright.server.changes import ToolChanges
 from scenewright.server.guard import Guard
 from scenewright.server.protocol import AgentServer
@@ -19,6 +20,8 @@ from scenewright.server.service import Service
 
 _log = logging.getLogger(__name__)
 _LOOK_EVERY_SECONDS = 0.5
+_SETTLING_SECONDS = 2
+"""A client's first requests have the machine to themselves for this long."""
 
 
 @asynccontextmanager
@@ -32,10 +35,22 @@ async def serving(
         tasks.start_soon(_announce_changes, editor, changes)
         if editor.tools.folder is not None:
             tasks.start_soon(_watch_tools, editor)
+        tasks.start_soon(_compile_renderer)
         if listener is not None:
             tasks.start_soon(_serve_http, Routes(service, server), listener)
         yield server
         tasks.cancel_scope.cancel()
+
+
+async def _compile_renderer() -> None:
+    await anyio.sleep(_SETTLING_SECONDS)
+    if compiler := compile_in_background():
+        try:
+            while compiler.poll() is None:
+                await anyio.sleep(_LOOK_EVERY_SECONDS)
+        finally:
+            compiler.kill()
+            compiler.wait()
 
 
 async def _announce_changes(editor: Editor, changes: ToolChanges) -> None:

@@ -64,7 +64,7 @@ def viewport_screenshot(
     turn = None if rotation is None else editor.engine.space.to_rotation(_finite(rotation))
     viewpoint = Viewpoint(view, position, turn, field_of_view, orthographic_height)
     id = target.id if target else None
-    return _result(studio.viewport(editor.engine, editor.scene.raw, id, viewpoint, look, _pose(editor, how, target)))
+    return _result(studio.viewport(editor.scene.raw, id, viewpoint, look, _pose(editor, how, target)))
 
 
 @tool.read_only(needs=Drawing)
@@ -77,7 +77,7 @@ def camera_screenshot(editor: Editor, camera: GameObject | None = None, **how: U
         camera: The camera's object. Default the main camera.
     """
     look, id = _look(how), camera.id if camera else None
-    return _result(_studio(editor).through_camera(editor.engine, editor.scene.raw, id, look, _pose(editor, how, None)))
+    return _result(_studio(editor).through_camera(editor.scene.raw, id, look, _pose(editor, how, None)))
 
 
 @tool.read_only(needs=Drawing)
@@ -88,7 +88,7 @@ def pick(editor: Editor, x: int, y: int) -> dict[str, Json]:
         x: Pixels from the left.
         y: Pixels from the top.
     """
-    return _studio(editor).pick(editor.engine, x, y, lambda path: editor.scene_at(path).raw)
+    return _studio(editor).pick(x, y, lambda path: editor.scene_at(path).raw)
 
 
 @tool.read_only(needs=Drawing)
@@ -101,7 +101,7 @@ def asset_thumbnail(editor: Editor, path: Asset, width: int = 512, height: int =
         height: In pixels, up to 4096.
     """
     look = _look({"width": width, "height": height})
-    return _result(_studio(editor).thumbnail(editor.engine, path.path, look))
+    return _result(_studio(editor).thumbnail(path.path, look))
 
 
 @tool.read_only(needs=Drawing)

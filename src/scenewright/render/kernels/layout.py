@@ -52,6 +52,7 @@ SETTINGS = _record(
     to_shadow=("f8", (4, 4)),
     shadow_texel="f8",
     stripe="i8",
+    plain_sky="?",
 )
 
 
@@ -78,5 +79,6 @@ class Band(NamedTuple):
     top: int
     nearness: NDArray[np.float32]
     item: NDArray[np.int32]
+    """In a shadow map, this and `triangle` have no columns."""
     triangle: NDArray[np.int32]
     color: NDArray[np.float32]

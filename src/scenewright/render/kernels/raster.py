@@ -40,7 +40,7 @@ def _fill(frame: Frame, band: Band, index: int, triangle: int, blended: bool, a:
         b, c = c, b
     if b[1] < a[1]:
         a, b = b, a
-    nearest = frame.settings[0].nearest
+    nearest, has_ids = frame.settings[0].nearest, band.item.shape[1] > 0
     for y in range(top, bottom):
         middle = y + 0.5
         start, end = (a, b) if middle < b[1] else (b, c)
@@ -58,7 +58,8 @@ def _fill(frame: Frame, band: Band, index: int, triangle: int, blended: bool, a:
             column, nearness = unsigned(x), at_zero + x * across
             if band.nearness[row, column] < nearness <= nearest:
                 band.nearness[row, column] = nearness
-                band.item[row, column], band.triangle[row, column] = index, triangle
+                if has_ids:
+                    band.item[row, column], band.triangle[row, column] = index, triangle
 
 
 @inlined

@@ -113,12 +113,13 @@ def shade_span(
             if material.blending == CUTOUT:
                 if alpha >= material.cutoff:
                     band.nearness[row, column] = nearness
-                    band.item[row, column], band.triangle[row, column] = index, triangle
+                    if band.item.shape[1] > 0:
+                        band.item[row, column], band.triangle[row, column] = index, triangle
                 continue
             if alpha < 0.004:
                 continue
         if material.striped and (x + y) // settings.stripe % 2 == 0:
-            red, green, blue = red * 0.7, green * 0.7, blue * 0.7
+            red, green, blue = red * 0.78, green * 0.78, blue * 0.78
         if material.lit:
             normal = _weighted(weights, normal_a, normal_b, normal_c)
             turn = item.normals
@@ -157,11 +158,14 @@ def shade(frame: Frame, band: Band) -> None:
                     x += 1
                 shade_span(frame, band, index, triangle, band.top + row, start, x, index < 0)
                 continue
+            color = band.color[row, unsigned(start)]
+            if settings.plain_sky:
+                color[0], color[1], color[2] = _three(settings.sky[0])
+                continue
             pixel, rays = (start + 0.5, band.top + row + 0.5, 1.0), settings.rays
             ray = _dot(_three(rays[0]), pixel), _dot(_three(rays[1]), pixel), _dot(_three(rays[2]), pixel)
             rise = _dot(ray, _three(settings.up)) / math.sqrt(_dot(ray, ray))
             # The horizon's haze thins slowly upward and ends at once below.
-            color = band.color[row, start]
             color[0], color[1], color[2] = graded(settings.sky, 1 - (1 - rise) ** 6 if rise > 0 else max(rise * 20, -1))
 
 

@@ -4,7 +4,7 @@ A shape is in its object's frame of position and rotation. The object's scale is
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
 from scenewright.scene.protocols import Scene
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Box:
     center: Vector3
     size: Vector3
-    rotation: Rotation = Rotation()
+    rotation: Rotation = field(default_factory=Rotation)
 
 
 @dataclass(frozen=True, slots=True)

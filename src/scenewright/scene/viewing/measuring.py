@@ -78,7 +78,7 @@ def fit_collider(engine: Engine, target: GameObject, padding: float, type: str |
     scale = np.linalg.norm(world[:3, :3], axis=0)
     if not (scale > 1e-9).all():
         raise InvalidArgument(f"{target.path} has a scale of zero, so no collider can fit it. Set its scale first.")
-    box = exact_box(items, np.linalg.pinv(world))
+    box = exact_box(items, np.linalg.pinv(world).astype(float))
     middle, half = box.mean(axis=0), np.maximum((box[1] - box[0]) / 2 + padding / scale, 0)
     if np.count_nonzero(half) < 2:
         raise InvalidArgument(f"A padding of {padding:g} leaves nothing of {target.path}.")

@@ -15,7 +15,7 @@ from scenewright.store.files import Files
 
 T = TypeVar("T")
 S = TypeVar("S", bound="Sources")
-O = TypeVar("O")
+K = TypeVar("K")
 P = ParamSpec("P")
 
 _LONGEST_TEXTURE = 1024
@@ -62,7 +62,7 @@ class Sources:
         return self.files.load(path, parse)
 
 
-def kept_with(owner: O, make: Callable[[O], T]) -> T:
+def kept_with(owner: K, make: Callable[[K], T]) -> T:
     """One for each owner, made on first use and let go with it."""
     kept = vars(owner).setdefault("_kept_with", {})
     if make not in kept:

@@ -1,5 +1,6 @@
 """The editor's camera: the named views, and the light that it sees by."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,12 +10,12 @@ from scenewright.formats.model_space import pose_matrix
 from scenewright.render.bounds import box_around
 from scenewright.render.camera import Camera
 from scenewright.render.framing import framed, looking
-from scenewright.render.items import DAYLIGHT, Array, Environment, Gradient, Light
+from scenewright.render.items import Array, Item
 from scenewright.scene.abilities.drawing import Stage
+from scenewright.scene.viewing.measuring import is_flat
 from scenewright.values import Pose, Rotation, Vector3
 
 SHEET = ("iso", "top", "front", "side")
-BACKDROP = Gradient.flat((0.22, 0.23, 0.26))
 
 # Each as right, up and forward.
 _DIRECTIONS = {
@@ -25,7 +26,6 @@ _DIRECTIONS = {
     "facing": (-0.55, -0.4, -0.8),
 }
 _FIELD_OF_VIEW = 40
-_DIMMEST = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +38,9 @@ class Viewpoint:
     field_of_view: float | None = None
     orthographic_height: float | None = None
 
-    def camera(self, stage: Stage, points: Array, aspect: float, *, flat: bool) -> Camera:
+    def camera(self, stage: Stage, points: Array, aspect: float, usual: str) -> Camera:
         is_placed = self.position is not None or self.rotation is not None
-        view = self.view or ("front" if flat and not is_placed else "iso")
+        view = self.view or ("iso" if is_placed else usual)
         middle = box_around(points).mean(axis=0)
         if self.rotation is not None:
             axes = stage.axes @ pose_matrix(Pose(rotation=self.rotation.normalized))[:3, :3].T
@@ -69,14 +69,12 @@ class Viewpoint:
             raise InvalidArgument("view=all places its own four cameras. Leave out position and rotation, or view.")
 
 
-def working_light(stage: Stage, camera: Camera) -> tuple[list[Light], Environment]:
-    """The scene's own light, raised where it would be too dark to work by."""
-    lights, environment = stage.lights, stage.environment
-    if not any(light.kind == "directional" and light.intensity * max(light.color) > _DIMMEST for light in lights):
-        over_the_shoulder = np.array([0.45, -0.4, 0.6]) @ camera.axes - stage.axes[1] * 0.6
-        direction = over_the_shoulder / np.linalg.norm(over_the_shoulder)
-        strength = 0.35 if any(light.kind != "directional" for light in lights) else 0.7
-        lights = [*lights, Light("directional", (1, 1, 1), strength, camera.position, direction, shadow=0.6)]
-    if max(environment.ambient.level) < _DIMMEST:
-        environment = replace(environment, ambient=DAYLIGHT[environment.linear])
-    return lights, environment
+def usual_view(items: Sequence[Item], points: Array, axes: Array) -> str:
+    """Straight at a scene of sprites, whichever way they lie; else from above and aside."""
+    if not is_flat(items):
+        return "iso"
+    normals = np.nan_to_num(np.array([item.matrix[:3, 2] for item in items if item.flat])) @ axes.T
+    facing = int(np.bincount(np.abs(normals).argmax(axis=1)).argmax())
+    # Sprites that stand about on a solid ground are a 3D scene.
+    is_deep = np.ptp(points @ axes[2]) > 3 * np.ptp(points @ axes[1]) and not all(item.flat for item in items)
+    return ("side", "top", "iso" if is_deep else "front")[facing]

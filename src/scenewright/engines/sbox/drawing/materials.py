@@ -98,5 +98,5 @@ def _dev_material(name: str) -> Material:
 
 def _with_opacity(albedo: Texture | None, opacity: Texture) -> Texture:
     pixels = np.full_like(opacity.pixels, 255) if albedo is None else albedo.pixels.copy()
-    pixels[..., 3] = Image.fromarray(opacity.pixels[..., 0]).resize((pixels.shape[1], pixels.shape[0]))
+    pixels[..., 3] = np.asarray(Image.fromarray(opacity.pixels[..., 0]).resize((pixels.shape[1], pixels.shape[0])))
     return Texture(pixels)

@@ -134,8 +134,11 @@ def _add_scenery(stage: Stage, tree: Tree, scenery: Sequence[tuple[Node, Pose]])
         position, axes = np.array([*pose.position], float), _AXES @ pose_matrix(Pose(rotation=pose.rotation))[:3, :3].T
         if kind == "CameraComponent":
             stage.cameras.append(_camera(stage, tree, component, position, axes, has_sky))
-        elif data.get("__enabled") is False or kind == "SkyBox2D":
+        elif data.get("__enabled") is False:
             continue
+        elif kind == "SkyBox2D":
+            if "skybox_day" not in str(data.get("SkyMaterial") or "skybox_day"):
+                stage.gaps.append((component.object.id, Gap("skies", "A plain day sky stands in for the scene's own.")))
         elif kind == "AmbientLight":
             ambient += color(data.get("Color"), (0.5, 0.5, 0.5, 1))[:3]
         else:
@@ -152,7 +155,9 @@ def _light(kind: str, data: Data, position: Array, direction: Array) -> Light:
     strength = max(*channels, 1)
     rgb = channels[0] / strength, channels[1] / strength, channels[2] / strength
     if kind == "DirectionalLight":
-        return Light("directional", rgb, min(strength, 2), position, direction, shadow=data.get("Shadows") is not False)
+        return Light(
+            "directional", rgb, 1.3 * min(strength, 2), position, direction, shadow=data.get("Shadows") is not False
+        )
     cone = number(data.get("ConeInner"), 15), number(data.get("ConeOuter"), 45)
     reach = number(data.get("Radius"), 400 if kind == "PointLight" else 500)
     return Light(

@@ -7,8 +7,9 @@ import numpy as np
 from scenewright.engines.unity import poses
 from scenewright.engines.unity.drawing.library import Library, library_of
 from scenewright.engines.unity.drawing.meshes import mesh_of
-from scenewright.engines.unity.drawing.saved import Fields, Parts, listed, matrix, member, vector
+from scenewright.engines.unity.drawing.saved import Address, Fields, Parts, listed, matrix, member, vector
 from scenewright.engines.unity.drawing.sprites import art_at
+from scenewright.engines.unity.drawing.terrain import terrain_at
 from scenewright.engines.unity.hierarchy.links import Key
 from scenewright.engines.unity.scene import UnityScene
 from scenewright.engines.unity.sprites.grid import HEXAGON, Grid
@@ -63,6 +64,9 @@ def _solid(library: Library, name: str, collider: Fields, parts: Parts, scale: A
         yield _capsule(
             center, axis, collider.number("m_Height", 1) * stretch[axis], radius * np.delete(stretch, axis).max()
         )
+    elif name == "TerrainCollider" and isinstance(data := collider.target("m_TerrainData"), Address):
+        ground = terrain_at(library, data)
+        yield Surface(ground.positions.astype(float), ground.triangles, convex=False)
     elif name != "MeshCollider":
         raise ToolError(f"The shape of a {name} is not read.")
     elif mesh := mesh_of(library, collider, parts):

@@ -9,12 +9,12 @@ from scenewright.engines.unity.drawing.labels import text_mesh_label
 from scenewright.engines.unity.drawing.library import Library
 from scenewright.engines.unity.drawing.materials import dressed
 from scenewright.engines.unity.drawing.meshes import mesh_of, primitive
-from scenewright.engines.unity.drawing.saved import Fields, Parts, listed, member, vector
+from scenewright.engines.unity.drawing.saved import Address, Fields, Parts, listed, member
 from scenewright.engines.unity.drawing.sorting import sorting_of
 from scenewright.engines.unity.drawing.sprites import art_at, flat_rectangle, whole_quad
+from scenewright.engines.unity.drawing.terrain import terrain_at
 from scenewright.engines.unity.drawing.tiles import tilemap_looks
 from scenewright.engines.unity.hierarchy.links import Key, Link
-from scenewright.engines.unity.yaml.numbers import number
 from scenewright.errors import ToolError
 from scenewright.formats.mesh import Mesh
 from scenewright.render.items import FLAT_STAND_IN, GHOST, STAND_IN, Array, Item, Material
@@ -24,6 +24,7 @@ IDENTITY = np.identity(4)
 
 _SHADOWS_ONLY, _TILED = 3, 2
 _UNSEEN = Material((0, 0, 0, 0), blending="blend")
+_BARE_GROUND = Material((0.5, 0.56, 0.42, 1), striped=True)
 _NOT_DRAWN = {
     **dict.fromkeys(("LineRenderer", "TrailRenderer"), "lines and trails"),
     "VisualEffect": "particle systems",
@@ -84,8 +85,9 @@ def _looks_of(library: Library, id: str, name: str, renderer: Fields, parts: Par
         yield from _sprite(library, id, renderer)
     elif name == "TilemapRenderer" and (tilemap := parts.first("Tilemap")):
         yield from tilemap_looks(library, id, tilemap, renderer)
-    elif name == "Terrain":
-        yield from _terrain(library, id, renderer)
+    elif name == "Terrain" and isinstance(data := renderer.target("m_TerrainData"), Address):
+        yield Item(terrain_at(library, data), (_BARE_GROUND,), IDENTITY, id)
+        yield Gap("terrains", "A terrain is drawn without its textures, trees and grass.")
     elif name == "ParticleSystemRenderer" and (system := parts.first("ParticleSystem")):
         yield Gap("particle systems")
         if system.number("playOnAwake") and system.number("looping"):
@@ -118,16 +120,6 @@ def _sprite(library: Library, id: str, renderer: Fields) -> Iterator[Item]:
             yield Item(
                 mesh, (art.paint(renderer.color("m_Color")),), flip, id, sorting_of(library, renderer), flat=True
             )
-
-
-def _terrain(library: Library, id: str, terrain: Fields) -> Iterator[Look]:
-    """A slab of its extent, where its data is text."""
-    if target := terrain.target("m_TerrainData"):
-        heights = library.document(target, "terrain").get("m_Heightmap")
-        steps = number(member(heights, "m_Resolution") or member(heights, "m_Width"), 2) - 1
-        size = vector(member(heights, "m_Scale"), 1, 1, 1) * [steps, 0, steps] + [0, 0.1, 0]
-        yield Gap("terrains")
-        yield Item(primitive("Cube"), (STAND_IN,), _box(size / 2 * [1, -1, 1], size), id)
 
 
 def _stand_in(id: str, name: str, renderer: Fields, parts: Parts, cause: str) -> Iterator[Look]:

@@ -1,7 +1,6 @@
 """The colour, texture, emission and transparency of Standard, URP, HDRP and imported materials."""
 
 from dataclasses import replace
-from os.path import commonprefix
 from pathlib import PurePosixPath
 
 from scenewright.engines.unity.assets.contents import MODELS, TEXTURES
@@ -119,9 +118,10 @@ def _saved(library: Library, values: Values) -> Dressing:
     name, base, albedo = values.shader.name or "", color(values.saved.get(tint)), texture(map)
     is_lost = bool(gaps)
     if not (values.builtin_shader or name.startswith(_STOCK)):
+        called = f"The shader {name}" if name else f"The shader of the material {values.body.get('m_Name')}"
         if not (tint or albedo):
-            return STAND_IN, (*gaps, Gap("custom shaders", f"The shader {name or 'of a material'} cannot be drawn."))
-        gaps.append(Gap("custom shaders", f"The shader {name or 'of a material'} is drawn by its colour and texture."))
+            return STAND_IN, (*gaps, Gap("custom shaders", f"{called} cannot be drawn."))
+        gaps.append(Gap("custom shaders", f"{called} is drawn by its colour and texture alone."))
     if is_lost:
         base = base[0] * 0.7, base[1] * 0.7, base[2] * 0.7, base[3]
     glow_map = (
@@ -193,7 +193,11 @@ def _embedded(library: Library, path: str, file_id: int) -> Dressing:
     wanted = next((PurePosixPath(each.file).stem.casefold() for each in uses), None)
     # Unity finds it by name, the nearest first, and goes without if there is none.
     found = (
-        max(_images_by_name(library).get(wanted, ()), key=lambda each: len(commonprefix([each, path])), default=None)
+        max(
+            _images_by_name(library).get(wanted, ()),
+            key=lambda each: len({*PurePosixPath(each).parents} & {*PurePosixPath(path).parents}),
+            default=None,
+        )
         if wanted
         else None
     )

@@ -62,7 +62,9 @@ def skinned(mesh: Mesh, bones: Array, own: Array) -> Mesh:
         blend[cluster.vertices] += cluster.weights[:, None, None] * (bone @ cluster.mesh_to_bone)
         total[cluster.vertices] += cluster.weights
     blend = np.where(total[:, None, None] > 0, blend / np.maximum(total, 1e-9)[:, None, None], own)
-    positions = np.nan_to_num(moved(mesh.positions[:, None].astype(float), blend)[:, 0]).astype(np.float32)
+    positions = np.nan_to_num(moved(mesh.positions[:, None].astype(float), blend.astype(float))[:, 0]).astype(
+        np.float32
+    )
     turns = blend[:, :3, :3].astype(np.float32)[mesh.triangles]
     normals = None if mesh.normals is None else np.einsum("tcij,tcj->tci", turns, mesh.normals)
     order = slice(None, None, -1 if np.linalg.det(blend[0, :3, :3]) < 0 else 1)

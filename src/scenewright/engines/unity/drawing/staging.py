@@ -59,6 +59,7 @@ class Stager:
         self._screen = (0, 0)
         self._was_wrapped = False
         self._sequence = count()
+        self._axis = sort_axis(library, scene.view)
 
     def stage(self, screen: tuple[int, int], shown: Key | None, posed: ClipValues, wrapper: Scene | None) -> Stage:
         self._forget_changed(screen)
@@ -163,9 +164,9 @@ class Stager:
         world = pose_matrix(poses.world_pose(scene.view, key)) if is_screen else above.world @ node.local
         if node.above is above and np.array_equal(world, node.below.world):
             return
-        below, axis = replace(above, world=world), sort_axis(self._library)
+        below, axis = replace(above, world=world), self._axis
         if group := parts.enabled("SortingGroup"):
-            below = replace(below, group=(*above.group, *sorting_of(self._library, group), -world[:3, 3] @ axis))
+            below = replace(below, group=(*above.group, *sorting_of(self._library, group), -float(world[:3, 3] @ axis)))
         node.items, found = [], node.looks
         for look in found:
             if isinstance(look, Item):
@@ -183,7 +184,7 @@ class Stager:
             found = [*found, *drawn]
         node.gaps = [(node.id, each) for each in found if isinstance(each, Gap)]
         light = parts.enabled("Light")
-        node.above, node.below, node.light = above, below, light and light_of(self._library, light, world)
+        node.above, node.below, node.light = above, below, light_of(self._library, light, world) if light else None
 
     def _skins(self, node: _Node, world_of: Callable[[Key], Array]) -> list[Item]:
         own = node.below.world
