@@ -97,6 +97,8 @@ class Classes:
         found = [name] if name in seen else _matching(name, list(seen))
         if len(found) > 1:
             raise InvalidArgument(f"'{name}' could mean {' or '.join(found)}. Use the full name.")
+        if not found and self.resource(name):
+            raise InvalidArgument(f"{name} is a GameResource, not a component. create_asset makes one.")
         if not found:
             short = (full.rpartition(".")[2] for full in self.names())
             raise NotFound(

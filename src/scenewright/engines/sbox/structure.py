@@ -85,6 +85,8 @@ class Structure:
                 companion = classes.companion(type, name)
             except NotFound:
                 self._project.warn(f"{type.name} requires a {name}, which is not known here. The engine will add it.")
+            except InvalidArgument as error:
+                raise InvalidArgument(f"{type.name} requires a {name}, so add one first. {error}") from None
             else:
                 added += self.add_component(node, companion, (*needed_by, type.name))
         data = new_component(type, generation(self._tree, node))

@@ -11,9 +11,20 @@ from scenewright.formats.csharp.symbols import ARRAY, NULLABLE, OTHER, Part, Sco
 from scenewright.formats.csharp.syntax import ArrayType, NamedType, NullableType, Type
 
 _SYSTEM_NAMES = {
-    "Boolean": "bool", "Byte": "byte", "SByte": "sbyte", "Char": "char", "String": "string", "Decimal": "decimal",
-    "Int16": "short", "UInt16": "ushort", "Int32": "int", "UInt32": "uint", "Int64": "long", "UInt64": "ulong",
-    "Single": "float", "Double": "double",
+    "Boolean": "bool",
+    "Byte": "byte",
+    "SByte": "sbyte",
+    "Char": "char",
+    "String": "string",
+    "Decimal": "decimal",
+    "Int16": "short",
+    "UInt16": "ushort",
+    "Int32": "int",
+    "UInt32": "uint",
+    "Int64": "long",
+    "UInt64": "ulong",
+    "Single": "float",
+    "Double": "double",
 }
 _KEYWORDS = frozenset({*_SYSTEM_NAMES.values(), "object", "void", "dynamic"})
 _INTERFACE = re.compile(r"I[A-Z][a-z]")

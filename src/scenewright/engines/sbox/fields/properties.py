@@ -56,6 +56,9 @@ class Properties:
         stated = _stated(value_type)
 
         def change(old: Json, declared: FieldType) -> Json:
+            is_partial = isinstance(value, Mapping) and len(value) < min(len(declared.axes), 3)
+            if is_partial and old is None and not declared.default_known:
+                raise InvalidArgument(f"{_NOT_EVALUATED} Give all of {', '.join(declared.axes)}.")
             return self.converter.save(value, *self._settle(old, declared, stated))
 
         may_add = self.is_open and stated is not None and stated.kind != "reference"

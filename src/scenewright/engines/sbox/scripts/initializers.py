@@ -17,12 +17,24 @@ NOT_KNOWN = object()
 
 _NAMED_VECTORS: dict[str, list[float]] = {
     **{f"Vector{size}.{name}": [one] * size for size in (2, 3, 4) for one, name in enumerate(("Zero", "One"))},
-    "Vector3.Forward": [1, 0, 0], "Vector3.Left": [0, 1, 0], "Vector3.Up": [0, 0, 1],
-    "Vector3.Backward": [-1, 0, 0], "Vector3.Right": [0, -1, 0], "Vector3.Down": [0, 0, -1],
-    "Rotation.Identity": [0, 0, 0, 1], "Angles.Zero": [0, 0, 0], "Color.Transparent": [0, 0, 0, 0],
-    "Color.White": [1, 1, 1, 1], "Color.Black": [0, 0, 0, 1], "Color.Gray": [0.5, 0.5, 0.5, 1],
-    "Color.Red": [1, 0, 0, 1], "Color.Green": [0, 1, 0, 1], "Color.Blue": [0, 0, 1, 1],
-    "Color.Yellow": [1, 1, 0, 1], "Color.Cyan": [0, 1, 1, 1], "Color.Magenta": [1, 0, 1, 1],
+    "Vector3.Forward": [1, 0, 0],
+    "Vector3.Left": [0, 1, 0],
+    "Vector3.Up": [0, 0, 1],
+    "Vector3.Backward": [-1, 0, 0],
+    "Vector3.Right": [0, -1, 0],
+    "Vector3.Down": [0, 0, -1],
+    "Rotation.Identity": [0, 0, 0, 1],
+    "Angles.Zero": [0, 0, 0],
+    "Color.Transparent": [0, 0, 0, 0],
+    "Color.White": [1, 1, 1, 1],
+    "Color.Black": [0, 0, 0, 1],
+    "Color.Gray": [0.5, 0.5, 0.5, 1],
+    "Color.Red": [1, 0, 0, 1],
+    "Color.Green": [0, 1, 0, 1],
+    "Color.Blue": [0, 0, 1, 1],
+    "Color.Yellow": [1, 1, 0, 1],
+    "Color.Cyan": [0, 1, 1, 1],
+    "Color.Magenta": [1, 0, 1, 1],
 }
 _LARGEST = 3.4e38
 

@@ -103,8 +103,13 @@ class Properties:
             return self._resize(property.removesuffix(".Array.size"), to_int(value), value_type)
         if value is None and (field := self.read(property)).value is None:
             return Change(field, field)
-        converter = Converter(self._context)
-        return self._change(property, value_type, lambda place: converter.convert(value, place.raw, place.declared))
+
+        def convert(place: _Place) -> Raw:
+            if place.gap and place.declared:
+                script_fields.refuse_partial(value, place.declared)
+            return Converter(self._context).convert(value, place.raw, place.declared)
+
+        return self._change(property, value_type, convert)
 
     def edit_list(
         self,

@@ -1,9 +1,15 @@
 """Where a script's code and a document that was saved from it differ."""
 
+from collections.abc import Mapping
+
+from scenewright.engines.unity.field_types import FieldType
+from scenewright.engines.unity.fields.showing import VECTORS
 from scenewright.engines.unity.scripts import ScriptClass
 from scenewright.engines.unity.scripts.managed import REGISTRY, ids_in, listed_ids
 from scenewright.engines.unity.yaml.data import Raw
 from scenewright.errors import InvalidArgument
+from scenewright.values import Json
+from scenewright.values.scalars import unwrap
 
 NOT_EVALUATED = "It is not saved yet, and its value in the script's code cannot be worked out without running that."
 NOT_TYPED = "It is not saved yet, and its type's source is not here. If Unity saves such fields, set it with valueType."
@@ -18,8 +24,15 @@ def present_names(known: ScriptClass, saved: list[str]) -> list[str]:
     return list(dict.fromkeys((*(renamed.get(key, key) for key in saved), *fields, *contents.untyped)))
 
 
+def refuse_partial(value: Json, type: FieldType) -> None:
+    """For a vector or colour whose present value is not known: the members left out would become zero."""
+    given = unwrap(value) if type.name in (*VECTORS, "Color") else None
+    if isinstance(given, Mapping) and given.keys() <= type.members.keys() and len(given) < min(len(type.members), 3):
+        raise InvalidArgument(f"{NOT_EVALUATED} Give all of {', '.join(type.members)}.")
+
+
 def refuse_dangling_ids(name: str, old: Raw, new: Raw, registry: Raw) -> None:
-    """A [SerializeReference] id that names no object makes Unity drop the component's data."""
+    """A [SerializeReference] id must name an object in the document."""
     if name == REGISTRY and listed_ids(new) != listed_ids(old):
         raise InvalidArgument("[SerializeReference] objects can be changed here, but not added or removed.")
     if name != REGISTRY and (strays := set(ids_in(new)) - set(ids_in(old)) - listed_ids(registry)):

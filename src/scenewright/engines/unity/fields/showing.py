@@ -12,6 +12,7 @@ from scenewright.values.scalars import json_number
 
 VECTORS = ("Vector2", "Vector3", "Vector4", "Quaternion", "Vector2Int", "Vector3Int")
 COLORS = ("Color", "Color32")
+_MOST_OPTIONS = 128  # KeyCode has over 300, and a few such fields would fill a result.
 
 
 def kind_of(raw: Raw, type: FieldType | None) -> FieldKind:
@@ -55,7 +56,8 @@ def _enum(value: int, type: FieldType) -> Json:
     index = -1 if name is None else options.index(name)
     if name is None and type.flags:
         name = ", ".join(name for name, bits in type.options.items() if bits > 0 and value & bits == bits) or None
-    return {"index": index, "name": name, "options": options, "value": json_number(value)}
+    listed = {"options": options} if len(options) <= _MOST_OPTIONS else {}
+    return {"index": index, "name": name, **listed, "value": json_number(value)}
 
 
 def _struct(members: dict[str, Json], type: FieldType) -> Json:
