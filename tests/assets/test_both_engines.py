@@ -193,6 +193,7 @@ def test_a_bad_target_is_refused_and_nothing_is_lost(project, tmp_path, tool, na
 def test_what_cannot_move_says_why(project):
     texture(project)
     assert "inside itself" in project.refuses("move_asset", path="Assets/Art", newPath="Assets/Art/Inner")
+    assert "only in case" in project.refuses("move_asset", path="Assets/Art", newPath="Assets/ART")
     assert "extension" in project.refuses("move_asset", path="Assets/Art/brick.png", newPath="Assets/brick.cs")
     assert "not an asset" in project.refuses("delete_asset", Forbidden, path="Assets", force=True)
     put(project.root, "Assets/Art/Tool.cs", "class Tool {}")

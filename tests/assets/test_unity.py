@@ -127,6 +127,8 @@ def test_import_settings_change_only_their_lines_of_the_meta(unity):
 
 def test_a_renamed_material_keeps_its_guid_and_takes_the_new_name(unity):
     meta = (unity.root / f"{unity.paths.material}.meta").read_bytes()
+    file = unity.root / unity.paths.material
+    file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
     unity.call("move_asset", path=unity.paths.material, newPath="Assets/Paint/Crimson.mat")
     assert (unity.root / "Assets/Paint/Crimson.mat.meta").read_bytes() == meta
     assert saved(unity.root / "Assets/Paint/Crimson.mat", "Material")["m_Name"] == "Crimson"

@@ -81,6 +81,8 @@ class MaterialProperties:
             if shader != folded(str(saved.get(key))) and value != before.value:
                 self._store(key, shader, BASIC_TYPES["string"])
             return Change(before, self.read(key))
+        if key not in saved and not key.isidentifier():
+            raise InvalidArgument(f"'{key}' cannot be a shader's name for a value. asset_read lists the names.")
         # A texture's slot holds a path or a constant colour, and may change from one to the other.
         is_path = isinstance(value, str) and re.search(r"\.[A-Za-z]\w*$", value) is not None
         wants_path = is_path or value is None or (isinstance(value, Mapping) and "path" in value)
@@ -114,6 +116,7 @@ class MaterialProperties:
     def _store(self, key: str, value: Json, type: FieldType) -> None:
         files = self._project.files
         text, spelt = files.read(self._path).decode(errors="surrogateescape"), _spelt(value, type)
+        spelt = spelt or _COMPLEX_DEFAULTS.get(key, "")  # A slot that is cleared shows the default texture.
         wanted = self._saved() | {key: spelt}
         token = spelt if key.startswith("F_") else f'"{_quotable(spelt)}"'
         line = re.compile(rf'^([ \t]*"?{re.escape(key)}"?[ \t]+)("[^"]*"|[^\s{{}}"]+)', re.M)

@@ -101,8 +101,9 @@ def _is_meant(project: Project, path: str) -> bool:
 
 def _target(project: Project, path: str, given: str) -> str:
     _refuse_fixed(project, path)
-    placed = project.assets.find_folder(given) or project.assets.place(given)
-    if given.endswith(("/", "\\")):
+    into = None if project.files.is_folder(path) else project.assets.find_folder(given)
+    placed = into or project.assets.place(given)
+    if not into and given.endswith(("/", "\\")):
         placed += f"/{PurePosixPath(path).name}"
     return free_path(project, destination(project.files, path, placed))
 

@@ -11,7 +11,7 @@ from scenewright.engines.unity.fields.properties import Properties
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.yaml.data import clone
 from scenewright.engines.unity.yaml.document import Document, file_id_of
-from scenewright.errors import NotFound, suggest
+from scenewright.errors import InvalidArgument, NotFound, suggest
 from scenewright.scene.properties import match_member, parse_property
 from scenewright.scene.records import Change, Field
 from scenewright.values import Json
@@ -61,6 +61,8 @@ class MaterialProperties:
 
     def _write_shader(self, value: Json) -> Change:
         before = self.sheet
+        if value in (None, "") and file_id_of(before.get("m_Shader")):
+            raise InvalidArgument("A material needs a shader. Give its name, such as Standard, or its path.")
         if isinstance(value, str) and value:
             found = find_shader(self._project, value)
             value = {"guid": found["guid"], "fileID": found["fileID"], "referenceType": found["type"]}

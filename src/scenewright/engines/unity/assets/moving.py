@@ -48,7 +48,7 @@ def copy(project: Project, path: str, given: str) -> str:
 
     def renewed(old: str, _new: str, content: bytes) -> bytes:
         own = guid_in(content) if old.endswith(META) else project.index.guid_of(old)
-        if own is None or not (old.endswith(META) or content.startswith(b"%YAML")):
+        if own is None or not (old.endswith(META) or b"%YAML" in content[:20]):
             return content
         new = guids.setdefault(old.removesuffix(META), uuid.uuid4().hex.encode())
         return re.sub(rb"(?<=guid: )(['\"]?)(?i:" + own.encode() + b")", rb"\g<1>" + new, content)
@@ -130,7 +130,7 @@ def _pairs(project: Project, path: str, new_path: str) -> list[tuple[str, str]]:
 def _rename_main_object(project: Project, path: str, new_path: str) -> None:
     """Unity warns of a material or ScriptableObject whose name is not its file's."""
     old, new = PurePosixPath(path).stem, PurePosixPath(new_path).stem
-    if old == new or project.files.stamp(new_path) is None or not project.files.read(new_path).startswith(b"%YAML"):
+    if old == new or project.files.stamp(new_path) is None or b"%YAML" not in project.files.read(new_path)[:20]:
         return
     try:
         main = next(iter(project.contents.objects(new_path)), None)
