@@ -7,13 +7,13 @@ from scenewright.engines.unity.assets.contents import MODELS
 from scenewright.engines.unity.assets.meta import create_asset
 from scenewright.engines.unity.fields.asset_references import AssetReferences
 from scenewright.engines.unity.project import Project
-from scenewright.engines.unity.yaml.document import Document
+from scenewright.engines.unity.yaml.document import ANIMATION_CLIP, Document
 from scenewright.engines.unity.yaml.file import UnityFile
 from scenewright.engines.unity.yaml.writer import write_file
 from scenewright.errors import InvalidArgument, NotFound, closest, listing
 from scenewright.scene.prefab_paths import unused_path
 
-CLIP, CONTROLLER, OVERRIDE_CONTROLLER = 74, 91, 221
+CLIP, CONTROLLER, OVERRIDE_CONTROLLER = ANIMATION_CLIP, 91, 221
 _KINDS = {
     CLIP: ("Animation clip", (CLIP,), (".anim",)),
     CONTROLLER: ("Animator controller", (CONTROLLER, OVERRIDE_CONTROLLER), (".controller", ".overridecontroller")),

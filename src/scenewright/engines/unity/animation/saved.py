@@ -68,7 +68,7 @@ def spelt(value: Raw | float) -> Raw:
 def put(members: Members, key: str, value: float) -> None:
     """Set a number, but leave the spelling of one that is the same already."""
     if key not in members or ((old := number(members, key)) != value and single(old) != single(value)):
-        members[key] = spell_float(value) if isinstance(value, float) else spelt(value)
+        members[key] = spelt(value)
 
 
 def new(name: str, version: Version, like: Members | None = None, **values: Raw | float) -> Members:

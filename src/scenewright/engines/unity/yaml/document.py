@@ -11,6 +11,7 @@ from scenewright.errors import BadFile
 
 GAME_OBJECT = 1
 TRANSFORM = 4
+ANIMATION_CLIP = 74
 MONO_BEHAVIOUR = 114
 RECT_TRANSFORM = 224
 PREFAB_INSTANCE = 1001
@@ -52,7 +53,7 @@ def references_in(value: Raw) -> Iterator[dict[str, Raw]]:
 class Document:
     """Change `body` only after `UnityFile.change`, which is what gets it written."""
 
-    __slots__ = ("_body", "class_id", "file_id", "path", "stripped", "text")
+    __slots__ = ("_body", "_keyframes", "class_id", "file_id", "path", "stripped", "text")
 
     def __init__(self, path: str, class_id: int, file_id: int, stripped: bool, text: str) -> None:
         self.path = path
@@ -62,6 +63,7 @@ class Document:
         self.text = text
         """From its header to the next one, as last saved."""
         self._body: dict[str, Raw] | None = None
+        self._keyframes: dict[str, Raw] | None = None
 
     @property
     def class_name(self) -> str:
@@ -137,7 +139,9 @@ class Document:
 
     def render(self, style: Style) -> None:
         """Bring `text` up to date with `body`."""
-        self.text = splice(self.text, self._body_start, {self.class_name: self.body}, style)
+        if self.class_id == ANIMATION_CLIP and self._keyframes is None:
+            self._keyframes = {}  # A clip is nearly all keys, and an edit changes few.
+        self.text = splice(self.text, self._body_start, {self.class_name: self.body}, style, self._keyframes)
 
     def _peek(self, key: str, pattern: re.Pattern[str]) -> re.Match[str] | None:
         start = self.text.find(f"\n  {key}:") if self._body is None else -1

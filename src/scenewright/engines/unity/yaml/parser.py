@@ -1,6 +1,7 @@
 """A parser for what Unity writes: block maps and lists, flow maps, and plain and quoted scalars."""
 
 import re
+from functools import cache
 
 from scenewright.engines.unity.yaml.data import REPEAT_MARK, Flow, Raw
 
@@ -43,9 +44,14 @@ class YamlError(ValueError):
         self.position = position
 
 
-def parse_block(text: str, start: int = 0, spans: dict[int, list[Span]] | None = None) -> dict[str, Raw]:
-    """The block map that fills `text` from `start`. `spans` gains each block container's entries, by its `id`."""
-    parser = _Parser(text, spans)
+def parse_block(
+    text: str, start: int = 0, spans: dict[int, list[Span]] | None = None, keyframes: dict[str, Raw] | None = None
+) -> dict[str, Raw]:
+    """The block map that fills `text` from `start`. `spans` gains each block container's entries, by its `id`.
+
+    `keyframes` remembers a curve's keys by their text. Those are shared, so not to be changed, and have no spans.
+    """
+    parser = _Parser(text, spans, keyframes)
     parser.begin(start)
     if parser.column < 0:
         return {}
@@ -65,10 +71,11 @@ def parse_entry(text: str, start: int, column: int) -> Raw:
 class _Parser:
     """Stands at the first character of something, and knows its column; at the end the column is -1."""
 
-    __slots__ = ("column", "end", "position", "spans", "text")
+    __slots__ = ("column", "end", "keyframes", "position", "spans", "text")
 
-    def __init__(self, text: str, spans: dict[int, list[Span]] | None) -> None:
+    def __init__(self, text: str, spans: dict[int, list[Span]] | None, keyframes: dict[str, Raw] | None = None) -> None:
         self.text = text
+        self.keyframes = keyframes
         self.spans = spans
         self.position = self.column = self.end = 0
 
@@ -113,7 +120,7 @@ class _Parser:
         spans = []
         while self.column == column and _DASH.match(self.text, self.position):
             start = self.position
-            parsed.append(self.item(depth))
+            parsed.append(self.item(depth) if self.keyframes is None else self.keyframe(self.keyframes, depth))
             spans.append((start, self.end))
         if self.spans is not None:
             self.spans[id(parsed)] = spans
@@ -138,6 +145,16 @@ class _Parser:
             self.position, self.column = dash.end(), self.column + len(dash[0])
             return self.block(depth)
         return self.value(dash.end(), depth, in_map=False)
+
+    def keyframe(self, known: dict[str, Raw], depth: int) -> Raw:
+        """An item, which is parsed only once if it is a curve's key."""
+        found = _keyframe_at(self.column).match(self.text, self.position)
+        if found is None:
+            return self.item(depth)
+        if (text := found[0]) not in known:
+            known[text] = parse_entry(text, 0, self.column)
+        self.next_line(found.end())
+        return known[text]
 
     def starts_block(self, position: int) -> bool:
         return bool(_DASH.match(self.text, position) or _KEY.match(self.text, position))
@@ -214,6 +231,16 @@ class _Parser:
         space = _SPACE.match(self.text, position)
         assert space is not None
         return space.end()
+
+
+@cache
+def _keyframe_at(column: int) -> re.Pattern[str]:
+    """A whole key of a curve, with one word or one flow map on each line."""
+    line = rf"\r?\n {{{column + 2}}}"
+    member = r"\w++: (?:[\w.+-]++|\{[\w.+:, -]++\})"
+    return re.compile(
+        rf"- serializedVersion: [0-9]{line}time: [\w.+-]++(?:{line}{member})++(?=\r?\n {{0,{column}}}[\w-])"
+    )
 
 
 def _flat_flow(members: str) -> Flow:

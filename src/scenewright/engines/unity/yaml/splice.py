@@ -9,10 +9,10 @@ from scenewright.engines.unity.yaml.writer import Style, is_block, write_block, 
 from scenewright.errors import ToolError
 
 
-def splice(text: str, start: int, wanted: dict[str, Raw], style: Style) -> str:
+def splice(text: str, start: int, wanted: dict[str, Raw], style: Style, keyframes: dict[str, Raw] | None = None) -> str:
     """`text` with the block map at `start` changed to hold `wanted`, checked by parsing it again."""
     spans: dict[int, list[Span]] = {}
-    saved = parse_block(text, start, spans)
+    saved = parse_block(text, start, spans, keyframes)
     if saved == wanted:
         return text
     if saved:
@@ -20,7 +20,7 @@ def splice(text: str, start: int, wanted: dict[str, Raw], style: Style) -> str:
         changed = text[: entries[0][0]] + _Splicer(text, spans, style).block(saved, wanted, 0) + text[entries[-1][1] :]
     else:
         changed = text + write_block(wanted, style)
-    if parse_block(changed, start) != wanted:
+    if parse_block(changed, start, None, keyframes) != wanted:
         raise ToolError("The edit would not read back as it was meant, so nothing was written. Please report this.")
     return changed
 
