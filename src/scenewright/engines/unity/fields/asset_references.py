@@ -1,6 +1,7 @@
 """References to assets: as reads show them, and from a path, `path#subAsset` or `builtin:Name`."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from scenewright.engines.unity import catalogue
@@ -19,6 +20,7 @@ BUILTIN = "builtin:"
 ANYTHING = "Object"
 
 
+@lru_cache(maxsize=256)
 def builtin(name: str, wanted: str = ANYTHING) -> BuiltinAsset:
     fitting = [each for each in catalogue.builtin_assets() if is_a(native_class(each.type), wanted)]
     for asset in fitting:

@@ -169,7 +169,13 @@ class View:
         return apply(value, (replace(each, reference=self._linked(each.reference)) for each in found if each))
 
     def text(self, key: Key, field: str) -> str:
-        value = self.get(key, field)
+        """A field that is one scalar. Listings ask this of every object, so it goes the short way where it can."""
+        if isinstance(key, int):
+            value = self.file.documents[key].get(field)
+        elif field in (instance := self.instances[key[0]]).overrides.get(key[1], ()):
+            value = self.get(key, field)
+        else:
+            value = instance.source.get(key[1], field)
         return value if isinstance(value, str) else ""
 
     def root_order(self, key: Key) -> int | None:
