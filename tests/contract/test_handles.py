@@ -9,11 +9,11 @@ from tests.contract.edits import numbers
 
 PROPERTIES = "edit_list exists field fields reference set update"
 PUBLIC = {
-    SceneHandle: "create find find_all name path raw roots set_setting",
+    SceneHandle: "create find find_all instantiate name path raw roots set_setting",
     GameObject: f"""{PROPERTIES} active active_in_hierarchy add_component angles children component components delete
         descendants duplicate info local_position local_rotation move_to name parent path position rotation scale
-        set_transform tags""",
-    Component: f"{PROPERTIES} enabled game_object info remove type",
+        prefab_instance save_as_prefab set_transform tags""",
+    Component: f"{PROPERTIES} enabled game_object info prefab_instance remove type",
     Assets: "create find_all get paths raw",
     Asset: "copy delete dependencies edit_list field fields guid move name part path reference references set "
     "sub_assets type update",
