@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import settings
 
@@ -5,13 +7,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    # All tests and their servers share the renderer's kernels, so that they are compiled once.
+    os.environ["NUMBA_CACHE_DIR"] = str(config.rootpath / ".pytest_cache/kernels")
+
+
 @pytest.fixture(scope="session", autouse=True)
-def user_home(tmp_path_factory, pytestconfig):
+def user_home(tmp_path_factory):
     """Keep caches and settings out of the real user's folders."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SCENEWRIGHT_HOME", str(tmp_path_factory.mktemp("home")))
-        # But for the renderer's kernels, which all tests and servers share so that they are compiled once.
-        patch.setenv("NUMBA_CACHE_DIR", str(pytestconfig.rootpath / ".pytest_cache/kernels"))
         yield
 
 

@@ -220,4 +220,6 @@ def test_the_demo_edits_undoes_calls_a_saved_tool_and_can_go_on_serving(tmp_path
     assert re.search(r"-  speed: 1.5\s+\+  speed: 4\s", shown)
     assert re.search(r"\+ +propertyPath: m_Mass\s+\+ +value: 25\s", shown)
     assert "byte for byte" in shown
+    before, after = (next(tmp_path.glob(f"*/{name}.png")).read_bytes() for name in ("before", "after"))
+    assert before.startswith(b"\x89PNG") and after != before
     assert "4 crates weigh 110 kg." in shown

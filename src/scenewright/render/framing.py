@@ -14,6 +14,8 @@ _FEW = 0.08
 """The share of the items, at each end of each axis, that do not mark out the heart of a scene."""
 _LEAST_HEART = 6
 """In metres, so that one detailed prop is not taken for the level."""
+_ALL_FITS = 3.5
+"""A scene that is at most this many times as large as its heart is shown whole."""
 _LARGEST, _FURTHEST = 1.6, 0.8
 """As multiples of the heart's size. Past these, an item is ground, sky or scenery, or is parked out of the way."""
 
@@ -21,7 +23,8 @@ _LARGEST, _FURTHEST = 1.6, 0.8
 def subject(items: Sequence[Item], metre: float) -> Array:
     """The corners of the items that make the scene, without a huge ground, a sky dome or a far-off stray."""
     corners = world_corners(items)
-    corners = corners[(np.abs(corners) < 1e12).all(axis=(1, 2))]
+    is_sound = (np.abs(corners) < 1e12).all(axis=(1, 2))
+    corners = corners[is_sound]
     if not len(corners):
         return corners_of(np.array([[-5.0] * 3, [5.0] * 3]) * metre)
     low, high = corners.min(axis=1), corners.max(axis=1)
@@ -31,14 +34,23 @@ def subject(items: Sequence[Item], metre: float) -> Array:
     heart = np.array([np.sort(low[usual], axis=0)[few], np.sort(high[usual], axis=0)[-1 - few]])
     span = max(float(np.linalg.norm(heart[1] - heart[0])), _LEAST_HEART * metre)
     distances = np.linalg.norm((low + high) / 2 - heart.mean(axis=0), axis=1)
-    is_huge = sizes > _LARGEST * span
-    kept = corners[~is_huge & (distances <= _FURTHEST * span)].reshape(-1, 3)
+    if np.linalg.norm(high.max(axis=0) - low.min(axis=0)) <= _ALL_FITS * span:
+        return corners.reshape(-1, 3)
+    is_level = np.array([_is_level(item, len(items)) for item in items])[is_sound] & (sizes > span)
+    is_huge = (sizes > _LARGEST * span) & ~is_level
+    kept = corners[is_level | (~is_huge & (distances <= _FURTHEST * span))].reshape(-1, 3)
     if not len(kept) or not is_huge.any():
         return kept if len(kept) else corners.reshape(-1, 3)
     # A little of the ground shows where things stand.
     room = box_around(kept)
     room += np.array([[-0.5], [0.5]]) * np.maximum(0, _LEAST_HEART * metre / 2 - (room[1] - room[0]))
     return np.concatenate([kept, np.clip(corners_of(room), *box_around(np.concatenate([kept, *corners[is_huge]])))])
+
+
+def _is_level(item: Item, among: int) -> bool:
+    """Whether something large is the level itself: a tilemap, or a detailed mesh with little else about."""
+    triangles = len(item.geometry.triangles)
+    return len(item.materials) > 1 or triangles > 18 if item.flat else triangles > 1000 and among < 20
 
 
 def looking(forward: Array, engine_axes: Array) -> Array:

@@ -77,11 +77,18 @@ class Item:
     casts_shadow: bool = True
     layer: int = 0
     flat: bool = False
-    """A sprite, tile or piece of UI."""
+    """A sprite or tiles."""
+    guessed: bool = False
+    """A stand-in whose size is not known."""
     on_screen: bool = False
     """Placed in pixels from the bottom left, and drawn as listed over all else."""
     mask: Array | None = None
     """(n, 4, 3): the corners of rectangles, outside whose extent on the screen it is cut off."""
+
+    @property
+    def is_solid(self) -> bool:
+        """Not a sprite, text or UI."""
+        return self.materials[0].lit or self.materials[0].blending == "opaque"
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -13,7 +13,13 @@ SAMPLE = Path(__file__).with_name("sample")
 @click.command()
 @click.option("--serve", is_flag=True, help="Afterwards, go on serving the sample with edits allowed.")
 @click.option("--port", type=PORT, metavar="N", help="The port for --serve. Default 6400; 0 takes a free one.")
-def demo(serve: bool, port: int | None) -> None:
+@click.option(
+    "--pictures",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    metavar="FOLDER",
+    help="Where to save before.png and after.png. Default a new temporary folder, which is kept.",
+)
+def demo(serve: bool, port: int | None, pictures: Path | None) -> None:
     """Watch an MCP client edit a sample Unity project.
 
     It works on a copy in a temporary folder, which is removed at the end. Unity is not needed.
@@ -33,7 +39,7 @@ def demo(serve: bool, port: int | None) -> None:
         with open_editor(root, allow_edits=True) as editor:
             # Taken first, so that a taken port is reported before the show and not after it.
             listener = listen(editor.engine.default_port if port is None else port) if serve else None
-            anyio.run(perform, editor, MOMENTS)
+            anyio.run(perform, editor, MOMENTS, pictures or Path(tempfile.mkdtemp(prefix="scenewright-pictures-")))
             if listener is not None:
                 run_server(editor, listener, all_tools=False)
             else:

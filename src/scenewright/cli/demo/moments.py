@@ -17,6 +17,9 @@ def weigh_cargo(editor: Editor, under: str = "Crates") -> str:
 '''
 
 
+_VIEW = {"position": "-3,7,-11", "rotation": "31,15,0"}
+
+
 def _old_and_new(change: dict[str, Any]) -> str:
     return f"{change['oldValue']} -> {change['newValue']}"
 
@@ -24,6 +27,8 @@ def _old_and_new(change: dict[str, Any]) -> str:
 async def look(stage: Stage) -> None:
     """Look at the scene, prefab instances included"""
     await stage.call("scene_tree")
+    stage.say("The first picture ever compiles the renderer, which takes some seconds.")
+    await stage.picture("before.png", **_VIEW)
 
 
 async def edit(stage: Stage) -> None:
@@ -70,9 +75,21 @@ async def batch(stage: Stage) -> None:
     stage.diff()
 
 
+async def rearrange(stage: Stage) -> None:
+    """Build something, and look at the result"""
+    places = ((-3.6, 0.5, -2), (-2.4, 0.5, -2.2), (-1.2, 0.5, -2), (-3, 1.5, -2.1), (-1.8, 1.5, -2.3), (-2.4, 2.5, -2))
+    stack = [{"position": place} for place in places]
+    calls = [
+        {"name": "instantiate_prefab", "arguments": {"prefabPath": "Assets/Prefabs/Crate.prefab"}, "each": stack},
+        {"name": "set_transform", "arguments": {"target": "Panel", "position": {"x": 1.7}}},
+    ]
+    await stage.call("call_tools", calls=calls, show=lambda result: {key: result[key] for key in ("files", "step")})
+    await stage.picture("after.png", **_VIEW)
+
+
 async def undo(stage: Stage) -> None:
     """Take it all back"""
-    await stage.call("undo", steps=3, show=lambda result: {"files": result["files"]})
+    await stage.call("undo", steps=4, show=lambda result: {"files": result["files"]})
     stage.confirm_unchanged()
 
 
@@ -82,4 +99,4 @@ async def own_tool(stage: Stage) -> None:
     await stage.call("weigh_cargo")
 
 
-MOMENTS: list[Moment] = [look, edit, mistake, override, batch, undo, own_tool]
+MOMENTS: list[Moment] = [look, edit, mistake, override, batch, rearrange, undo, own_tool]

@@ -1,5 +1,6 @@
 """What the demo's moments work with: a real MCP client, the sample's files, and the terminal."""
 
+import base64
 import difflib
 import inspect
 import json
@@ -25,8 +26,10 @@ _DIFF_COLORS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 class Stage:
-    def __init__(self, client: Client, root: Path, listed: set[str]) -> None:
+    def __init__(self, client: Client, root: Path, listed: set[str], pictures: Path) -> None:
         self.root = root
+        self._pictures = pictures
+        self._image = b""
         self._client = client
         self._listed = listed
         self._original = self._seen = self._assets()
@@ -40,6 +43,16 @@ class Stage:
         shown = data if show is None else show(data)
         self.say(shown if isinstance(shown, str) else json.dumps(shown, ensure_ascii=False))
         return data
+
+    async def picture(self, name: str, /, **arguments: Any) -> None:
+        """Take a screenshot and save it. Where nothing can be drawn, say why and go on."""
+        text, failed = await self._send("viewport_screenshot", arguments)
+        if failed:
+            self.say(text, "yellow")
+            return
+        self._pictures.mkdir(parents=True, exist_ok=True)
+        (self._pictures / name).write_bytes(self._image)
+        self.say(f"{json.loads(text)['objectsInView']} objects in view. Saved {self._pictures / name}")
 
     async def refused(self, tool: str, /, **arguments: Any) -> None:
         """Make a call that is a mistake, and print the error."""
@@ -83,6 +96,9 @@ class Stage:
         if tool not in self._listed:
             tool, arguments = "call_tool", {"name": tool, "arguments": arguments}
         result = await self._client.call_tool(tool, arguments)
+        for block in result.content:
+            if isinstance(block, types.ImageContent):
+                self._image = base64.b64decode(block.data)
         texts = (block.text for block in result.content if isinstance(block, types.TextContent))
         return "\n".join(texts), result.is_error
 
@@ -91,7 +107,7 @@ class Stage:
         return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in files}
 
 
-async def perform(editor: Editor, moments: Sequence[Moment]) -> None:
+async def perform(editor: Editor, moments: Sequence[Moment], pictures: Path) -> None:
     """Serve the project on a free port, connect to it, and play the moments in order."""
     listener = listen(0)
     url, introduction = f"{address(listener)}/mcp", types.Implementation(name="demo", version=about.version())
@@ -100,7 +116,7 @@ async def perform(editor: Editor, moments: Sequence[Moment]) -> None:
         listed = {tool.name for tool in (await client.list_tools()).tools}
         click.echo(f"An MCP client is connected to a copy of a small Unity project at {url}.")
         click.echo(f"It is shown {len(listed)} tools, and reaches the others through call_tool.")
-        stage = Stage(client, editor.root, listed)
+        stage = Stage(client, editor.root, listed, pictures)
         try:
             for number, moment in enumerate(moments, 1):
                 click.secho(f"\n{number}. {inspect.getdoc(moment)}", bold=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from scenewright.errors import InvalidArgument, listing
 from scenewright.render.bounds import exact_box
-from scenewright.render.items import GHOST, Array, Item
+from scenewright.render.items import Array, Item
 from scenewright.scene import lookup
 from scenewright.scene.abilities.colliders import Colliders
 from scenewright.scene.abilities.drawing import Drawing, Stage
@@ -30,12 +30,13 @@ def family(scene: Scene, id: str) -> set[str]:
 
 def with_size(items: Sequence[Item]) -> list[Item]:
     """Without markers, and without what a file has put nowhere."""
-    return [item for item in items if item.materials[0] is not GHOST and np.isfinite(item.matrix).all()]
+    return [item for item in items if not item.guessed and np.isfinite(item.matrix).all()]
 
 
 def is_flat(items: Sequence[Item]) -> bool:
-    """Whether these are mostly sprites, tiles and UI."""
-    return 2 * sum(item.flat for item in items) > len(items)
+    """Whether these are mostly sprites and tiles, or only text and UI."""
+    solids = sum(item.is_solid for item in items)
+    return sum(item.flat for item in items) > solids or (bool(items) and not solids)
 
 
 def _measured(engine: Engine, target: GameObject) -> tuple[Stage, list[Item], dict[str, Json]]:

@@ -52,7 +52,7 @@ def editor_shot(stage: Stage, items: Sequence[Item], camera: Camera, look: Look,
     """In the scene's own light, raised where that would be too dark to work by."""
     lights, environment = stage.lights, stage.environment
     if not any(light.kind == "directional" and light.intensity * max(light.color) > _DIMMEST for light in lights):
-        over_the_shoulder = np.array([0.45, -0.4, 0.6]) @ camera.axes - stage.axes[1] * 0.6
+        over_the_shoulder = np.array([-0.45, -0.4, 0.6]) @ camera.axes - stage.axes[1] * 0.6
         direction = over_the_shoulder / np.linalg.norm(over_the_shoulder)
         lights = [*lights, Light("directional", (1, 1, 1), 0.75, camera.position, direction, shadow=0.6)]
     else:  # Faces that the sun meets at the same angle would run together.
@@ -68,7 +68,7 @@ def cut_open(
 ) -> Panel | None:
     """With the near walls and roof cut away, if they hide the objects `ids`, or most of the scene."""
     depths, look = (points - shot.camera.position) @ shot.camera.axes[2], shot.look
-    solids = [item for item in shot.items if not item.flat]
+    solids = [item for item in shot.items if item.is_solid]
 
     def shown(panel: Panel) -> float:
         if ids is None:

@@ -11,7 +11,7 @@ from scenewright.formats.model_space import pose_matrix
 from scenewright.render import marks
 from scenewright.render.bounds import corners_of, moved, world_corners
 from scenewright.render.framing import subject
-from scenewright.render.items import Array, Item
+from scenewright.render.items import GHOST, Array, Item
 from scenewright.render.renderer import Renderer
 from scenewright.scene import lookup
 from scenewright.scene.abilities.colliders import Colliders
@@ -50,7 +50,7 @@ class Studio:
         shows_ui = bool(wanted) and not with_size(in_world) and len(in_world) < len(wanted)
         items = [item for item in stage.items if item.on_screen == shows_ui]
         lines = _collider_lines(self._engine, scene, stage, ids) if look.colliders else {}
-        framing = with_size(in_world) or in_world
+        framing = [item for item in in_world if item.materials[0] is not GHOST] or in_world
         points = subject(framing, stage.metre) if target is None else _around(stage, target, framing, lines)
         usual = usual_view(framing, points, stage.axes)
 
@@ -107,8 +107,8 @@ class Studio:
 
     def thumbnail(self, path: str, look: Look) -> Picture:
         stage = drawing_of(self._engine).asset_stage(path, (look.width, look.height))
-        in_world = with_size([item for item in stage.items if not item.on_screen])
-        items = in_world or stage.items
+        in_world = [item for item in stage.items if not item.on_screen]
+        items = in_world if with_size(in_world) else stage.items
         points = subject(items, stage.metre) if stage.cameras or not items else _around(stage, "", items, {})
         usual = usual_view(items, points, stage.axes)
         camera = Viewpoint("facing" if usual == "iso" else usual).camera(stage, points, look.width / look.height, usual)

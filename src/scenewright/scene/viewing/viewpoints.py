@@ -7,7 +7,7 @@ import numpy as np
 
 from scenewright.errors import InvalidArgument
 from scenewright.formats.model_space import pose_matrix
-from scenewright.render.bounds import box_around
+from scenewright.render.bounds import box_around, world_corners
 from scenewright.render.camera import Camera
 from scenewright.render.framing import framed, looking
 from scenewright.render.items import Array, Item
@@ -17,12 +17,12 @@ from scenewright.values import Pose, Rotation, Vector3
 
 SHEET = ("iso", "top", "front", "side")
 
-# Each as right, up and forward.
+# Each as right, up and forward. Looking along Unity's default sun, iso would hide every shadow behind its object.
 _DIRECTIONS = {
     "front": (0, 0, 1),
     "top": (0, -1, 0),
     "side": (-1, 0, 0),
-    "iso": (-0.5, -0.62, 0.8),
+    "iso": (0.5, -0.62, 0.8),
     "facing": (-0.55, -0.4, -0.8),
 }
 _FIELD_OF_VIEW = 40
@@ -55,6 +55,8 @@ class Viewpoint:
         camera = framed(points, axes, aspect, None if orthographic else angle)
         if self.position is not None:
             camera = replace(camera, position=np.array([*self.position], float), near=stage.metre / 100)
+        if orthographic and usual != "iso":  # Among sprites, depth is only a way to sort.
+            camera = replace(camera, near=-1e9)
         return replace(camera, height=self.orthographic_height or camera.height)
 
     def check(self) -> None:
@@ -73,8 +75,10 @@ def usual_view(items: Sequence[Item], points: Array, axes: Array) -> str:
     """Straight at a scene of sprites, whichever way they lie; else from above and aside."""
     if not is_flat(items):
         return "iso"
-    normals = np.nan_to_num(np.array([item.matrix[:3, 2] for item in items if item.flat])) @ axes.T
-    facing = int(np.bincount(np.abs(normals).argmax(axis=1)).argmax())
+    corners = np.nan_to_num(world_corners([item for item in items if not item.is_solid])) @ axes.T
+    # Tiles at several depths are not flat, so a tie or a doubt goes to the front.
+    thinnest = (np.ptp(corners, axis=1) * [1, 1, 0.01]).argmin(axis=1)
+    facing = int(np.bincount(thinnest).argmax())
     # Sprites that stand about on a solid ground are a 3D scene.
-    is_deep = np.ptp(points @ axes[2]) > 3 * np.ptp(points @ axes[1]) and not all(item.flat for item in items)
+    is_deep = np.ptp(points @ axes[2]) > 3 * np.ptp(points @ axes[1]) and any(item.is_solid for item in items)
     return ("side", "top", "iso" if is_deep else "front")[facing]

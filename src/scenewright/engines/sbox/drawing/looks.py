@@ -42,7 +42,7 @@ def looks(library: Library, node: Node, components: Sequence[Node]) -> Iterator[
     """`components` are the object's enabled ones."""
     if node.gap:
         yield Gap("prefabs", node.gap, unsized=True)
-        yield Item(_UNKNOWN_MODEL, (STAND_IN,), IDENTITY, node.id)
+        yield Item(_UNKNOWN_MODEL, (STAND_IN,), IDENTITY, node.id, guessed=True)
     has_renderer = any(each.type in _MODEL_RENDERERS for each in node.components)
     for component in components:
         kind, data = component.type, component.data
@@ -56,7 +56,7 @@ def looks(library: Library, node: Node, components: Sequence[Node]) -> Iterator[
         elif kind in _NOT_DRAWN:
             yield Gap(_NOT_DRAWN[kind])
             if _NOT_DRAWN[kind] in ("particle systems", "sprites"):
-                yield Item(_MARKER, (GHOST,), IDENTITY, node.id)
+                yield Item(_MARKER, (GHOST,), IDENTITY, node.id, guessed=True)
 
 
 def model_looks(library: Library, id: str, data: Data, beside: Sequence[Node] = ()) -> Iterator[Item | Gap]:
@@ -68,7 +68,7 @@ def model_looks(library: Library, id: str, data: Data, beside: Sequence[Node] = 
     except ToolError as error:
         sized = _sized_like(reference, beside)
         yield Gap("models", str(error), unsized=True)
-        yield Item(sized or _UNKNOWN_MODEL, _tinted((STAND_IN,), tint), IDENTITY, id)
+        yield Item(sized or _UNKNOWN_MODEL, _tinted((STAND_IN,), tint), IDENTITY, id, guessed=sized is None)
         return
     for piece in found:
         override = data.get("MaterialOverride")
@@ -118,7 +118,7 @@ def _mapped(library: Library, id: str, data: Data) -> Iterator[Item | Gap]:
         mesh = polygon_mesh(saved)
     except ToolError as error:
         yield Gap("meshes", str(error), unsized=True)
-        yield Item(_UNKNOWN_MODEL, (STAND_IN,), IDENTITY, id)
+        yield Item(_UNKNOWN_MODEL, (STAND_IN,), IDENTITY, id, guessed=True)
         return
     materials = tuple(str(each or "materials/default.vmat") for each in listed(saved.get("Materials")) or [None])
     if len(mesh.triangles):

@@ -93,6 +93,4 @@ def element_looks(
         mesh, paint = look
         faded = replace(paint, color=(*paint.color[:3], paint.color[3] * own.alpha))
         order = (*canvas.order, 0, next(sequence))
-        yield Item(
-            mesh, (faded,), own.world, id, order, layer=canvas.layer, flat=True, on_screen=canvas.on_screen, mask=mask
-        )
+        yield Item(mesh, (faded,), own.world, id, order, layer=canvas.layer, on_screen=canvas.on_screen, mask=mask)

@@ -53,7 +53,9 @@ Look = Item | Gap | Marker | Skin
 
 
 def marker(id: str, material: Material = STAND_IN) -> Marker:
-    return Marker(Item(primitive("Cube" if material is STAND_IN else "Sphere"), (material,), _box(0, 0.4), id))
+    return Marker(
+        Item(primitive("Cube" if material is STAND_IN else "Sphere"), (material,), _box(0, 0.4), id, guessed=True)
+    )
 
 
 def _box(center: Array | float, size: Array | float) -> Array:
@@ -78,7 +80,7 @@ def _looks_of(library: Library, id: str, name: str, renderer: Fields, parts: Par
     )
     if name == "MeshRenderer" and (text := parts.first("TextMesh")):
         if drawn := text_mesh_label(text).drawn(library, np.zeros(2), np.zeros(2)):
-            yield Item(drawn[0], drawn[1:], IDENTITY, id, sorting_of(library, renderer), flat=True)
+            yield Item(drawn[0], drawn[1:], IDENTITY, id, sorting_of(library, renderer))
     elif holder and (mesh := mesh_of(library, holder, parts)) and len(mesh.triangles):
         yield from _mesh(library, id, mesh, renderer)
     elif name == "SpriteRenderer":
