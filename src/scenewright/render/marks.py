@@ -28,7 +28,8 @@ def _width(text: str) -> float:
 
 def label(image: Image.Image, owners: NDArray[np.int32], name_of: Callable[[int], str]) -> None:
     """Name the owners that show the most pixels, each at a pixel of its own, leaving out tags that would overlap."""
-    rows, columns = np.nonzero(owners >= 0)
+    step = 1 + max(owners.shape) // 800
+    rows, columns = (step * each for each in np.nonzero(owners[::step, ::step] >= 0))
     shown = owners[rows, columns]
     counts = np.bincount(shown)
     taken: list[_Rectangle] = []

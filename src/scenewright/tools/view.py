@@ -82,7 +82,9 @@ def camera_screenshot(editor: Editor, camera: GameObject | None = None, **how: U
 
 @tool.read_only(needs=Drawing)
 def pick(editor: Editor, x: int, y: int) -> dict[str, Json]:
-    """Identify the object at a pixel of the last screenshot: its id, its path, and the world point on its surface.
+    """Tell which object is at a pixel of the last screenshot, as a click on that pixel would.
+
+    Gives its id, its path, and the world point on its surface.
 
     Args:
         x: Pixels from the left.
