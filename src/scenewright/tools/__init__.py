@@ -16,4 +16,5 @@ TOOLSETS = [
     "animation",
     "animator",
     "view",
+    "project",
 ]

@@ -1,0 +1,1 @@
+"""Diff, validation and search over the scenes of any engine."""
