@@ -48,7 +48,7 @@ def pose_in_parent(view: View, key: Key) -> Pose:
     """`local_pose`, but a UI element is where layout puts it, from its parent's pivot."""
     pose = local_pose(view, key)
     if view.layout and is_rect(view, key) and (element := view.layout().element(key)):
-        return replace(pose, position=Vector3(*element.position, pose.position.z))
+        return replace(pose, position=Vector3(element.position.x, element.position.y, pose.position.z))
     return pose
 
 

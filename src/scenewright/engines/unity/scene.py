@@ -263,12 +263,13 @@ class UnityScene:
         siblings = view.children(above)
         last = len(siblings) - 1
         if above == before and siblings.index(key) == min(last, last if index is None else index):
-            return None
+            return
         self._check_move(key, above)
         placement.check_place(view, key, above, index)
         if above != before and (poses.is_rect(view, key) or poses.is_rect(view, above)):
             with self.editing():
-                return move_element(self, key, above, index, keep_world)
+                move_element(self, key, above, index, keep_world)
+            return
         pose = poses.world_pose(view, key) if keep_world and above != before else None
         with self.editing():
             placement.move(view, key, above, index)
