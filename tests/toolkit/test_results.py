@@ -135,3 +135,9 @@ def test_a_result_that_cannot_be_sent_is_an_error_and_its_edit_is_dropped(box, e
 def test_the_editors_notes_never_replace_a_tools_own_keys(box):
     box.write("@tool\ndef give(editor: Editor):\n  editor.scene.create()\n  return {'files': 3}")
     assert box.call("give") == {"files": 3, "scenewright": {"files": ["Assets/scenes/main.scene"], "step": 1}}
+
+
+@pytest.mark.parametrize("annotation", ["Result", "Result | None"])
+def test_a_tool_declared_to_return_blocks_promises_no_structured_content(box, annotation):
+    box.write(f"@tool\ndef give() -> {annotation}:\n  return Result.text('hi')")
+    assert box.tool("give").output_schema is None

@@ -11,6 +11,7 @@ from scenewright.toolkit.codec import Codec, NoSchema
 from scenewright.toolkit.containers import Nullable
 from scenewright.toolkit.members import Member, Members, declare_member
 from scenewright.toolkit.records import Record
+from scenewright.toolkit.result import Result
 from scenewright.toolkit.typemap import TypeMap
 
 
@@ -70,7 +71,10 @@ class Signature:
     def _returned(self, annotation: Any) -> Codec | None:
         """The declared return type, if it holds records. Any other result is shaped by what it turns out to be."""
         try:
-            codec = self._types.codec(self._resolved(annotation))
+            declared = self._resolved(annotation)
+            if declared is Result or Result in get_args(declared):  # Its blocks are sent as they are.
+                return None
+            codec = self._types.codec(declared)
         except (NoSchema, NameError):
             return None
         return codec if codec.reaches(lambda part: isinstance(part, Record)) else None
