@@ -67,6 +67,13 @@ def test_framing_is_not_thrown_by_a_huge_ground_or_a_stray(root, call, red):
     assert 0 < left < right < 160 and 0 < top < bottom < 120 and right - left > 100
 
 
+def test_a_small_stray_is_left_out_of_the_frame_but_one_of_two_objects_is_not(root, call, red):
+    write_scene(root, *(cube(red, (x, 0.5, 0), f"Cube {x}") for x in range(-6, 7)), cube(red, (0, 0, -30), "Parked"))
+    assert shoot(call, "viewport_screenshot")[1]["objectsInView"] == 13
+    write_scene(root, cube(red, (0, 0, 0), "Near"), cube(red, (40, 0, 0), "Far"))
+    assert shoot(call, "viewport_screenshot")[1]["objectsInView"] == 2
+
+
 def test_a_target_inside_a_closed_room_is_seen_through_a_cut(root, call, red):
     write_scene(root, cube(red, (0, 0, 0)), cube(add_material(root, 2), (0, 0, 0), "Room", scale=(2.2, 2.2, 2.2)))
     picture, caption = shoot(call, "viewport_screenshot", target="Cube")

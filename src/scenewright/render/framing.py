@@ -16,6 +16,8 @@ _LEAST_HEART = 6
 """In metres, so that one detailed prop is not taken for the level."""
 _ALL_FITS = 3.5
 """A scene that is at most this many times as large as its heart is shown whole."""
+_STRAY = 1.5
+"""As a multiple of the heart's size. A small item further than this from its middle is never framed."""
 _LARGEST, _FURTHEST = 1.6, 0.8
 """As multiples of the heart's size. Past these, an item is ground, sky or scenery, or is parked out of the way."""
 
@@ -34,11 +36,13 @@ def subject(items: Sequence[Item], metre: float) -> Array:
     heart = np.array([np.sort(low[usual], axis=0)[few], np.sort(high[usual], axis=0)[-1 - few]])
     span = max(float(np.linalg.norm(heart[1] - heart[0])), _LEAST_HEART * metre)
     distances = np.linalg.norm((low + high) / 2 - heart.mean(axis=0), axis=1)
-    if np.linalg.norm(high.max(axis=0) - low.min(axis=0)) <= _ALL_FITS * span:
-        return corners.reshape(-1, 3)
+    # Among a handful of items, none is a stray.
+    belongs = (distances <= _STRAY * span) | (sizes > span) | (few == 0)
+    if np.linalg.norm(high[belongs].max(axis=0) - low[belongs].min(axis=0)) <= _ALL_FITS * span:
+        return corners[belongs].reshape(-1, 3)
     is_level = np.array([_is_level(item, len(items)) for item in items])[is_sound] & (sizes > span)
     is_huge = (sizes > _LARGEST * span) & ~is_level
-    kept = corners[is_level | (~is_huge & (distances <= _FURTHEST * span))].reshape(-1, 3)
+    kept = corners[is_level | (~is_huge & ((distances <= _FURTHEST * span) | (few == 0)))].reshape(-1, 3)
     if not len(kept) or not is_huge.any():
         return kept if len(kept) else corners.reshape(-1, 3)
     # A little of the ground shows where things stand.

@@ -83,6 +83,6 @@ def cut_open(
     cuts = [replace(shot.camera, near=max(depths.min() + np.ptp(depths) * share, shot.camera.near)) for share in shares]
     small = Look(max(look.width // _PROBE, 16), max(look.height // _PROBE, 16), antialias=False)
     uncut, *trials = (shown(draw(replace(shot, lights=[], camera=each, look=small))) for each in (shot.camera, *cuts))
-    if max(trials) <= 2 * uncut:
+    if max(trials) <= 1.5 * uncut:
         return None
     return draw(replace(shot, lights=lights, camera=cuts[trials.index(max(trials))]))
