@@ -21,8 +21,16 @@ no_project_tools = click.option(
     "--no-project-tools", is_flag=True, help="Do not load the project's own tools, which are code, from McpTools/."
 )
 _FLAGS = (
-    click.option("--allow-edits", is_flag=True, help="Let tools change the project. Without it they can only read."),
-    click.option("--allow-commands", is_flag=True, help="Let tools run editor commands."),
+    click.option(
+        "--allow-edits/--no-allow-edits",
+        default=None,
+        help="Let tools change the project, or only read it. Default: the setting, which is off at first.",
+    ),
+    click.option(
+        "--allow-commands/--no-allow-commands",
+        default=None,
+        help="Let tools run editor commands, or not. Default: the setting, which is off at first.",
+    ),
     click.option("--edit-while-open", is_flag=True, help="Write files even if the engine's editor may have them open."),
     click.option("--scene", metavar="PATH", help="The scene or prefab to open. Default: the editor's last scene."),
     no_project_tools,
@@ -37,7 +45,14 @@ def editor_flags(command: F) -> F:
 
 
 def open_editor(project: Path, *, no_project_tools: bool = False, **flags: Any) -> "Editor":
+    """Flags named as in `UserSettings` win over the stored settings, unless they are None."""
     from scenewright.app import open_project
     from scenewright.editor.options import Options
+    from scenewright.store.user_settings import KEYS
 
-    return open_project(project, Options(project_tools=not no_project_tools, **flags))
+    overrides = {name: flags.pop(name, None) for name in KEYS}
+    editor = open_project(project, Options(project_tools=not no_project_tools, **flags))
+    editor.preferences.override(**overrides)
+    if problem := editor.preferences.problem:
+        click.echo(f"Warning: {problem}", err=True)
+    return editor

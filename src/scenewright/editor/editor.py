@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from scenewright.editor.call import Call, OnProgress, Selection
 from scenewright.editor.console import Console
 from scenewright.editor.options import Options
+from scenewright.editor.preferences import Preferences
 from scenewright.editor.project import Project
 from scenewright.editor.requests import Request
 from scenewright.errors import Forbidden, NotFound, ToolError
@@ -54,6 +55,11 @@ class Editor:
     @property
     def options(self) -> Options:
         return self._project.options
+
+    @property
+    def preferences(self) -> Preferences:
+        """The user's settings for this project. A tool may read them, and cannot change them."""
+        return self._project.preferences
 
     @property
     def console(self) -> Console:
@@ -186,7 +192,8 @@ class Editor:
             raise Forbidden("A read-only tool cannot open a scene. editor.scene_at(path) reads any scene.")
         scene = self.scene_at(path)
         if self._selected and scene.path != self.open_scene_path:
-            call.selected = tuple(each for each in self._selected if each[0] == scene.path)
+            here = {path for path in dict(self._selected) if scene.path in (path, self.store.moved_to(path))}
+            call.selected = tuple((scene.path, id) for path, id in self._selected if path in here)
         call.opened = scene.path
         return scene
 

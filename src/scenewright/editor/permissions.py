@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from scenewright.editor.options import Options
 from scenewright.editor.project import Project
 from scenewright.editor.requests import Request
 from scenewright.errors import Conflict, Forbidden, InvalidArgument, ToolError
@@ -21,17 +20,24 @@ def check_offered(project: Project, tool: Tool) -> None:
         )
 
 
-def check_allowed(options: Options, tool: Tool) -> None:
-    if tool.declared.command and not options.allow_commands:
+def check_allowed(project: Project, tool: Tool) -> None:
+    if tool.declared.command and not project.options.allow_commands:
+        raise Forbidden(f"{tool.name} is a command, and commands are disabled. {_ways_to_allow(project, 'commands')}")
+    if tool.access == "edits" and not project.options.allow_edits:
         raise Forbidden(
-            f"{tool.name} is a command, and commands are disabled. Only a person can turn them on: ask them to start "
-            "Scenewright with --allow-commands."
+            f"{tool.name} edits the project, and edits are disabled, dry runs included. "
+            + _ways_to_allow(project, "edits")
         )
-    if tool.access == "edits" and not options.allow_edits:
-        raise Forbidden(
-            f"{tool.name} edits the project, and edits are disabled, dry runs included. Only a person can turn them "
-            "on: ask them to start Scenewright with --allow-edits."
-        )
+
+
+def _ways_to_allow(project: Project, what: str) -> str:
+    ways = [f"start Scenewright with --allow-{what}"]
+    problem = project.preferences.problem
+    if not problem:
+        ways.append(f"switch {what} on in the page that `scenewright serve` prints")
+        if f"allow_{what}" not in project.preferences.flags:
+            ways.append(f"run `scenewright config allow-{what} on` in the project's folder, which applies at once")
+    return f"Only a person can turn them on: ask them to {', or '.join(ways)}. {problem or ''}".rstrip()
 
 
 def check_read_only(request: Request, tool: Tool) -> None:
@@ -53,6 +59,6 @@ def check_undoable(tool: Tool) -> None:
 
 
 def check_not_held(project: Project, paths: Sequence[str]) -> None:
-    if not project.options.edit_while_open and (reason := project.engine.held_by_editor(paths)):
+    if not project.given.edit_while_open and (reason := project.engine.held_by_editor(paths)):
         way_out = "" if "--edit-while-open" in reason else " Close it there, or have a person pass --edit-while-open."
         raise Conflict(f"{reason}{way_out} Nothing was changed.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from types import ModuleType
 
 from scenewright.editor.adapters import adapters
@@ -10,6 +11,7 @@ from scenewright.editor.capture import capture_logger, capturing
 from scenewright.editor.console import Console
 from scenewright.editor.main_thread import MainThread
 from scenewright.editor.options import Options
+from scenewright.editor.preferences import Preferences
 from scenewright.errors import CodeProblem, Conflict, NotFound, ToolError
 from scenewright.scene.assets import Assets
 from scenewright.scene.protocols import Engine
@@ -31,7 +33,10 @@ class Project:
     ) -> None:
         """`editor` is the type by which tools ask for their context."""
         self.store = store
-        self.options = options
+        self.given = options
+        """The options as they were at the start. Whether edits and commands are allowed may have changed since."""
+        flags = {"allow_edits": options.allow_edits, "allow_commands": options.allow_commands}
+        self.preferences = Preferences(store.root, flags)
         self.console = Console()
         store.scanner.on_progress = _report_scan
         with store.reading():
@@ -46,6 +51,11 @@ class Project:
         self.selection: Selection = ()
         self._description: dict[str, Json] | None = None
         self.main = MainThread(store.reading)
+
+    @property
+    def options(self) -> Options:
+        now = self.preferences.current
+        return replace(self.given, allow_edits=now.allow_edits, allow_commands=now.allow_commands)
 
     def offers(self, tool: Tool) -> bool:
         return tool.declared.needs is None or self.engine.ability(tool.declared.needs) is not None
@@ -72,16 +82,16 @@ class Project:
         """The open scene, which is chosen when it is first needed. On the main thread."""
         if self.open_scene is not None:
             return self.open_scene
-        if not self.options.scene:
+        if not self.given.scene:
             return self._opened(self.engine.start_scene())
         try:
-            return self._opened(self.engine.scene(self.store.normalize(self.options.scene)).path)
+            return self._opened(self.engine.scene(self.store.normalize(self.given.scene)).path)
         except NotFound as error:
             # Reading another scene instead does no harm. Editing one would.
             if for_edit:
                 raise NotFound(f"--scene: {error} Pass `scene`, or call open_scene first.") from None
             instead = self.engine.start_scene()
-            self.warn(f"--scene {self.options.scene} does not exist, so this is {instead}.")
+            self.warn(f"--scene {self.given.scene} does not exist, so this is {instead}.")
             return instead
 
     def _opened(self, path: str | None) -> str | None:
@@ -89,6 +99,14 @@ class Project:
         if path not in self.store.touched:
             self.open_scene = path
         return path
+
+    def follow_moves(self, call: Call) -> None:
+        """Keep the open scene and the selection with their files, if the running call has moved those."""
+        opened = call.opened or self.open_scene
+        call.opened = (opened and self.store.moved_to(opened)) or call.opened
+        selected = self.selection if call.selected is None else call.selected
+        if moves := {path: new for path in {path for path, _ in selected} if (new := self.store.moved_to(path))}:
+            call.selected = tuple((moves.get(path, path), id) for path, id in selected)
 
     def describe(self) -> None:
         """Note what `status` has to tell even while a tool is stuck. On the main thread, while reading."""

@@ -1,7 +1,13 @@
 """Writes that outlast a power cut."""
 
+import errno
 import os
+import stat
+import time
 from contextlib import suppress
+
+RETRY_SECONDS = (0.01, 0.03, 0.06, 0.1, 0.2, 0.3, 0.3)
+"""On Windows an editor or a virus scanner holds a file for a moment, so a refusal is tried again after these."""
 
 
 def write_new(real_path: str, content: bytes, mode: int | None = None) -> None:
@@ -9,12 +15,38 @@ def write_new(real_path: str, content: bytes, mode: int | None = None) -> None:
     with suppress(FileNotFoundError):
         os.unlink(real_path)
     with open(real_path, "xb") as file:
-        file.write(content)
-        file.flush()
-        if mode is not None:
+        if mode is not None:  # First, since the content may be for its owner's eyes only.
             with suppress(PermissionError):  # FAT and some shares have no modes.
                 os.chmod(real_path, mode)
+        file.write(content)
+        file.flush()
         os.fsync(file.fileno())
+
+
+def replace_file(path: os.PathLike[str], content: bytes) -> None:
+    """Write one of the user's own files whole or not at all. It keeps its mode, and a link stays a link."""
+    target = os.path.realpath(path)
+    mode = None
+    with suppress(FileNotFoundError):
+        mode = stat.S_IMODE(os.stat(target).st_mode)
+        if not mode & stat.S_IWUSR:
+            raise PermissionError(errno.EACCES, "it is read-only")
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    staged = f"{target}.{os.getpid()}.tmp"
+    try:
+        write_new(staged, content, mode)
+        replace_patiently(staged, target)
+    finally:
+        with suppress(OSError):
+            os.unlink(staged)
+
+
+def replace_patiently(source: str, destination: str) -> None:
+    for pause in RETRY_SECONDS:
+        with suppress(PermissionError):
+            return os.replace(source, destination)
+        time.sleep(pause)
+    return os.replace(source, destination)
 
 
 def sync_folder(real_path: str) -> None:

@@ -11,3 +11,12 @@ def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("scenewright", appauthor=False)
+
+
+def settings_folder() -> Path:
+    """May not exist yet."""
+    if home := os.environ.get("SCENEWRIGHT_HOME"):
+        return Path(home, "settings")
+    from platformdirs import user_config_path
+
+    return user_config_path("scenewright", appauthor=False) / "settings"

@@ -1,0 +1,126 @@
+"""How each MCP client is told about Scenewright, and where it keeps that."""
+
+import json
+import os
+import sys
+import sysconfig
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+NAME = "scenewright"
+
+Transport = Literal["stdio", "http", "sse"]
+Entry = dict[str, str | list[str]]
+
+_ROUTES = {"http": "/mcp", "sse": "/sse"}
+
+
+@dataclass(frozen=True)
+class Client:
+    title: str
+    user_file: str
+    """Begins with `~`, or with `APP` for the system's folder of application data."""
+    project_file: str | None = None
+    types: Mapping[Transport, str] = field(default_factory=dict)
+    """What the entry's `type` says, where it has one."""
+    transports: tuple[Transport, ...] = ("stdio", "http", "sse")
+    servers_key: str = "mcpServers"
+    url_key: str | None = "url"
+    """None for a client that only starts programs, and so reaches a URL through a bridge."""
+    home_variable: str | None = None
+    """An environment variable that names another folder for the user's file."""
+
+    @property
+    def format(self) -> Literal["json", "toml"]:
+        return "toml" if self.user_file.endswith(".toml") else "json"
+
+    def user_path(self, platform: str = sys.platform) -> Path:
+        start, _, rest = self.user_file.partition("/")
+        path = (Path.home() if start == "~" else _application_data(platform)) / rest
+        moved = os.environ.get(self.home_variable) if self.home_variable else None
+        return Path(moved, path.name) if moved else path
+
+    def path(self, root: Path) -> Path:
+        """The project's own file if this client reads one, else the user's."""
+        return root / self.project_file if self.project_file else self.user_path()
+
+    def stdio_entry(self, command: Sequence[str]) -> Entry:
+        return self._typed("stdio", {"command": command[0], "args": list(command[1:])})
+
+    def url_entry(self, transport: Literal["http", "sse"], address: str) -> Entry:
+        """`address` is the server's, with no route."""
+        url = address + _ROUTES[transport]
+        if self.url_key is None:
+            return self.stdio_entry(["npx", "-y", "mcp-remote", url, "--allow-http"])
+        return self._typed(transport, {self.url_key: url})
+
+    def text(self, entry: Entry) -> str:
+        """A whole configuration file that holds only this entry."""
+        if self.format == "json":
+            return json.dumps({self.servers_key: {NAME: entry}}, ensure_ascii=False, indent=2) + "\n"
+        import tomlkit
+
+        return tomlkit.dumps({self.servers_key: {NAME: entry}})
+
+    def configurations(self, root: Path, address: str) -> dict[Transport, str]:
+        """The text for each transport that this client has."""
+        return {
+            transport: self.text(
+                self.stdio_entry(stdio_command(root)) if transport == "stdio" else self.url_entry(transport, address)
+            )
+            for transport in self.transports
+        }
+
+    def _typed(self, transport: Transport, entry: Entry) -> Entry:
+        return {"type": self.types[transport], **entry} if transport in self.types else entry
+
+
+_TYPES: Mapping[Transport, str] = {"stdio": "stdio", "http": "http", "sse": "sse"}
+
+CLIENTS = {
+    "claude-code": Client("Claude Code", "~/.claude.json", ".mcp.json", _TYPES, home_variable="CLAUDE_CONFIG_DIR"),
+    "claude-desktop": Client("Claude Desktop", "APP/Claude/claude_desktop_config.json", url_key=None),
+    "cursor": Client("Cursor", "~/.cursor/mcp.json", ".cursor/mcp.json"),
+    "windsurf": Client("Windsurf", "~/.codeium/windsurf/mcp_config.json", url_key="serverUrl"),
+    "vscode": Client("VS Code", "APP/Code/User/mcp.json", ".vscode/mcp.json", _TYPES, servers_key="servers"),
+    "cline": Client(
+        "Cline",
+        "APP/Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json",
+        types={**_TYPES, "http": "streamableHttp"},
+    ),
+    "codex": Client(
+        "Codex",
+        "~/.codex/config.toml",
+        ".codex/config.toml",
+        transports=("stdio", "http"),
+        servers_key="mcp_servers",
+        home_variable="CODEX_HOME",
+    ),
+    "gemini": Client("Gemini CLI", "~/.gemini/settings.json", ".gemini/settings.json", {"http": "http", "sse": "sse"}),
+}
+
+
+def program() -> list[str]:
+    """This installation's `scenewright`, by full path: a client started from the desktop lacks the shell's PATH."""
+    script = Path(sysconfig.get_path("scripts"), f"{NAME}.exe" if sys.platform == "win32" else NAME)
+    # -P keeps the folder that the client starts it in off Python's import path.
+    return [str(script)] if script.is_file() else [sys.executable, "-P", "-m", NAME]
+
+
+def stdio_command(root: Path, flags: Sequence[str] = ()) -> list[str]:
+    return [*program(), "stdio", str(root), *flags]
+
+
+def claude_code_command(address: str) -> str:
+    return f"claude mcp add --transport http {NAME} {address}{_ROUTES['http']}"
+
+
+def _application_data(platform: str) -> Path:
+    """As Electron finds it, which these clients are built on."""
+    if platform == "win32":
+        return Path(os.environ.get("APPDATA") or Path.home() / "AppData/Roaming")
+    if platform == "darwin":
+        return Path.home() / "Library/Application Support"
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
