@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from scenewright.cli.progress import progress_bar
 from scenewright.cli.project import editor_flags, open_editor, project_option
 from scenewright.errors import InvalidArgument, ToolError
 
@@ -47,7 +48,8 @@ def call(
                 "call_tools with the calls that need it, or use `scenewright serve`. --scene chooses a scene."
             )
         try:
-            result = editor.call(tool, arguments, client="scenewright call", dry_run=dry_run)
+            with progress_bar(found.name) as report:
+                result = editor.call(tool, arguments, client="scenewright call", dry_run=dry_run, on_progress=report)
         except ToolError as error:
             _show_console(editor.console, str(error))
             raise
