@@ -25,10 +25,18 @@ class Cancelled(ToolError):
     """The caller no longer waits for the call."""
 
 
+class Person(str):
+    """The client's name when the user calls, from the page. No name that arrives in a request has this type.
+
+    Such a call needs no leave to edit, has its own last picture, and keeps its failure out of the agents' console.
+    """
+
+
 class Call:
     def __init__(self, name: str, client: str = "", on_progress: OnProgress | None = None) -> None:
         self.name = name
         self.client = client
+        self.by_person = isinstance(client, Person)
         self.on_progress = on_progress
         self.dry_run = False
         self.progress_of: object = None

@@ -15,6 +15,7 @@ from scenewright.editor.failures import explained, reporting
 from scenewright.editor.project import Project
 from scenewright.editor.requests import Batch, BatchCall, Request
 from scenewright.errors import InvalidArgument
+from scenewright.store.operations import operation
 from scenewright.toolkit.declare import Access
 from scenewright.toolkit.result import Block, Origin, Result, Value, encodable
 from scenewright.toolkit.shape import annotated, shape
@@ -32,7 +33,7 @@ class Dispatcher:
     def call(self, call: Call, request: Request) -> Result:
         with reporting(self.project.console, call):
             job, is_beside = self._plan(call, request)
-            return job() if is_beside else self.project.main.run(call, job, self.project.options.queue_timeout)
+            return job() if is_beside else self.project.main.run(call, job, self.project.given.queue_timeout)
 
     async def call_async(self, call: Call, request: Request) -> Result:
         import asyncio
@@ -41,8 +42,9 @@ class Dispatcher:
             job, is_beside = self._plan(call, request)
             if is_beside:
                 return await asyncio.to_thread(job)
-            return await self.project.main.run_async(call, job, self.project.options.queue_timeout)
+            return await self.project.main.run_async(call, job, self.project.given.queue_timeout)
 
+    @operation
     def nested(self, call: Call, request: Request, access: Access, scene: str | None) -> Result:
         """A call that a tool makes, as part of its own."""
         tool, request = self._resolve_inner(request)
@@ -70,7 +72,7 @@ class Dispatcher:
             if not (call and call.soon(inside)):
                 self.project.main.submit(visit, alone)
 
-        return self.project.main.wait(visit, submit, self.project.options.queue_timeout)  # type: ignore[no-any-return]
+        return self.project.main.wait(visit, submit, self.project.given.queue_timeout)  # type: ignore[no-any-return]
 
     def _plan(self, call: Call, request: Request) -> tuple[Callable[[], Result], bool]:
         """The job, and whether it runs beside the main thread. Looks at no file, so a server's loop may do it."""
@@ -79,6 +81,7 @@ class Dispatcher:
         if isinstance(work, Batch):
             call.name = "call_tools"
             return lambda: self._run_batch(call, work), False
+        work = replace(work, by_person=True) if call.by_person else work
         tool = self.project.tools.built_in(work.name)
         call.name = tool.name if tool else work.name[:80]
         if tool and tool.declared.place == "anywhere":
@@ -101,7 +104,8 @@ class Dispatcher:
     def _admit(self, tool: Tool, request: Request) -> None:
         permissions.check_offered(self.project, tool)
         permissions.check_read_only(request, tool)
-        permissions.check_allowed(self.project.options, tool)
+        if not request.by_person:
+            permissions.check_allowed(self.project, tool)
         if request.dry_run:
             permissions.check_undoable(tool)
 
@@ -165,6 +169,7 @@ class Dispatcher:
         ) as transaction:
             result = work()
             call.check_wanted()
+            self.project.follow_moves(call)
         for warning in transaction.warnings:
             call.warn(warning)
         notes = {"files": transaction.files} | ({} if call.dry_run else {"step": transaction.step})

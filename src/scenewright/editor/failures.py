@@ -40,7 +40,10 @@ def reporting(console: Console, call: Call) -> Iterator[None]:
         if len(message) > _LONGEST_MESSAGE:
             message = f"{message[:_LONGEST_MESSAGE]}... (cut short)"
         cause = error.__cause__ if error is raised else raised
-        console.error(f"{message}\n{_traceback(cause)}" if isinstance(error, Crashed) and cause else message, call.name)
+        if isinstance(error, Crashed) and cause:
+            console.error(f"{message}\n{_traceback(cause)}", call.name)
+        elif not call.by_person:
+            console.error(message, call.name)
         raise reworded(error, message) from cause
 
 

@@ -16,6 +16,7 @@ class Request:
     dry_run: bool = False
     read_only: bool = False
     """Refuse a tool that is not read-only."""
+    by_person: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from io import BytesIO
 from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 
 from scenewright import Angles, Asset, Editor, GameObject, InvalidArgument, Json, Result, Vector3, tool
+from scenewright.editor.call import current_call
 from scenewright.scene.abilities.colliders import Colliders
 from scenewright.scene.abilities.drawing import ClipPose, Drawing
 from scenewright.scene.viewing.look import Look
@@ -157,9 +158,10 @@ def _studio(editor: Editor) -> "Studio":
     from scenewright.render.compiling import require_numba
 
     require_numba()
-    from scenewright.scene.viewing.studio import studio_of
+    from scenewright.scene.viewing.studio import persons_studio_of, studio_of
 
-    return studio_of(editor.engine)
+    call = current_call.get()
+    return (persons_studio_of if call and call.by_person else studio_of)(editor.engine)
 
 
 def _pose(editor: Editor, how: HowToDraw, target: GameObject | None) -> ClipPose | None:

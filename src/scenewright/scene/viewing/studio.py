@@ -1,6 +1,7 @@
 """Taking pictures of one project, and remembering the last for `pick`."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -37,6 +38,12 @@ class Studio:
         self._engine = engine
         self._renderer = Renderer()
         self._last: tuple[str, list[Panel]] | None = None
+        self.framed: tuple[Stage, Array] | None = None
+        """The stage of the last `viewport`, and the points that it was about."""
+
+    @property
+    def last_panel(self) -> Panel | None:
+        return self._last and self._last[1][0]
 
     def viewport(
         self, scene: Scene, target: str | None, viewpoint: Viewpoint, look: Look, pose: ClipPose | None
@@ -52,7 +59,7 @@ class Studio:
         lines = _collider_lines(self._engine, scene, stage, ids) if look.colliders else {}
         framing = [item for item in in_world if item.materials[0] is not GHOST] or in_world
         points = subject(framing, stage.metre) if target is None else _around(stage, target, framing, lines)
-        usual = usual_view(framing, points, stage.axes)
+        usual, self.framed = usual_view(framing, points, stage.axes), (stage, points)
 
         views = SHEET if viewpoint.view == "all" and not shows_ui else (viewpoint.view,)
         across = 2 if len(views) > 1 else 1
@@ -156,6 +163,17 @@ class Studio:
 
 def studio_of(engine: Engine) -> Studio:
     return kept_with(engine, Studio)
+
+
+def persons_studio_of(engine: Engine) -> Studio:
+    """The page's. It shares the packed meshes and textures, and leaves the agents' last picture alone."""
+    return kept_with(engine, _second_studio)
+
+
+def _second_studio(engine: Engine) -> Studio:
+    studio = copy(studio_of(engine))
+    studio._last = None
+    return studio
 
 
 def _marked(scene: Scene, panel: Panel, look: Look, lines: dict[bool, Array]) -> Image.Image:
