@@ -62,3 +62,12 @@ def test_the_manuals_first_tool_works_as_printed(box):
     page = (REPOSITORY / "docs" / "writing-tools.md").read_text("utf-8")
     (box.root / "McpTools" / "door_tools.py").write_text(re.findall(r"```python\n(.*?)```", page, re.S)[0], "utf-8")
     assert box.call("lock_doors")["locked"][0]["path"] == "/Level/Door"
+
+
+def test_the_readmes_tool_raises_a_door(tmp_path):
+    (source,) = re.findall(r"```python\n(.*?)```", (REPOSITORY / "README.md").read_text("utf-8"), re.S)
+    with toolbox(tmp_path, unity_project) as box:
+        box.write(source)
+        box.call("create_game_object", name="Gate", position="1,1,1")
+        box.call("raise_door", door="Gate")
+        assert box.call("get_game_object", name="Gate")["transform"]["position"] == {"x": 1, "y": 3, "z": 1}
