@@ -1,4 +1,5 @@
 from datetime import UTC, datetime, timedelta
+from pathlib import PurePosixPath
 
 import pytest
 
@@ -25,6 +26,23 @@ def test_undo_restores_every_byte_even_after_a_restart_and_redo_brings_the_edit_
         assert call("redo")["redone"] == result["undone"]
         assert contents(root) == after
         assert "Windmill" in call("scene_tree")
+
+
+@pytest.mark.parametrize("moved", ["scene", "folder"])
+def test_the_open_scene_and_the_selection_follow_a_move_that_is_undone_and_redone(root, moved):
+    with opened(root) as call:
+        first = call("editor_status")["openScene"]
+        call("set_selection", targets=["Door"])
+        path = PurePosixPath(first)
+        old, new = (path, path.with_stem("Renamed")) if moved == "scene" else (path.parent, "Assets/Levels")
+        call("move_asset", path=str(old), newPath=str(new))
+        second = call("editor_status")["openScene"]
+        call("rename_game_object", target="Door", newName="Gate")
+        for tool, scene, name in (("undo", first, "Door"), ("redo", second, "Gate")):
+            call(tool, steps=2)
+            assert call("editor_status")["openScene"] == scene
+            assert name in call("scene_tree") and name in str(call("get_selection"))
+        assert first != second
 
 
 def test_history_lists_the_newest_first_and_pages(root):

@@ -11,6 +11,7 @@ from scenewright.scene.folding import refuse_folded
 from scenewright.scene.properties import plain_name
 from scenewright.scene.protocols import Engine
 from scenewright.scene.records import AssetInfo, Change, Field, ListOperation
+from scenewright.store.operations import operation
 from scenewright.values import Json
 
 if TYPE_CHECKING:
@@ -63,12 +64,14 @@ class Asset:
     def fields(self) -> list[Field]:
         return [each for each in self._properties().fields() if not each.hidden]
 
+    @operation
     def set(self, property: str, value: Any, *, value_type: str | None = None) -> Change:
         """Like `self[property] = value`. `value_type` settles a type that the file does not show."""
         if value_type is None and isinstance(value, Asset):
             value_type = "reference"
         return self._properties().write(property, self._assets._json(value, property), value_type)
 
+    @operation
     def update(self, properties: Mapping[str, Any], value_types: Mapping[str, str] | None = None) -> dict[str, Change]:
         """Set several properties. A shader or texture type goes first, since it changes the others."""
         types = value_types or {}
@@ -86,6 +89,7 @@ class Asset:
             for name in names
         }
 
+    @operation
     def edit_list(
         self,
         property: str,
@@ -113,14 +117,17 @@ class Asset:
         """Where other files refer to it."""
         return list(self._assets.raw.references(self.path, self.part))
 
+    @operation
     def copy(self, new_path: str) -> "Asset":
         """The copy has an identity of its own."""
         return self._assets.get(self._assets.raw.copy(self._whole(), new_path))
 
+    @operation
     def move(self, new_path: str) -> "Moved":
         """Move or rename it, keeping references to it whole. This handle still has the old path."""
         return self._assets.raw.move(self._whole(), new_path)
 
+    @operation
     def delete(self, *, force: bool = False) -> list[str]:
         """Refused if other files use it, unless forced. Returns those files."""
         users = list(self._assets.raw.users(self._whole()))
@@ -189,6 +196,7 @@ class Assets:
         paths = self.paths(name, type=type, folder=folder, label=label)
         return [self._handle(self._engine.asset(path)) for path in paths]
 
+    @operation
     def create(
         self,
         path: str,

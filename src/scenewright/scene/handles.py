@@ -18,6 +18,7 @@ from scenewright.scene.posing import Place, Turn, change_pose
 from scenewright.scene.prefab_instance import PrefabInstance, prefabs_of
 from scenewright.scene.protocols import Engine, Scene
 from scenewright.scene.records import Change, ComponentInfo, Field, ListOperation, ObjectInfo
+from scenewright.store.operations import operation
 from scenewright.values import Angles, Json, Rotation, Vector3
 
 
@@ -75,6 +76,7 @@ class SceneHandle:
         index = None if layer is None else self._engine.layer(layer)
         return self._handles(search(self.raw, self._id_of(under), name, tag, component, index))
 
+    @operation
     def create(
         self,
         name: str = "New GameObject",
@@ -90,6 +92,7 @@ class SceneHandle:
         made.set_transform(position, rotation, scale)
         return made
 
+    @operation
     def instantiate(
         self,
         prefab: Asset | str,
@@ -107,6 +110,7 @@ class SceneHandle:
         made.set_transform(position, rotation, scale, world=True)
         return made
 
+    @operation
     def set_setting(self, property: str, value: Any) -> Change:
         """Change one of the scene's own settings, named `Section.name`."""
         return self.raw.write_setting(property, self._json(value, property))
@@ -202,17 +206,20 @@ class _Handle:
         """Every top-level property that the engine's inspector shows."""
         return [field for field in self._raw.fields(self.id) if not field.hidden]
 
+    @operation
     def set(self, property: str, value: Any, *, value_type: str | None = None) -> Change:
         """Like `self[property] = value`. `value_type` settles a type that the file does not show."""
         if value_type is None and isinstance(value, _Handle | Asset):
             value_type = "reference"
         return self._raw.write(self.id, property, self.scene._json(value, property), value_type)
 
+    @operation
     def update(self, properties: Mapping[str, Any]) -> None:
         """Set several properties."""
         for property, value in properties.items():
             self.set(property, value)
 
+    @operation
     def edit_list(
         self,
         property: str,
@@ -336,6 +343,7 @@ class GameObject(_Handle):
     def scale(self, scale: Place) -> None:
         self.set_transform(scale=scale)
 
+    @operation
     def set_transform(
         self,
         position: Place | None = None,
@@ -357,16 +365,19 @@ class GameObject(_Handle):
         every = self._raw.components(self.id)
         return [Component(self.scene, each.id) for each in (every if type is None else of_type(every, type))]
 
+    @operation
     def add_component(self, type: str, properties: Mapping[str, Any] | None = None) -> "Component":
         """Add a component, and any others that it requires."""
         added = Component(self.scene, self._raw.add_component(self.id, type)[-1])
         added.update(properties or {})
         return added
 
+    @operation
     def move_to(self, parent: "GameObject | str | None", index: int | None = None, *, keep_world: bool = True) -> None:
         """Put it under a parent, or with None among the roots: last, or at a sibling index."""
         self._raw.move(self.id, self.scene._id_of(parent), index, keep_world=keep_world)
 
+    @operation
     def duplicate(self, name: str | None = None) -> "GameObject":
         """Copy it and all below it, as its parent's last child."""
         copy = GameObject(self.scene, self._raw.duplicate(self.id))
@@ -374,12 +385,14 @@ class GameObject(_Handle):
             copy.name = name
         return copy
 
+    @operation
     def save_as_prefab(self, path: str, *, connect: bool = True) -> "tuple[Asset, GameObject]":
         """Returns the new prefab and this object, which with `connect` is an instance and may have a new id."""
         engine = self.scene._engine
         saved = prefabs_of(engine).create(self._raw.path, self.id, path, connect=connect)
         return Assets(engine).get(saved.path), GameObject(self.scene, saved.new_ids.get(self.id, self.id))
 
+    @operation
     def delete(self, *, force: bool = False) -> int:
         """Delete it and all below it. Returns how many references to them were cleared.
 
@@ -418,6 +431,7 @@ class Component(_Handle):
     def enabled(self, enabled: bool) -> None:
         self.set("enabled", enabled)
 
+    @operation
     def remove(self, *, force: bool = False) -> int:
         """Take it off its object. Returns how many references to it were cleared."""
         return self._raw.remove_component(self.id, force=force)

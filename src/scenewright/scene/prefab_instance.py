@@ -8,6 +8,7 @@ from scenewright.scene import lookup
 from scenewright.scene.abilities.prefabs import Differences, NewIds, Override, Prefabs
 from scenewright.scene.properties import parse_property, plain_name
 from scenewright.scene.protocols import Engine, Scene
+from scenewright.store.operations import operation
 
 
 def prefabs_of(engine: Engine) -> Prefabs:
@@ -57,6 +58,7 @@ class PrefabInstance:
                 chosen.setdefault(each, set()).update(parts)
         return [replace(each, parts=tuple(sorted(chosen[each]))) for each in every if each in chosen]
 
+    @operation
     def apply(self, properties: Sequence[str] | None = None, *, force: bool = False) -> NewIds:
         """Write the overrides into the prefab. Returns the new id of whatever got one, by its old id."""
         chosen = self.overrides(properties)
@@ -68,11 +70,13 @@ class PrefabInstance:
         chosen = [each for each in chosen if not each.is_placement]
         return self._prefabs.apply(self._scene, self.root_id, chosen, force=force) if chosen else {}
 
+    @operation
     def revert(self, properties: Sequence[str] | None = None, *, force: bool = False) -> None:
         """Take the prefab's values again, delete what was added and bring back what was removed."""
         if chosen := self.overrides(properties):
             self._prefabs.revert(self._scene, self.root_id, chosen, force=force)
 
+    @operation
     def unpack(self, *, completely: bool = False) -> NewIds:
         """Make plain objects of it. Instances inside stay instances, unless `completely`."""
         scene = self._engine.scene(self._scene)

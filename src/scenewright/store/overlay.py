@@ -135,6 +135,18 @@ class Overlay:
         self._disk.check_folder(path)
         self._set_folder(path, False)
 
+    def moved_to(self, path: str, *, replaying: bool) -> str | None:
+        gone = self.files.get(path)
+        if gone is None or gone.now is not None:
+            return None
+        name, suffix = paths.split(path)[1], os.path.splitext(path)[1]
+        made = {each: d.now for each, d in self.files.items() if d.old is None and d.now and each.endswith(suffix)}
+        same_bytes = [each for each, now in made.items() if now.content == gone.old]
+        same_name = [each for each in same_bytes or made if paths.split(each)[1] == name]
+        # Steps that are replayed together may have renamed a file and changed it too.
+        found = same_name or same_bytes or (list(made) if replaying else [])
+        return found[0] if len(found) == 1 else None
+
     def changes(self) -> ChangeSet:
         """Serialize the drafts, and leave out whatever ends as it began."""
         files = []

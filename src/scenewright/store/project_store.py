@@ -16,6 +16,7 @@ from scenewright.store.files import D, Entry, Layout, T
 from scenewright.store.history import History
 from scenewright.store.lock import ProjectLock
 from scenewright.store.models import ModelCache, Parsed
+from scenewright.store.operations import none_half_done, note_change
 from scenewright.store.overlay import Overlay
 from scenewright.store.scanner import DiskScanner
 from scenewright.store.steps import Replay
@@ -83,6 +84,10 @@ class Store:
     def touched(self) -> list[str]:
         return list(self._running.overlay.files) if self._running else []
 
+    def moved_to(self, path: str) -> str | None:
+        """Where the running call has moved a file, as far as its name and bytes tell."""
+        return self._running.overlay.moved_to(path, replaying=bool(self._running.replay)) if self._running else None
+
     def normalize(self, path: str) -> str:
         return self._disk.normalize(path)
 
@@ -128,18 +133,22 @@ class Store:
         assert dirty.now is not None
         dirty.now = Parsed(dirty.now.content, {parse: draft})
         dirty.draft, dirty.lagging, dirty.version = parse, True, self._advance()
+        note_change(draft)
         return draft
 
     def write(self, path: str, content: bytes) -> None:
         self._writable().write(self.normalize(path), content).version = self._advance()
+        note_change()
 
     def delete(self, path: str, force: bool = False) -> None:
         self._writable().delete(self.normalize(path), force)
         self._advance()
+        note_change()
 
     def make_folder(self, path: str) -> None:
         self._writable().make_folder(self.normalize(path))
         self._advance()
+        note_change()
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -180,7 +189,8 @@ class Store:
             running = self._running = _Running(transaction, Overlay(self._disk, self._cache), journal)
             landed = False
             try:
-                yield transaction
+                with none_half_done(tool):
+                    yield transaction
                 self._conclude(running, before_commit)
                 landed = not dry_run
             finally:
