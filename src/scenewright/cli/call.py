@@ -93,7 +93,8 @@ def _pair_arguments(pairs: tuple[str, ...]) -> dict[str, str]:
 def _show_console(console: "Console", failure: str = "") -> None:
     """The console ends with the process, and what a tool printed or its traceback would end with it."""
     for entry in console.read()[0]:
-        if text := entry.message.removeprefix(failure).strip():
+        # The engine's log outlives the process, and is only here as read_console's result.
+        if not entry.source.endswith(".log") and (text := entry.message.removeprefix(failure).strip()):
             print(f"[{entry.source}] {text}" + (f" (x{entry.count})" if entry.count > 1 else ""), file=sys.stderr)
 
 

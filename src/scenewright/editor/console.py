@@ -1,11 +1,15 @@
-"""The console: what tools logged, printed and failed with."""
+"""The console: what tools logged, printed and failed with, and what the engine's editor logged."""
 
 import threading
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from scenewright.editor.capture import Level, current_source
 from scenewright.toolkit.result import encodable
+
+if TYPE_CHECKING:
+    from scenewright.scene.protocols import Engine
 
 MAX_ENTRIES = 2_000
 MAX_MESSAGE = 4_000
@@ -19,6 +23,8 @@ class Entry:
     count: int
     cursor: int
     """Of its latest repeat."""
+    file: str | None = None
+    line: int | None = None
 
 
 class Console:
@@ -28,9 +34,12 @@ class Console:
         self._entries: deque[Entry] = deque(maxlen=MAX_ENTRIES)
         self._cursor = 0
         self._lock = threading.Lock()
+        self._following = threading.Lock()
 
-    def log(self, level: Level, message: object, source: str | None = None) -> None:
-        """`source` is by default the tool that is running."""
+    def log(
+        self, level: Level, message: object, source: str | None = None, file: str | None = None, line: int | None = None
+    ) -> None:
+        """`source` is by default the tool that is running. `file` and `line` are the place in the project's code."""
         text = encodable(str(message))
         if len(text) > MAX_MESSAGE:  # The end of a traceback matters as much as its start.
             text = f"{text[: MAX_MESSAGE // 2]}\n[...]\n{text[-MAX_MESSAGE // 2 :]}"
@@ -38,9 +47,18 @@ class Console:
         with self._lock:
             self._cursor += 1
             last = self._entries[-1] if self._entries else None
-            repeats = last is not None and (last.level, last.message, last.source) == (level, text, source)
+            repeats = last is not None and last == Entry(level, text, source, last.count, last.cursor, file, line)
             count = self._entries.pop().count + 1 if repeats else 1
-            self._entries.append(Entry(level, text, source, count, self._cursor))
+            self._entries.append(Entry(level, text, source, count, self._cursor, file, line))
+
+    def follow(self, engine: "Engine") -> None:
+        """Take in what the engine's editor has logged since the last time."""
+        from scenewright.scene.abilities.log import EngineLog
+
+        with self._following:
+            engine_log = engine.ability(EngineLog)
+            for entry in engine_log.news() if engine_log else ():
+                self.log(entry.level, entry.message, entry.source, entry.file, entry.line)
 
     def debug(self, message: object, source: str | None = None) -> None:
         self.log("debug", message, source)
@@ -59,9 +77,5 @@ class Console:
         with self._lock:
             # A cursor from the future is one from before a restart.
             since = since if since <= self._cursor else 0
-            entries = [
-                Entry(e.level, e.message, e.source, min(e.count, e.cursor - since), e.cursor)
-                for e in self._entries
-                if e.cursor > since
-            ]
+            entries = [replace(e, count=min(e.count, e.cursor - since)) for e in self._entries if e.cursor > since]
             return entries, self._cursor

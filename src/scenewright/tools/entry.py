@@ -120,9 +120,9 @@ def editor_status(editor: Editor) -> dict[str, Json]:
 def read_console(
     editor: Editor, limit: int = 50, minimum_level: Level = "info", filter: str = "", since: int | None = None
 ) -> dict[str, Json]:
-    """Read the log: errors with their tracebacks, tool files that failed to load, and what tools printed.
+    """Read the log: the engine's compile errors and messages, animation events, tools' errors and what they printed.
 
-    Returns the newest entries, oldest first, with repeats folded, and a cursor.
+    Returns the newest entries, oldest first, with repeats folded, and a cursor. A compile error has its file and line.
 
     Args:
         limit: How many entries. Default 50, max 500.
@@ -133,6 +133,7 @@ def read_console(
     if limit < 0:
         raise InvalidArgument("limit cannot be negative.")
     editor.tools.refresh()
+    editor.console.follow(editor.engine)
     entries, cursor = editor.console.read(max(since or 0, 0))
     levels, wanted = LEVELS[LEVELS.index(minimum_level) :], filter.casefold()
     found = [e for e in entries if e.level in levels and wanted in f"{e.message}\n{e.source}".casefold()]
@@ -141,6 +142,8 @@ def read_console(
     room = _CONSOLE_CHARACTERS
     for entry in reversed(found) if since is None else found:
         shown = {"level": entry.level, "message": entry.message, "source": entry.source, "count": entry.count}
+        if entry.file:
+            shown |= {"file": entry.file, "line": entry.line}
         room -= len(to_json_text(shown)) + 1
         if len(page) >= min(limit, 500) or room < 0:
             break

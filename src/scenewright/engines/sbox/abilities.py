@@ -8,6 +8,7 @@ _IMPLEMENTATIONS: dict[str, str] = {
     "AssetLibrary": "resources.library.SboxAssets",
     "ProjectSettings": "project_settings.SboxSettings",
     "Scripting": "scripts.listing.SboxScripting",
+    "EngineLog": "editor_log.SboxLog",
     "Drawing": "drawing.SboxDrawing",
     "Colliders": "colliders.SboxColliders",
 }

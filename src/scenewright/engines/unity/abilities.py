@@ -12,6 +12,7 @@ _IMPLEMENTATIONS: dict[str, str] = {
     "Sprites": "sprites.art.UnitySprites",
     "Tilemaps": "sprites.tilemaps.UnityTilemaps",
     "Animation": "animation.ability.UnityAnimation",
+    "EngineLog": "editor_log.UnityLog",
     "Drawing": "drawing.UnityDrawing",
     "Colliders": "colliders.UnityColliders",
     "UserInterface": "ui.interface.UnityInterface",
