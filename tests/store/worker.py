@@ -20,13 +20,13 @@ def edit(store):
     write(store, {A: b"new a", B: b"new b", "Assets/Art": None, **moved})
 
 
-def die_at(moment):
+def die_at(moment, die=lambda: os.kill(os.getpid(), signal.SIGKILL)):
     """A moment is the number of a disk operation or SQL statement, or the name of a file about to be replaced."""
     count, connect = itertools.count(), sqlite3.connect
 
     def tick(name=""):
         if moment in (str(next(count)), name):
-            os.kill(os.getpid(), signal.SIGKILL)
+            die()
 
     def audit(event, arguments):
         if event in DISK_EVENTS:
