@@ -29,6 +29,8 @@ class Client:
     servers_key: str = "mcpServers"
     url_key: str | None = "url"
     """None for a client that only starts programs, and so reaches a URL through a bridge."""
+    reads_comments: bool = False
+    """Its JSON may hold comments and trailing commas."""
     home_variable: str | None = None
     """An environment variable that names another folder for the user's file."""
 
@@ -82,9 +84,11 @@ _TYPES: Mapping[Transport, str] = {"stdio": "stdio", "http": "http", "sse": "sse
 CLIENTS = {
     "claude-code": Client("Claude Code", "~/.claude.json", ".mcp.json", _TYPES, home_variable="CLAUDE_CONFIG_DIR"),
     "claude-desktop": Client("Claude Desktop", "APP/Claude/claude_desktop_config.json", url_key=None),
-    "cursor": Client("Cursor", "~/.cursor/mcp.json", ".cursor/mcp.json"),
-    "windsurf": Client("Windsurf", "~/.codeium/windsurf/mcp_config.json", url_key="serverUrl"),
-    "vscode": Client("VS Code", "APP/Code/User/mcp.json", ".vscode/mcp.json", _TYPES, servers_key="servers"),
+    "cursor": Client("Cursor", "~/.cursor/mcp.json", ".cursor/mcp.json", reads_comments=True),
+    "windsurf": Client("Windsurf", "~/.codeium/windsurf/mcp_config.json", url_key="serverUrl", reads_comments=True),
+    "vscode": Client(
+        "VS Code", "APP/Code/User/mcp.json", ".vscode/mcp.json", _TYPES, servers_key="servers", reads_comments=True
+    ),
     "cline": Client(
         "Cline",
         "APP/Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json",
@@ -98,7 +102,13 @@ CLIENTS = {
         servers_key="mcp_servers",
         home_variable="CODEX_HOME",
     ),
-    "gemini": Client("Gemini CLI", "~/.gemini/settings.json", ".gemini/settings.json", {"http": "http", "sse": "sse"}),
+    "gemini": Client(
+        "Gemini CLI",
+        "~/.gemini/settings.json",
+        ".gemini/settings.json",
+        {"http": "http", "sse": "sse"},
+        reads_comments=True,
+    ),
 }
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import select
 import signal
 import socket
 import subprocess
@@ -11,8 +12,10 @@ from contextlib import contextmanager
 from functools import partial
 from importlib import metadata
 from itertools import takewhile
+from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from PIL import Image
 
 from scenewright.cli import scenewright
@@ -20,11 +23,6 @@ from tests.clients import COMMAND, Served, run_command
 from tests.projects import UNITY, contents, sbox_project, unity_project
 
 MASS = ["set_component_property", "target=Player", "componentType=Rigidbody", "propertyName=mass", "value=2.5"]
-
-
-@pytest.fixture
-def root(tmp_path):
-    return unity_project(tmp_path / "game")
 
 
 def with_tool(root, source):
@@ -131,7 +129,49 @@ def test_tools_lists_and_searches_the_projects_own_tools_too_unless_told_not_to(
     assert ("scene_tree" in without, "feed_llamas" in without) == (True, False)
 
 
-@pytest.mark.parametrize("command", [["serve"], ["stdio"], ["tools"], ["call", "scene_tree"]])
+def test_a_tools_name_shows_it_alone_with_required_arguments_first_and_the_fields_of_its_objects(root):
+    shown = run_command("tools", "addAnimatorTransition", cwd=root).stdout
+    assert re.findall(r"^\w+", shown, re.MULTILINE) == ["add_animator_transition"]
+    assert re.search(r"controllerPath .*hasExitTime .*\n    conditions .*\n      parameter", shown, re.DOTALL)
+    assert run_command("call", "add_animator_transition", "--help", cwd=root).stdout == shown
+
+
+@pytest.mark.parametrize("name", scenewright.commands)
+def test_every_command_explains_itself_and_each_of_its_options(name):
+    command = scenewright.commands[name]
+    assert all(option.help for option in command.params if option.param_type_name == "option")
+    shown = CliRunner().invoke(scenewright, [name, "-h"])
+    assert (shown.exit_code, command.help.splitlines()[0] in shown.output) == (0, True)
+    assert f"scenewright {name}" in (Path(__file__).parents[2] / "docs/commands.md").read_text("utf-8")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pty module")
+def test_long_work_shows_a_bar_on_a_terminal_and_nothing_in_a_pipe(root):
+    import pty
+
+    waiting = "    while not (editor.root / 'seen').exists():\n        editor.progress(1, 4, '[b]ricks')\n"
+    with_tool(
+        root, f"import time\n@tool.read_only\ndef lay(editor: Editor):\n{waiting}        time.sleep(0.02)\n    return 7"
+    )
+    screen, terminal = pty.openpty()
+    environment = os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(
+        [*COMMAND, "call", "lay"], cwd=root, stdout=subprocess.PIPE, stderr=terminal, env=environment
+    ) as process:
+        os.close(terminal)
+        shown = b""
+        try:
+            while b"25%" not in shown and select.select([screen], [], [], 30)[0]:
+                shown += os.read(screen, 4096)
+        finally:
+            (root / "seen").touch()
+        assert process.stdout.read() == b"7\n"
+    os.close(screen)
+    assert re.search(rb"\[b\]ricks.*25%", shown)
+    assert run_command("call", "lay", cwd=root).stderr == ""
+
+
+@pytest.mark.parametrize("command", [["serve"], ["stdio"], ["tools"], ["call", "scene_tree"], ["config"]])
 def test_a_folder_that_is_no_project_is_named(tmp_path, command):
     failed = run_command(*command, cwd=tmp_path)
     assert (failed.returncode, failed.stdout) == (1, "")

@@ -7,21 +7,43 @@ import sys
 import click
 
 from scenewright.cli.call import call
+from scenewright.cli.config import config
+from scenewright.cli.connect import connect
 from scenewright.cli.demo import demo
 from scenewright.cli.serve import serve, stdio
 from scenewright.cli.tools import tools
 from scenewright.errors import ToolError
 
+COMMANDS = [
+    demo,
+    connect,
+    config,
+    serve,
+    stdio,
+    call,
+    tools,
+]
+"""In the order that --help lists them."""
 
-@click.group(commands=[serve, stdio, call, tools, demo], context_settings={"help_option_names": ["-h", "--help"]})
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_Commands, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120}
+)
 @click.version_option(package_name="scenewright", message="scenewright %(version)s")
 def scenewright() -> None:
     """Let AI agents read and edit a Unity or s&box project, with no engine running.
 
     \b
-    See it work:          scenewright demo
-    Serve your project:   scenewright serve path/to/project --allow-edits
-    Or use it yourself:   scenewright call scene_tree --project path/to/project
+    See it work:            scenewright demo
+    Then, in your project's folder:
+      Connect an agent:     scenewright connect claude-code --write
+      Let it edit:          scenewright config allow-edits on
+      Or use it yourself:   scenewright call scene_tree
     """
 
 

@@ -10,6 +10,7 @@ import click
 
 from scenewright.cli.progress import progress_bar
 from scenewright.cli.project import editor_flags, open_editor, project_option
+from scenewright.cli.tools import described
 from scenewright.errors import InvalidArgument, ToolError
 
 if TYPE_CHECKING:
@@ -17,16 +18,24 @@ if TYPE_CHECKING:
     from scenewright.toolkit.result import Result
 
 
-@click.command()
-@click.argument("tool")
+@click.command(add_help_option=False)
+@click.argument("tool", metavar="TOOL", required=False)
 @click.argument("pairs", metavar="[KEY=VALUE]...", nargs=-1)
 @click.option("--json", "as_json", metavar="ARGS", help="Arguments as a JSON object; @FILE reads a file, - stdin.")
 @project_option
 @click.option("--dry-run", is_flag=True, help="Show the result and the diff, and change nothing.")
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Where to save the result's image.")
 @editor_flags
+@click.option("-h", "--help", "wants_help", is_flag=True, help="Show this message, or with TOOL that tool's arguments.")
 def call(
-    tool: str, pairs: tuple[str, ...], as_json: str | None, project: Path, dry_run: bool, out: Path | None, **flags: Any
+    tool: str | None,
+    pairs: tuple[str, ...],
+    as_json: str | None,
+    project: Path,
+    dry_run: bool,
+    out: Path | None,
+    wants_help: bool,
+    **flags: Any,
 ) -> None:
     """Run one tool, with no server.
 
@@ -37,6 +46,11 @@ def call(
       scenewright call set_transform target=Door position=0,1,5 --allow-edits
       scenewright call undo --allow-edits
     """
+    if wants_help:
+        click.echo(_help(tool, project, flags))
+        return
+    if tool is None:
+        raise click.UsageError("Name a TOOL. `scenewright tools` lists them.")
     arguments = _json_arguments(as_json) | _pair_arguments(pairs)
     if out is not None and not out.parent.is_dir():
         raise InvalidArgument(f"--out names the folder {out.parent}, which does not exist.")
@@ -56,6 +70,13 @@ def call(
         _show_console(editor.console)
         _show(result, out)
     gc.freeze()
+
+
+def _help(tool: str | None, project: Path, flags: dict[str, Any]) -> str:
+    if tool is None:
+        return click.get_current_context().get_help()
+    with open_editor(project, **flags) as editor:
+        return described([editor.tools.find(tool)])
 
 
 def _json_arguments(given: str | None) -> dict[str, Any]:

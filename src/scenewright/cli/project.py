@@ -15,7 +15,11 @@ _FOLDER = click.Path(path_type=Path)
 
 project_argument = click.argument("project", type=_FOLDER, default=".")
 project_option = click.option(
-    "--project", type=_FOLDER, default=".", help="Any folder in the project. Default: the current one."
+    "--project",
+    type=_FOLDER,
+    metavar="PROJECT",
+    default=".",
+    help="Any folder in the project. Default: the current one.",
 )
 no_project_tools = click.option(
     "--no-project-tools", is_flag=True, help="Do not load the project's own tools, which are code, from McpTools/."

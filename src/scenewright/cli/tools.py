@@ -12,6 +12,7 @@ import click
 from scenewright.cli.project import no_project_tools, open_editor, project_option
 
 if TYPE_CHECKING:
+    from scenewright.toolkit.registry import Registry
     from scenewright.toolkit.tool import Tool
 
 _BEST = 5
@@ -24,16 +25,18 @@ _BEST = 5
 def tools(query: tuple[str, ...], project: Path, no_project_tools: bool) -> None:
     """List a project's tools, or search them.
 
-    QUERY is a tool's name, or what you want to do. The best matches are shown with their arguments.
+    QUERY is what you want to do, and the best matches are shown with their arguments. A tool's name shows only that
+    tool, and a toolset's name all of its tools.
 
     \b
       scenewright tools
       scenewright tools make the door a child of the wall
+      scenewright tools set_transform
     """
     with open_editor(project, no_project_tools=no_project_tools) as editor:
-        registry = editor.tools
-        lines = _matches(registry.search(" ".join(query))[:_BEST]) if query else _overview(registry.all())
-        click.echo("\n".join(lines).strip() or "No tool matches. `scenewright tools` lists them all.")
+        registry, asked = editor.tools, " ".join(query).strip()
+        text = described(_matches(registry, asked)) if asked else "\n".join(_overview(registry)).strip()
+        click.echo(text or "No tool matches. `scenewright tools` lists them all.")
         for problem in registry.problems:
             click.echo(f"Warning: {problem}", err=True)
 
@@ -47,23 +50,46 @@ def type_name(schema: dict[str, Any]) -> str:
     return str(schema.get("type", "any"))
 
 
-def _overview(every: Sequence["Tool"]) -> Iterator[str]:
-    longest = max(len(tool.name) for tool in every)
-    for toolset in dict.fromkeys(tool.toolset.name for tool in every):
-        yield "\n" + click.style(toolset, bold=True)
-        for tool in (tool for tool in every if tool.toolset.name == toolset):
+def described(found: Sequence["Tool"]) -> str:
+    """Each tool with its arguments."""
+    lines = []
+    for tool in found:
+        lines += [f"\n{click.style(tool.name, bold=True)} ({tool.access})", _filled(tool.description, "  ", "  ")]
+        lines += _arguments(tool.input_schema, "    ")
+    return "\n".join(lines).strip()
+
+
+def _matches(registry: "Registry", query: str) -> Sequence["Tool"]:
+    every = registry.all()
+    named = [tool for tool in every if query in (tool.name, tool.camel_name)]
+    return named or [tool for tool in every if tool.toolset.name == query] or registry.search(query)[:_BEST]
+
+
+def _overview(registry: "Registry") -> Iterator[str]:
+    toolsets = registry.toolsets()
+    longest = max(len(tool.name) for group in toolsets.values() for tool in group)
+    for toolset, group in toolsets.items():
+        yield "\n" + click.style(toolset.name, bold=True)
+        for tool in group:
             start = f"  {tool.name:<{longest}}  {tool.access:<9}  "
             summary = " ".join(tool.description.partition("\n\n")[0].split())
-            room = max(shutil.get_terminal_size().columns - len(start), 30)
+            room = max(shutil.get_terminal_size().columns - len(start) - 1, 30)
             yield start + (textwrap.shorten(summary, room, placeholder="...") if sys.stdout.isatty() else summary)
+    yield "\n`scenewright tools NAME` shows a tool's arguments, and `scenewright call NAME KEY=VALUE` runs it."
 
 
-def _matches(found: Sequence["Tool"]) -> Iterator[str]:
-    width = min(shutil.get_terminal_size().columns, 120)
-    for tool in found:
-        yield f"\n{click.style(tool.name, bold=True)} ({tool.access})"
-        yield textwrap.fill(" ".join(tool.description.split()), width, initial_indent="  ", subsequent_indent="  ")
-        for name, schema in tool.input_schema.get("properties", {}).items():
-            required = ", required" if name in tool.input_schema.get("required", ()) else ""
-            line = f"{name} ({type_name(schema)}{required})  {schema.get('description', '')}"
-            yield textwrap.fill(line, width, initial_indent="    ", subsequent_indent="        ")
+def _arguments(schema: dict[str, Any], indent: str) -> Iterator[str]:
+    """The required ones first. An object's described fields follow it."""
+    required = schema.get("required", ())
+    for name, each in sorted(schema.get("properties", {}).items(), key=lambda item: item[0] not in required):
+        kind = type_name(each) + (", required" if name in required else "")
+        yield _filled(f"{name} ({kind}): {each.get('description', '')}".removesuffix(": "), indent, indent + "    ")
+        inner = each.get("items", each)
+        if any("description" in field for field in inner.get("properties", {}).values()):
+            yield from _arguments(inner, indent + "  ")
+
+
+def _filled(text: str, first: str, others: str) -> str:
+    """Only a terminal gets wrapped lines, so that `grep` finds whole ones."""
+    width = min(shutil.get_terminal_size().columns - 1, 120) if sys.stdout.isatty() else sys.maxsize
+    return textwrap.fill(" ".join(text.split()), width, initial_indent=first, subsequent_indent=others)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from scenewright.cli.project import open_editor
-from scenewright.cli.serve import PORT, run_server
+from scenewright.cli.serve import PORT, open_option, run_server
 
 SAMPLE = Path(__file__).with_name("sample")
 
@@ -19,7 +19,8 @@ SAMPLE = Path(__file__).with_name("sample")
     metavar="FOLDER",
     help="Where to save before.png and after.png. Default a new temporary folder, which is kept.",
 )
-def demo(serve: bool, port: int | None, pictures: Path | None) -> None:
+@open_option
+def demo(serve: bool, open_page: bool, port: int | None, pictures: Path | None) -> None:
     """Watch an MCP client edit a sample Unity project.
 
     It works on a copy in a temporary folder, which is removed at the end. Unity is not needed.
@@ -38,9 +39,11 @@ def demo(serve: bool, port: int | None, pictures: Path | None) -> None:
         root = shutil.copytree(SAMPLE, Path(folder, "Depot"), copy_function=shutil.copyfile)
         with open_editor(root, allow_edits=True) as editor:
             # Taken first, so that a taken port is reported before the show and not after it.
-            listener = listen(editor.engine.default_port if port is None else port) if serve else None
+            listener = listen(editor.engine.default_port if port is None else port) if serve or open_page else None
             anyio.run(perform, editor, MOMENTS, pictures or Path(tempfile.mkdtemp(prefix="scenewright-pictures-")))
             if listener is not None:
-                run_server(editor, listener, all_tools=False)
+                run_server(editor, listener, open_page=open_page)
             else:
-                click.echo("Next: scenewright serve path/to/your/project --allow-edits")
+                click.echo(
+                    "Next, in your project's folder: scenewright connect claude-code --write (or another client)"
+                )

@@ -1,0 +1,81 @@
+"""`scenewright config`."""
+
+from pathlib import Path
+
+import click
+
+from scenewright.cli.project import project_option
+from scenewright.errors import BadFile, InvalidArgument
+
+ABOUT = {
+    "allow_edits": "Tools may change the project.",
+    "allow_commands": "Tools may run editor commands.",
+    "all_tools": "Agents are shown every tool, not only the entry points.",
+    "port": "Where `serve` listens. 0 takes a free one.",
+    "endpoints": "/mcp, /sse and /rpc answer.",
+    "auto_start": "They do so as soon as `serve` starts.",
+}
+_WORDS = dict.fromkeys(("on", "true", "yes", "1"), True) | dict.fromkeys(("off", "false", "no", "0"), False)
+
+
+@click.command()
+@click.argument("key", required=False)
+@click.argument("value", required=False)
+@project_option
+def config(key: str | None, value: str | None, project: Path) -> None:
+    """Show or change your settings for a project.
+
+    KEY is allow-edits, allow-commands, all-tools, endpoints or auto-start, whose VALUE is on or off, or it is port.
+    The VALUE `default` takes a setting back. They are stored in your own folders, not in the project, and a flag wins
+    over them. Edits and commands change at once in a server that is running.
+
+    \b
+      scenewright config
+      scenewright config allow-edits on
+      scenewright config port 6500 --project path/to/project
+    """
+    from scenewright.app import open_project
+
+    name = None if key is None else _name(key)
+    with open_project(project) as editor:
+        preferences, default_port = editor.preferences, editor.engine.default_port
+    preferences.override(**dict.fromkeys(ABOUT))
+    if name and value is not None:
+        preferences.change(**{name: _parsed(name, value)})
+    elif problem := preferences.problem:
+        raise BadFile(problem)
+    settings = preferences.current
+    shown = {each: "on" if getattr(settings, each) else "off" for each in ABOUT}
+    shown["port"] = str(default_port if settings.port is None else settings.port)
+    if name is None:
+        click.echo("\n".join(f"{_key(each):<15} {shown[each]:<6} {about}" for each, about in ABOUT.items()))
+        click.echo(f"\nFor {editor.root}\nKept in {preferences.path}")
+    elif value is None:
+        click.echo(shown[name])
+    else:
+        click.echo(f"{_key(name)} is now {shown[name]} for {editor.root}.")
+
+
+def _key(name: str) -> str:
+    return name.replace("_", "-")
+
+
+def _name(key: str) -> str:
+    """allow-edits, allow_edits and allowEdits are one key."""
+    letters = key.lower().replace("-", "").replace("_", "")
+    for name in ABOUT:
+        if letters in (name.replace("_", ""), name.removeprefix("allow_")):
+            return name
+    raise InvalidArgument(f"There is no setting {key[:80]!r}. There are {', '.join(map(_key, ABOUT))}.")
+
+
+def _parsed(name: str, value: str) -> int | None:
+    word = value.strip().lower()
+    if word == "default":
+        return None
+    if name == "port" and word.isdecimal() and len(word) < 10:
+        return int(word)
+    if name != "port" and word in _WORDS:
+        return _WORDS[word]
+    takes = "a whole number from 0 to 65535" if name == "port" else "on, off"
+    raise InvalidArgument(f"{_key(name)} takes {takes} or default, not {value[:80]!r}.")

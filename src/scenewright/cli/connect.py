@@ -1,0 +1,104 @@
+"""`scenewright connect`."""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from scenewright.cli.project import open_editor, project_argument
+from scenewright.errors import InvalidArgument
+
+if TYPE_CHECKING:
+    from scenewright.clients import Client, Transport
+    from scenewright.store.user_settings import UserSettings
+
+# Spelt out here, so that other commands start without the clients' table.
+NAMES = ("claude-code", "claude-desktop", "cursor", "windsurf", "vscode", "cline", "codex", "gemini")
+
+
+@click.command()
+@click.argument("name", metavar="CLIENT", type=click.Choice(NAMES, case_sensitive=False))
+@project_argument
+@click.option("--write", is_flag=True, help="Put it in the client's file, keeping all else that is there.")
+@click.option("--user", is_flag=True, help="Use your own file, even if the client also reads one in the project.")
+@click.option(
+    "--transport",
+    type=click.Choice(["stdio", "http", "sse"]),
+    default="stdio",
+    help="With stdio, the default, the client starts Scenewright. With the others it connects to `scenewright serve`.",
+)
+def connect(name: str, project: Path, write: bool, user: bool, transport: "Transport") -> None:
+    """Set up an MCP client for a project.
+
+    CLIENT is claude-code, claude-desktop, cursor, windsurf, vscode, cline, codex or gemini. PROJECT is any folder in
+    the project; the default is the current one. Without --write, the configuration is only printed.
+
+    \b
+      scenewright connect claude-code --write
+      scenewright connect cursor path/to/project --transport http
+    """
+    from scenewright.clients import CLIENTS, stdio_command
+
+    client = CLIENTS[name]
+    if transport not in client.transports:
+        raise InvalidArgument(f"{client.title} has no {transport} transport. Use {' or '.join(client.transports)}.")
+    with open_editor(project, no_project_tools=True) as editor:
+        root, settings = editor.root, editor.preferences.current
+        port = editor.engine.default_port if settings.port is None else settings.port
+    if transport != "stdio" and not port:
+        raise InvalidArgument("The port is set to 0, so it differs at each start. Fix one: scenewright config port N")
+    path = client.user_path() if user else client.path(root)
+    address = f"http://127.0.0.1:{port}"
+    entry = client.stdio_entry(stdio_command(root)) if transport == "stdio" else client.url_entry(transport, address)
+    if not write:
+        click.echo(client.text(entry), nl=False)
+        click.echo(f"\n{client.title} reads this from {path}. --write puts it there.", err=True)
+        return
+
+    from scenewright.cli.client_file import ClientFile
+
+    file = ClientFile(client, path)
+    if transport == "stdio":
+        entry = client.stdio_entry(stdio_command(root, _flags_in(file.entry, root)))
+    if not file.write(entry):
+        click.echo(f"{path} is already set up for {root}.")
+    elif file.entry:
+        click.echo(f"Updated scenewright in {path}. It was: {_way_to_connect(file.entry)}")
+    else:
+        click.echo(f"Added scenewright to {path}.")
+    for step in _next_steps(client, transport, settings, entry, is_shared=path.is_relative_to(root)):
+        click.echo(f"  {step}")
+
+
+def _flags_in(old: dict[str, Any], root: Path) -> list[str]:
+    """Flags that the user has added by hand stay, but never pass to another project."""
+    arguments = old.get("args")
+    if isinstance(arguments, list) and "stdio" in arguments:
+        match arguments[arguments.index("stdio") + 1 :]:
+            case [str(folder), *flags] if Path(folder) == root:
+                return [str(flag) for flag in flags]
+    return []
+
+
+def _way_to_connect(entry: dict[str, Any]) -> str:
+    """Not the rest of an entry, which may hold secrets."""
+    shown = {key: entry[key] for key in ("command", "args", "url", "serverUrl", "httpUrl") if key in entry}
+    return json.dumps(shown, ensure_ascii=False, default=str)
+
+
+def _next_steps(
+    client: "Client", transport: "Transport", settings: "UserSettings", entry: dict[str, Any], *, is_shared: bool
+) -> Iterator[str]:
+    if transport != "stdio":
+        yield "Run `scenewright serve` in the project's folder, and keep it running."
+    yield f"Restart {client.title}, and approve the server or trust the folder if it asks."
+    if not settings.allow_edits and "--allow-edits" not in entry.get("args", ()):
+        yield "Agents can only read. To let them edit, run `scenewright config allow-edits on` in the project's folder."
+    if transport == "stdio" and is_shared:
+        yield "That file now names paths of this machine. If it is in version control, --user may suit you better."
+    # uvx unpacks a program under a folder of this name in its cache.
+    if transport == "stdio" and Path(sys.prefix).parent.name.startswith("archive-v"):
+        yield "This copy lives in uv's cache, which may be emptied. Use `uv tool install`, then connect again."
