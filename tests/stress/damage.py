@@ -7,7 +7,9 @@ _SIGNS = [*(bytes([each]) for each in b"{}[]:,-'\"\\#&*!|> \t\r\n\0\xff"), b": "
 _NUMBERS = [b"0", b"-1", b"-0", b"1e999", b"NaN", b"Infinity", b"2147483648", b"9" * 19, b"9" * 5000, "²٣".encode()]
 _YAML_VALUES = [
     *_NUMBERS,
-    *b"|x|[]|{}|[[]]|[1, {a: b}]|{x: 1}|{x: {}, y: [], z: a}|{fileID: 0}|{fileID: []}|{fileID: 1, guid: []}".split(b"|"),
+    *b"|x|[]|{}|[[]]|[1, {a: b}]|{x: 1}|{x: {}, y: [], z: a}|{fileID: 0}|{fileID: []}|{fileID: 1, guid: []}".split(
+        b"|"
+    ),
     b'"\\uD800"',
     b"\n    - 1",
     b"\n      a: b",

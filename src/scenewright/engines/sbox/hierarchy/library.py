@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 
 from scenewright.engines.sbox.assets import AssetPaths, is_engine_content
+from scenewright.engines.sbox.hierarchy.instances import PATCH, PREFAB
+from scenewright.engines.sbox.hierarchy.patches import entries
 from scenewright.engines.sbox.hierarchy.scene_file import SceneFile
 from scenewright.engines.sbox.hierarchy.tree import Source, Tree
-from scenewright.errors import ToolError
-from scenewright.scene.protocols import MAX_PREFAB_NESTING
+from scenewright.errors import BadFile, ToolError
+from scenewright.scene.protocols import MAX_OBJECTS, MAX_PREFAB_NESTING
 from scenewright.store.files import Files
 
 _State = tuple[SceneFile, int] | str | None
@@ -64,7 +66,29 @@ class Library:
             return str(error)
         return (file, file.revision) if file else None
 
+    def _size(self, file: SceneFile, sizes: dict[str, int], depth: int) -> int:
+        """About how many objects a file expands to. Counted first, since a few small prefabs can make billions."""
+        file.settle()
+        size = 0
+        saved = [root for root in file.roots if isinstance(root, dict)]
+        for each in saved:
+            if not isinstance(reference := each.get(PREFAB), str):
+                size += 1
+                saved += entries(each, "Children")
+                continue
+            if reference not in sizes:
+                sizes[reference] = 1  # What it counts as inside itself.
+                if depth < MAX_PREFAB_NESTING and isinstance(state := self._state(reference), tuple):
+                    sizes[reference] = self._size(state[0], sizes, depth + 1)
+            size += sizes[reference]
+            if isinstance(patch := each.get(PATCH), dict):
+                added = (entry.get("Data") for entry in entries(patch, "AddedObjects"))
+                saved += (data for data in added if isinstance(data, dict) and PREFAB in data)
+        return size
+
     def _expand(self, file: SceneFile) -> tuple[Tree, _Inputs]:
+        if not self._opening and self._size(file, {}, 0) > MAX_OBJECTS:
+            raise BadFile(f"{file.path} has more than {MAX_OBJECTS:,} objects once its prefabs are expanded.")
         inputs = _Inputs()
         sources: dict[str, Source] = {}
 

@@ -112,7 +112,7 @@ def _clear_references(view: View, gone: Collection[int]) -> int:
             modification = instance.change()
             for name in [name for name in modification if name.startswith("m_Added")]:
                 modification[name] = [
-                    each for each in instance.listed(name) if local_id(each["addedObject"]) not in gone
+                    each for each in instance.listed(name) if local_id(each.get("addedObject")) not in gone
                 ]
         for found in references_in(view.file.change(document)):
             if local_id(found) in gone:

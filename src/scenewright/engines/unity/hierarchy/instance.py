@@ -10,6 +10,7 @@ from scenewright.engines.unity.hierarchy.overrides import Override
 from scenewright.engines.unity.yaml.data import Flow, Raw, is_reference, list_in, reference
 from scenewright.engines.unity.yaml.document import Document, file_id_of, local_id
 from scenewright.engines.unity.yaml.file import UnityFile
+from scenewright.errors import BadFile
 
 if TYPE_CHECKING:
     from scenewright.engines.unity.hierarchy.source import Source
@@ -19,6 +20,12 @@ REMOVED_OBJECTS = "m_RemovedGameObjects"
 ADDED_COMPONENTS = "m_AddedComponents"
 ADDED_OBJECTS = "m_AddedGameObjects"
 
+_ADDITION = (("targetCorrespondingSourceObject", dict), ("addedObject", dict))
+_ENTRY_SHAPES: dict[str, tuple[tuple[str, type], ...]] = {
+    "m_Modifications": (("target", dict), ("propertyPath", str)),
+    ADDED_COMPONENTS: _ADDITION,
+    ADDED_OBJECTS: _ADDITION,
+}
 _ENTRY = re.compile(
     r"\n    - target: \{fileID: (-?[0-9]{1,19})[^}]*\}\r?\n      propertyPath: '?([^\r\n']*)'?\r?\n      v"
 )
@@ -28,7 +35,7 @@ _PLAIN_ENTRY = re.compile(
 
 
 class Instance:
-    __slots__ = ("_overrides", "document", "file", "guid", "id", "removed", "source")
+    __slots__ = ("_is_sound", "_overrides", "document", "file", "guid", "id", "removed", "source")
 
     source: "Source"
 
@@ -41,6 +48,7 @@ class Instance:
         self.removed = {file_id_of(gone) for key in (REMOVED_COMPONENTS, REMOVED_OBJECTS) for gone in self.listed(key)}
         """The addresses of removed components, and of the topmost removed objects."""
         self._overrides: dict[int, dict[str, Raw]] | None = None
+        self._is_sound = False
 
     @property
     def parent_id(self) -> int:
@@ -93,6 +101,9 @@ class Instance:
         """Its m_Modification, to be changed in place."""
         if not self.document.is_parsed or self._holds_places():
             self._overrides = None
+        if not self._is_sound:
+            _refuse_damaged(self.document)
+            self._is_sound = True
         modification: dict[str, Raw] = self.file.change(self.document)["m_Modification"]
         return modification
 
@@ -144,6 +155,20 @@ class Instance:
             entries = list_in(self.change(), key)
             entry = {"targetCorrespondingSourceObject": self.reference_to(target), "insertIndex": "-1"}
             entries.insert(len(entries) if place is None else place, entry | {"addedObject": reference(file_id)})
+
+
+def _refuse_damaged(document: Document) -> None:
+    """Reading skips an entry that makes no sense. A rewrite of its list would lose or misplace it."""
+    modification = document.body.get("m_Modification")
+    for key, shape in _ENTRY_SHAPES.items():
+        entries = modification.get(key) or [] if isinstance(modification, dict) else None
+        if not isinstance(entries, list) or not all(
+            isinstance(entry, dict) and isinstance(entry.get(name), kind) for entry in entries for name, kind in shape
+        ):
+            raise BadFile(
+                f"{document.path} is damaged in {key} of the prefab instance &{document.file_id}. "
+                "Mend that list, or restore the file from version control."
+            )
 
 
 def _place(entries: list[Raw], target: int, path: str) -> int:

@@ -6,7 +6,7 @@ from functools import cache
 from scenewright.engines.unity.hierarchy.links import Key, Link, map_references, nested_address
 from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.yaml.data import Raw
-from scenewright.engines.unity.yaml.document import Document
+from scenewright.engines.unity.yaml.document import GAME_OBJECT, Document
 from scenewright.errors import BadFile
 
 _SIGN = 2**63
@@ -74,7 +74,7 @@ class Source:
         current: int | None = self.owner(address)
         while current is not None and self.has(current):
             yield current
-            current = self.parent(current) if self.origin(current).class_name == "GameObject" else None
+            current = self.parent(current) if self.origin(current).class_id == GAME_OBJECT else None
 
     def field_names(self, address: int) -> list[str]:
         return self.view.field_names(self.key(address))

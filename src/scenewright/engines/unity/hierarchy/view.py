@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from scenewright.engines.unity.hierarchy.instance import ADDED_COMPONENTS, ADDED_OBJECTS, Instance
@@ -135,7 +136,18 @@ class View:
         if isinstance(key, tuple):
             return (key[0], self.instances[key[0]].source.owner(key[1]))
         document = self.file.documents[key]
-        return key if document.class_id == GAME_OBJECT else self._or_root(self.key_of(document.link("m_GameObject")))
+        if document.class_id == GAME_OBJECT:
+            return key
+        owner = self.key_of(document.link("m_GameObject"))
+        if isinstance(owner, int) and ((named := self.own(owner)) is None or named.class_id != GAME_OBJECT):
+            return self._listed_by.get(key, owner)
+        return self._or_root(owner)
+
+    @cached_property
+    def _listed_by(self) -> dict[int, int]:
+        """For a damaged component that does not name its object, the one whose m_Component lists it."""
+        objects = (each for each in self.file.documents.values() if each.class_id == GAME_OBJECT)
+        return {member: each.file_id for each in objects for member in each.links("m_Component")}
 
     def transform(self, key: Key) -> Key | None:
         if isinstance(key, int):

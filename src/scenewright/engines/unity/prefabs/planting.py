@@ -108,7 +108,8 @@ class Planting:
             origin, last = plain.origin, documents[-1] if documents else None
             if last is None and origin.class_id != GAME_OBJECT:
                 owner = self._outside(self._cutting.holders[key] or key)
-                last = self._view.own(self._view.components(owner)[-1]) if isinstance(owner, int) else None
+                siblings = self._view.components(owner) if isinstance(owner, int) else []
+                last = self._view.own(siblings[-1]) if siblings else None
             near = last.file_id if last and origin.class_id != GAME_OBJECT else None
             file_id = self.keys[key] = self._free_id(wanted_id, near)
             like = origin if origin.path == self._scene.path else None
