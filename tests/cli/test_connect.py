@@ -72,7 +72,7 @@ def test_each_client_gets_its_own_shape_in_its_own_file(run, root, tmp_path, nam
     assert "already" in run("connect", name, root, "--write")
     run("connect", name, root, *HTTP)
     assert parsed(file) == {key: {"scenewright": http}}
-    assert os.listdir(file.parent).count(file.name) == 1 and not list(file.parent.glob("*.tmp"))
+    assert not list(file.parent.glob("*.tmp"))
 
 
 @pytest.mark.parametrize("platform", APP)
@@ -225,4 +225,4 @@ def test_a_file_that_stays_held_is_as_it_was(run, root, monkeypatch):
     monkeypatch.setattr("scenewright.store.durable.RETRY_SECONDS", (0, 0))
     with pytest.raises(ToolError, match="Access is denied"):
         run("connect", "cursor", root, "--write")
-    assert (os.listdir(file.parent), file.read_text()) == (["mcp.json"], "{}")
+    assert (list(file.parent.iterdir()), file.read_text()) == ([file], "{}")

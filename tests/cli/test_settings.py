@@ -44,8 +44,12 @@ def test_config_reads_back_any_spelling_and_goes_back_to_the_default(run, root):
     run("config", "port", "default", "--project", root)
     rows = dict(line.split()[:2] for line in run("config", "--project", root).partition("\n\n")[0].splitlines())
     assert rows == {
-        **{"allow-edits": "off", "allow-commands": "on", "all-tools": "off"},
-        **{"port": "6400", "endpoints": "on", "auto-start": "on"},
+        "allow-edits": "off",
+        "allow-commands": "on",
+        "all-tools": "off",
+        "port": "6400",
+        "endpoints": "on",
+        "auto-start": "on",
     }
 
 
