@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _OPENED = "Successfully changed project path to:"
 _STAMP = re.compile(r"^\d{4}-\d\d-\d\dT[\d:.]+Z\|(0x)?\w+\|")
-_COMPILER = re.compile(r"(?:(?P<file>\S.*?)\((?P<line>\d+),\d+\): )?(?P<level>error|warning) [A-Z]+\d+: ")
+_COMPILER = re.compile(r"(?:(?P<file>\S.*?)\((?P<line>\d{1,9}),\d+\): )?(?P<level>error|warning) [A-Z]+\d+: ")
 _COMPILED = "*** Tundra build success"
 _SUCCESS = LogEntry("info", "The scripts compiled.", is_from_compiler=True)
 _FRAME = re.compile(
@@ -91,8 +91,8 @@ class UnityLog:
         for line in lines:
             if found := _COMPILER.match(line):
                 level: Severity = "error" if found["level"] == "error" else "warning"
-                where = (self._shown(found["file"]), int(found["line"])) if found["file"] else (None, None)
-                yield LogEntry(level, line, *where, is_from_compiler=True)
+                file, number = (self._shown(found["file"]), int(found["line"])) if found["file"] else (None, None)
+                yield LogEntry(level, line, file, number, is_from_compiler=True)
             elif line.startswith(_COMPILED):
                 yield _SUCCESS
             elif found := _TROUBLE.match(line):

@@ -8,10 +8,12 @@ from scenewright.values import Json, Vector2
 if TYPE_CHECKING:
     from scenewright.scene.animation.clips import Clip
     from scenewright.scene.animation.controllers import Controller, Parameter, State, Transition
+    from scenewright.scene.protocols import Scene
 
 WrapMode = Literal["default", "once", "loop", "pingpong", "clampforever"]
 ParameterType = Literal["float", "int", "bool", "trigger"]
 BlendType = Literal["Simple1D", "SimpleDirectional2D", "FreeformDirectional2D", "FreeformCartesian2D", "Direct"]
+PosePart = Literal["position", "angles", "rotation", "scale"]
 
 
 class Binding(NamedTuple):
@@ -32,6 +34,16 @@ class Event(NamedTuple):
     float_parameter: float = 0
     string_parameter: str = ""
     object_parameter: Json = None
+
+
+class PlacedAnimator(NamedTuple):
+    """A component that plays a controller."""
+
+    id: str
+    enabled: bool
+    controller: str | None
+    """What `Animation.controller` takes. None if it has none, or that is missing."""
+    has_root_motion: bool
 
 
 class Tangents(TypedDict, total=False):
@@ -220,6 +232,12 @@ class Animation(Protocol):
 
     def controller(self, path: str) -> "Controller":
         """A controller or an override controller."""
+
+    def animator(self, scene: "Scene", id: str) -> PlacedAnimator | None:
+        """An object's animator."""
+
+    def pose_part(self, binding: Binding) -> PosePart | None:
+        """The part of its object's local pose that a curve is an axis of. The axis is its property's last letter."""
 
     def create_clip(self, name: str, save_path: str | None) -> ClipEditor: ...
 

@@ -63,6 +63,8 @@ class Timing:
     offset: float
     can_transition_to_self: bool
     interruption_source: str
+    ordered_interruption: bool = True
+    """Whether only transitions of a higher priority may interrupt it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -242,6 +242,7 @@ def transition_keys(transition: Transition) -> Keys:
             "hasFixedDuration": timing.has_fixed_duration,
             **({} if timing.can_transition_to_self else {"canTransitionToSelf": False}),
             **({} if timing.interruption_source == "None" else {"interruptionSource": timing.interruption_source}),
+            **({} if timing.ordered_interruption else {"orderedInterruption": False}),
         }
     keys["conditions"] = [condition._asdict() for condition in transition.conditions]
     return keys | _set({"mute": transition.mute, "solo": transition.solo})

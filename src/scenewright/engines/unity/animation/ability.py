@@ -11,15 +11,24 @@ from scenewright.engines.unity.animation.controller_reading import read_controll
 from scenewright.engines.unity.animation.graph import Graph
 from scenewright.engines.unity.animation.locating import CLIP, CONTROLLER, address, find_asset, find_document, is_model
 from scenewright.engines.unity.animation.saved import new
+from scenewright.engines.unity.animation.slots import EULER, POSITION, QUATERNION, SCALE
 from scenewright.engines.unity.fields.asset_references import AssetReferences
 from scenewright.engines.unity.yaml.document import file_id_of
 from scenewright.errors import InvalidArgument
-from scenewright.scene.abilities.animation import Binding
+from scenewright.scene.abilities.animation import Binding, PlacedAnimator, PosePart
 from scenewright.scene.animation.clips import Clip
 from scenewright.scene.animation.controllers import Controller
+from scenewright.scene.protocols import Scene
 
 if TYPE_CHECKING:
     from scenewright.engines.unity.engine import UnityEngine
+
+_POSE_PARTS: dict[str, PosePart] = {
+    POSITION.attribute: "position",
+    EULER.attribute: "angles",
+    QUATERNION.attribute: "rotation",
+    SCALE.attribute: "scale",
+}
 
 
 class UnityAnimation:
@@ -56,6 +65,21 @@ class UnityAnimation:
     def controller(self, path: str) -> Controller:
         file, name = find_asset(self._project, path, CONTROLLER)
         return read_controller(self._project, file, find_document(self._project, file, name, CONTROLLER))
+
+    def animator(self, scene: Scene, id: str) -> PlacedAnimator | None:
+        found = next((each for each in scene.components(id) if each.type == "Animator"), None)
+        if found is None:
+            return None
+        controller, has_root_motion = (scene.read(found.id, key).value for key in ("m_Controller", "m_ApplyRootMotion"))
+        path = (controller or {}).get("path")
+        if path and not path.lower().endswith("controller"):
+            path = f"{path}#{controller['fileID']}"
+        return PlacedAnimator(found.id, bool(found.enabled), path, bool(has_root_motion))
+
+    def pose_part(self, binding: Binding) -> PosePart | None:
+        part = _POSE_PARTS.get(binding.property[:-2])
+        # A RectTransform's position is three plain floats, each of which may be keyed alone.
+        return part if binding.type == "Transform" or (binding.type == "RectTransform" and part != "position") else None
 
     def create_clip(self, name: str, save_path: str | None) -> UnityClipEditor:
         body = new("AnimationClip", self._project.settings.version)

@@ -150,6 +150,7 @@ class ControllerReader:
             number(body, "m_TransitionOffset"),
             flag(body, "m_CanTransitionToSelf"),
             named(body, "m_InterruptionSource", saved.INTERRUPTIONS),
+            body.get("m_OrderedInterruption") != "0",
         )
         conditions = [
             plain.Condition(

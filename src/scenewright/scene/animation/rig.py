@@ -1,0 +1,79 @@
+"""An animator joined to the objects of a scene: what each curve drives there, and the writes that a step makes."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from math import isfinite
+from typing import NamedTuple
+
+from scenewright.errors import ToolError, listing
+from scenewright.scene.abilities.animation import Binding
+from scenewright.scene.animation.controllers import Controller
+from scenewright.scene.animation.mixing import POSE, Mixer
+from scenewright.scene.animation.running import Animator, Library
+from scenewright.scene.animation.targets import objects_below
+from scenewright.scene.protocols import Scene
+from scenewright.values import Json
+
+_ON = 0.001
+"""A switch that is animated is on from here, so it stays on through most of a fade."""
+
+
+class Target(NamedTuple):
+    id: str
+    """Of an object or a component."""
+    property: str
+    kind: str
+    """`pose`, where the property is position, rotation or scale; otherwise the field's kind."""
+
+
+class Rig:
+    def __init__(self, controller: Controller, library: Library) -> None:
+        self.animator = Animator(controller, library)
+        self._mixer = Mixer(library.tracks)
+        self._targets: dict[Binding, Target] = {}
+        self._written: dict[Binding, Json] = {}
+
+    def bind(self, scene: Scene, root: str) -> Iterator[str]:
+        """Find what the curves drive, again after any edit. Yields what they cannot."""
+        objects = objects_below(scene, root)
+        found = {
+            each: _target(scene, objects[each.path], each) for each in self.animator.bindings if each.path in objects
+        }
+        self._targets = {binding: each[0] for binding, each in found.items() if each}
+        self._written = {binding: each[1] for binding, each in found.items() if each}
+        self._mixer.drive(self._written)
+        if lost := dict.fromkeys(repr(each.path) for each in self.animator.bindings if each.path not in objects):
+            yield f"curves whose paths match no object: {listing(lost, 5)}"
+        # A humanoid's muscles, which are named already, are curves on the animator itself.
+        is_humanoid = any(each.property.startswith("RootT.") for each in found)
+        unset = (b for b, each in found.items() if not (each or (is_humanoid and b.type == "Animator")))
+        if names := dict.fromkeys(f"{each.type}.{each.property}" for each in unset):
+            yield f"curves on what is not a saved property here: {listing(names, 5)}"
+
+    def writes(self) -> Iterator[tuple[Target, Json]]:
+        """What has changed since the last time."""
+        for binding, value in self._mixer.mix(self.animator.pose()).items():
+            target = self._targets[binding]
+            if isinstance(value, float) and not isfinite(value):
+                continue
+            if target.kind in ("bool", "int", "enum") and isinstance(value, int | float):
+                value = abs(value) > _ON if target.kind == "bool" else round(value)
+            if value != self._written[binding]:
+                self._written[binding] = value
+                yield target, value
+
+
+def _target(scene: Scene, id: str, binding: Binding) -> tuple[Target, Json] | None:
+    """What a binding drives on an object, and its value now."""
+    if binding.type == POSE:
+        return Target(id, binding.property, "pose"), getattr(scene.pose(id), binding.property)
+    holders = (each.id for each in scene.components(id) if binding.type == each.type or binding.type in each.bases)
+    holder = id if binding.type == "GameObject" else next(holders, None)
+    with suppress(ToolError):
+        if field := holder and scene.read(holder, binding.property):
+            value = (
+                field.value.get("value") if field.kind == "enum" and isinstance(field.value, Mapping) else field.value
+            )
+            if field.kind == "reference" or isinstance(value, int | float):
+                return Target(str(holder), binding.property, field.kind), value
+    return None
