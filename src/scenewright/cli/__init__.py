@@ -7,6 +7,7 @@ import sys
 import click
 
 from scenewright.cli.call import call
+from scenewright.cli.check import check
 from scenewright.cli.config import config
 from scenewright.cli.connect import connect
 from scenewright.cli.demo import demo
@@ -22,6 +23,7 @@ COMMANDS = [
     stdio,
     call,
     tools,
+    check,
 ]
 """In the order that --help lists them."""
 

@@ -64,6 +64,7 @@ def asset_search(
     folder: str | None = None,
     limit: int = 100,
     offset: int = 0,
+    unused: bool = False,
 ) -> Keys:
     """Find assets by name or type: materials, textures, models, prefabs, sounds or any other file of the project.
 
@@ -75,9 +76,15 @@ def asset_search(
         folder: Look only below this folder. Packages that are only cached are searched when it names one.
         limit: How many to return, at most 500.
         offset: How many to skip.
+        unused: Only the unused ones, which no file refers to. Code may still load one by name.
     """
     limit, offset = page(limit, offset, _MOST)
     paths = _search(editor, query, type, folder)
+    if unused:
+        from scenewright.scene.abilities.validation import UNUSED_CAVEAT, Validation
+
+        paths = editor.ability(Validation).unused(paths)
+        editor.warn(UNUSED_CAVEAT)
     found = [_named(editor.assets.get(path)) for path in paths[offset : offset + limit]]
     return {"assets": found, "total": len(paths), **_page_keys(len(paths), limit, offset)}
 

@@ -10,7 +10,9 @@ _IMPLEMENTATIONS: dict[str, str] = {
     "Scripting": "scripts.listing.SboxScripting",
     "EngineLog": "editor_log.SboxLog",
     "Drawing": "drawing.SboxDrawing",
+    "Comparing": "comparing.SboxComparing",
     "Colliders": "colliders.SboxColliders",
+    "Validation": "validation.ability.SboxValidation",
 }
 
 

@@ -14,8 +14,10 @@ _IMPLEMENTATIONS: dict[str, str] = {
     "Animation": "animation.ability.UnityAnimation",
     "EngineLog": "editor_log.UnityLog",
     "Drawing": "drawing.UnityDrawing",
+    "Comparing": "comparing.UnityComparing",
     "Colliders": "colliders.UnityColliders",
     "UserInterface": "ui.interface.UnityInterface",
+    "Validation": "validation.ability.UnityValidation",
 }
 
 

@@ -1,0 +1,85 @@
+"""Checking every file of a project, and the report of it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from hashlib import blake2b
+from typing import get_args
+
+from scenewright.errors import InvalidArgument, ToolError
+from scenewright.scene.abilities.validation import Finding, Kind, Problem, Unverified, Validation
+from scenewright.values import Json
+
+REPORT_VERSION = 1
+"""A saved report is a baseline, so this changes whenever fingerprints do."""
+
+_REPORT_EVERY = 200
+_TARGETS_SHOWN = 20
+_LINE = re.compile(r"\bline ([0-9]+)")
+
+
+def report(
+    validation: Validation, folder: str, kind: str | None, severity: str | None, progress: Callable[[int, int], None]
+) -> dict[str, Json]:
+    """With every problem of that kind and severity, or of any."""
+    if kind not in (None, *get_args(Kind)):
+        raise InvalidArgument(f"There is no kind '{kind}'. The kinds are: {', '.join(get_args(Kind))}.")
+    found = list(_findings(validation, folder, progress))
+    every = _ranked([each for each in found if isinstance(each, Problem)])
+    problems = [_keys(each) for each in every if kind in (None, each.kind) and severity in (None, each.severity)]
+    apart = _unverified_keys([each for each in found if isinstance(each, Unverified)], validation.why_unverified())
+    return {"version": REPORT_VERSION, **totals(problems), "problems": problems, "unverified": apart}
+
+
+def _findings(validation: Validation, folder: str, progress: Callable[[int, int], None]) -> Iterator[Finding]:
+    """Of the files below a folder. One that cannot be read is a problem like any other."""
+    paths = [path for path in validation.files() if not folder or f"{path}/".startswith(f"{folder}/")]
+    for done, path in enumerate(paths):
+        if done % _REPORT_EVERY == 0:
+            progress(done, len(paths))
+        try:
+            yield from validation.check(path)
+        except ToolError as error:
+            line = _LINE.search(str(error))
+            fix = "Mend the file, or restore it from version control. Until then the rest of it is not checked."
+            yield Problem("unreadable-file", "error", path, str(error), fix, int(line[1]) if line else 1)
+
+
+def _ranked(problems: Sequence[Problem]) -> list[Problem]:
+    """Errors first, then by place. Of the problems that have one cause in one file, the first."""
+    every = sorted(problems, key=lambda each: (each.severity != "error", each.path, each.line, each.kind, each.subject))
+    firsts: dict[tuple[str, str, str], Problem] = {}
+    for problem in every:
+        firsts.setdefault((problem.kind, problem.path, problem.subject), problem)
+    return list(firsts.values())
+
+
+def _keys(problem: Problem) -> dict[str, Json]:
+    identity = f"{problem.kind}\n{problem.path}\n{problem.subject}".encode(errors="replace")
+    return {
+        **{key: getattr(problem, key) for key in ("kind", "severity", "path", "line", "object", "message", "fix")},
+        "fingerprint": blake2b(identity, digest_size=8).hexdigest(),
+    }
+
+
+def totals(problems: Sequence[dict[str, Json]]) -> dict[str, Json]:
+    errors = sum(each["severity"] == "error" for each in problems)
+    by_kind = Counter(each["kind"] for each in problems)
+    # `warnings` is every result's own key.
+    return {
+        "total": len(problems),
+        "errorCount": errors,
+        "warningCount": len(problems) - errors,
+        "byKind": dict(by_kind.most_common()),
+    }
+
+
+def _unverified_keys(unverified: Sequence[Unverified], reason: str) -> dict[str, Json]:
+    counts: Counter[str] = Counter()
+    for each in unverified:
+        counts[each.target] += each.count
+    first_in = {each.target: each.path for each in reversed(unverified)}
+    most = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:_TARGETS_SHOWN]
+    shown = [{"target": target, "references": count, "firstIn": first_in[target]} for target, count in most]
+    keys = {"references": counts.total(), "targets": len(counts)}
+    return keys | {"reason": reason, "commonest": shown} if counts else dict(keys)

@@ -1,0 +1,71 @@
+"""`scenewright check`."""
+
+import gc
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from scenewright.cli.progress import progress_bar
+from scenewright.cli.project import open_editor, project_argument
+
+
+@click.command()
+@project_argument
+@click.option(
+    "--baseline",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="An earlier report from --format json. Only problems that are not in it count.",
+)
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="Default: text.")
+def check(project: Path, baseline: Path | None, form: str) -> None:
+    """Find missing scripts, broken references and merge damage.
+
+    Exits with 1 if there are errors; warnings do not count. It runs none of the project's code.
+
+    \b
+      scenewright check
+      scenewright check --format json > baseline.json
+      scenewright check --baseline baseline.json
+    """
+    from scenewright.analysis.baseline import read_baseline, without_known
+    from scenewright.toolkit.result import Value
+
+    known = read_baseline(baseline) if baseline else None
+    with open_editor(project, no_project_tools=True) as editor, progress_bar("Checking") as on_progress:
+        result = editor.call("validate_project", {"limit": 2**31 - 1}, client="check", on_progress=on_progress)
+    report = next(part.json for part in result.parts if isinstance(part, Value))
+    if known is not None:
+        report = without_known(report, known)
+    # ASCII survives a redirect in any shell and code page.
+    print(json.dumps(report, indent=2) if form == "json" else "\n".join(_lines(report)))
+    gc.freeze()
+    sys.exit(1 if report["errorCount"] else 0)
+
+
+def _lines(report: dict[str, Any]) -> Iterator[str]:
+    """Errors come last, where the end of a log shows them."""
+    fix = None
+    for problem in sorted(report["problems"], key=lambda each: each["severity"] == "error"):
+        on = f"{problem['object']}: " if problem["object"] else ""
+        line = f"{problem['path']}:{problem['line']}: {problem['severity']} {problem['kind']}: {on}{problem['message']}"
+        # A name that holds a line break must not start a line of its own, which CI may take for a command.
+        yield " ".join(line.splitlines())
+        if fix != (fix := problem["fix"]):
+            yield f"    {fix}"
+    yield from (f"Note: {warning}" for warning in report.get("warnings", ()))
+    if (apart := report["unverified"])["references"]:
+        yield f"Not checked: {_count(apart['references'], 'reference')}. {apart['reason']}"
+    new = ""
+    if baseline := report.get("baseline"):
+        new = "new "
+        yield f"The baseline hides {_count(baseline['known'], 'problem')}; {baseline['gone']:,} of its own are gone."
+    yield f"{_count(report['errorCount'], f'{new}error')}, {_count(report['warningCount'], f'{new}warning')}."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

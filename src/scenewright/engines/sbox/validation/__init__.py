@@ -1,0 +1,1 @@
+"""What is broken in an s&box project."""

@@ -1,0 +1,135 @@
+"""What is wrong with the objects of one scene or prefab."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from scenewright.engines.sbox.hierarchy.ids import GUID_PATTERN, is_link
+from scenewright.engines.sbox.hierarchy.instances import PATCH, PREFAB, VARIABLES, Instance, PatchedInstance
+from scenewright.engines.sbox.hierarchy.nodes import LISTS, Node
+from scenewright.engines.sbox.hierarchy.patches import entries, id_in
+from scenewright.engines.sbox.hierarchy.tree import Tree
+from scenewright.engines.sbox.validation.targets import Targets
+from scenewright.scene.abilities.validation import Finding, Problem
+from scenewright.values import Json
+
+_DEFINED = re.compile(rf'"(?:__guid|Id)"\s*:\s*"({GUID_PATTERN})"')
+_NO_GUID = "00000000-0000-0000-0000-000000000000"
+_RESTORE = "Correct it in the file, or restore the file from version control."
+_RESAVE = "Set it again where it now belongs, if it is wanted. Saving the file in the editor drops it."
+
+
+class ObjectFaults:
+    def __init__(self, targets: Targets, tree: Tree) -> None:
+        self._targets = targets
+        self._tree = tree
+        self._path, self._text = tree.file.path, tree.file.text
+        self._uses_cloud = bool(tree.file.data.get("__references"))
+
+    def all(self) -> Iterator[Finding]:
+        yield from self._repeated()
+        for gap in self._tree.gaps:
+            if "is no object" in gap:
+                yield Problem("broken-hierarchy", "error", self._path, gap.partition(". ")[0] + ".", _RESTORE)
+        for node in self._tree.nodes.values():
+            if node.instance is not None and node.is_instance_root:
+                yield from self._of_instance(node, node.instance)
+            elif node.is_component and node.source is None:
+                type, is_old = node.full_type, "__version" not in node.object.data
+                if finding := self._targets.component(self._path, type, is_old=is_old):
+                    yield self._placed(finding, node, "")
+                for key, value in node.data.items():
+                    yield from self._of_value(node, key, value, node)
+
+    @cached_property
+    def _definitions(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for each in _DEFINED.finditer(self._text):
+            found.setdefault(each[1].lower(), []).append(each.start())
+        return found
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [each.start() for each in re.finditer("\n", self._text)]
+
+    def _line(self, position: int) -> int:
+        return bisect_left(self._line_ends, position) + 1
+
+    def _placed(self, finding: Finding, node: Node, text: str, saved_in: Node | None = None) -> Finding:
+        """At the first of some text after the guid of the node that saves it."""
+        if not isinstance(finding, Problem):
+            return finding
+        holders = (self._definitions.get(each.id) for each in (saved_in or node).lineage())
+        start = next(filter(None, holders), [0])[0]
+        line = self._line(max(self._text.find(text, start), start))
+        return replace(finding, line=line, object=node.object.label, subject=f"{node.id} {finding.subject}")
+
+    def _repeated(self) -> Iterator[Problem]:
+        for id in self._tree.repeated:
+            first = self._tree.nodes[id]
+            if first.has_saved_id and id != _NO_GUID:
+                line = self._line(max(self._definitions.get(id) or [self._text.rfind(id)]))
+                message = f"The guid {id} of {first.label} is used again in the file."
+                fix = "Delete the copy that a merge left, or give one of the two a new guid."
+                yield Problem("duplicate-id", "error", self._path, message, fix, line, first.object.label, id)
+
+    def _of_value(self, node: Node, key: str, value: Json, saved_in: Node) -> Iterator[Finding]:
+        pending = [value]
+        while pending:
+            part = pending.pop()
+            if isinstance(part, str):
+                if "." in part and (finding := self._targets.asset(self._path, part, uses_cloud=self._uses_cloud)):
+                    if isinstance(finding, Problem):
+                        message = f"{key} of the {node.type}: {finding.message}"
+                        finding = replace(finding, kind="missing-reference", message=message)
+                    yield self._placed(finding, node, part, saved_in)
+            elif is_link(part) and isinstance(target := part.get("go"), str):
+                if self._is_dead(part, target, saved_in):
+                    message = f"{key} of the {node.type} refers to {target}, which is not in the file."
+                    fix = "Set the property to something else, or to null."
+                    problem = Problem("missing-reference", "error", self._path, message, fix, subject=f"{key} {target}")
+                    yield self._placed(problem, node, target, saved_in)
+            elif isinstance(part, dict | list):
+                pending += part.values() if isinstance(part, dict) else part
+
+    def _is_dead(self, link: Json, target: str, saved_in: Node) -> bool:
+        ids = saved_in.instance.ids if saved_in.instance else {}
+        own = {key: ids.get(value, value) if isinstance(value, str) else value for key, value in link.items()}
+        return target != _NO_GUID and self._tree.linked(own) is None and own["go"].lower() not in self._unseen
+
+    @cached_property
+    def _unseen(self) -> set[str]:
+        """The ids inside instances whose prefabs cannot be read."""
+        instances = {node.instance for node in self._tree.nodes.values() if node.instance and node.gap}
+        return {id for instance in instances for id in instance.ids.values()}
+
+    def _of_instance(self, root: Node, instance: Instance) -> Iterator[Finding]:
+        prefab = instance.saved[PREFAB]
+        if instance.prefab_root is None:
+            if finding := self._targets.asset(self._path, prefab, uses_cloud=self._uses_cloud):
+                yield self._placed(finding, root, PREFAB)
+            elif root.gap and "cannot be read" not in root.gap and "cloud" not in root.gap:
+                yield self._placed(Problem("broken-hierarchy", "error", self._path, root.gap, _RESTORE), root, PREFAB)
+            return
+        if not isinstance(instance, PatchedInstance):
+            yield from self._of_value(root, VARIABLES, instance.saved.get(VARIABLES), root)
+            return
+        parts = list(instance.prefab_root.subtree())
+        inside = {part.id for part in parts}
+        # Without a saved id a part gets a new one at each load, and an unread prefab may hold any.
+        is_known_whole = all(part.has_saved_id and not part.gap for part in parts)
+        patch = instance.saved[PATCH]
+        inside.update(id_in(entry, "Id") for entry in entries(patch, "AddedObjects"))
+        for name, key in (("PropertyOverrides", "Target"), ("AddedObjects", "Parent")):
+            for entry in entries(patch, name):
+                target = id_in(entry, key)
+                if node := self._tree.nodes.get(instance.ids.get(target, "")):
+                    if (property := str(entry.get("Property"))) not in LISTS and "Value" in entry:
+                        yield from self._of_value(node, property, entry["Value"], root)
+                elif is_known_whole and target not in inside:
+                    what = f"overrides {entry.get('Property')} of" if key == "Target" else "adds to"
+                    message = f"It {what} {target}, which is not in {root.prefab}."
+                    problem = Problem("dead-override", "warning", self._path, message, _RESAVE, subject=target)
+                    yield self._placed(problem, root, target)

@@ -1,0 +1,83 @@
+"""Whether the assets and classes that files name exist, as far as a project's own files can tell."""
+
+import re
+from contextlib import suppress
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from scenewright.engines.sbox.assets import asset_type, folded, is_engine_content
+from scenewright.engines.sbox.fields import catalogue
+from scenewright.engines.sbox.project import Project
+from scenewright.errors import ToolError
+from scenewright.scene.abilities.validation import Finding, Kind, Problem, Severity, Unverified
+
+_MESHES = (".fbx", ".obj", ".dmx", ".smd", ".gltf", ".glb")
+_NO_PATH = re.compile(r"[\0-\x1f:*?<>|]|\.\./|^.{300}")
+# An [Alias] or [ClassName] keeps an old name working.
+_DECLARED = re.compile(r"\b(?:class|record)\s+@?(\w+)|\b(?:Alias|ClassName)\s*\(([^)]*)")
+
+
+def line_of(text: str, wanted: str, start: int = 0) -> int:
+    at = text.find(wanted, start)
+    return text.count("\n", 0, start if at < 0 else at) + 1
+
+
+class Targets:
+    """Problems come without their line and object."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    @cached_property
+    def _uses_packages(self) -> bool:
+        settings = self._project.settings()
+        metadata = settings.get("Metadata")
+        has_parent = isinstance(metadata, dict) and metadata.get("ParentPackage")
+        return bool(settings.get("PackageReferences") or settings.get("Mounts") or has_parent)
+
+    @cached_property
+    def _classes(self) -> set[str]:
+        """The short names that the project's and its libraries' code declares."""
+        files, names = self._project.files, set()
+        for path in files.walk("", lambda name: name.startswith(".") or name in ("obj", "bin")):
+            if path.lower().endswith(".razor"):
+                names.add(PurePosixPath(path).stem.lower())
+            if path.lower().endswith((".cs", ".razor")):
+                with suppress(ToolError):
+                    for name, aliases in _DECLARED.findall(files.read(path).decode(errors="replace")):
+                        names.update(re.findall(r"\w+", (name or aliases).lower()))
+        return names
+
+    def asset(self, path: str, saved: str, *, uses_cloud: bool) -> Finding | None:
+        """What is wrong with a string in a file, if it names an asset."""
+        assets, name = self._project.assets, folded(saved)
+        is_path = "/" in name or name.endswith((".prefab", ".scene", ".vmdl", ".vmat"))
+        if not is_path or _NO_PATH.search(name) or not (asset_type(name) or name.endswith(_MESHES)):
+            return None
+        if assets.resolve(name) or assets.resolve(f"{name}_c"):
+            return None
+        folder = name.rpartition("/")[0]
+        is_in_own_folder = not folder or any(assets.find_folder(f"{mount}/{folder}") for mount in assets.mounts())
+        may_be_cloud = uses_cloud or self._uses_packages
+        is_generated = ".generated." in name
+        if is_engine_content(name) or is_generated or (may_be_cloud and not is_in_own_folder):
+            return Unverified(path, name)
+        kind: Kind = "missing-prefab" if name.endswith(".prefab") else "missing-reference"
+        message = f"{saved} is not in the project."
+        is_sure = not may_be_cloud and (is_in_own_folder or kind == "missing-prefab")
+        severity: Severity = "error" if is_sure else "warning"
+        if not is_sure:
+            message += f" It could be {'cloud' if may_be_cloud else 'engine'} content."
+        return Problem(kind, severity, path, message, "Restore the file, or name another.", subject=name)
+
+    def component(self, path: str, type: str, *, is_old: bool) -> Finding | None:
+        """Old files save the engine's classes by bare names, and a game's own may be in the engine's namespace."""
+        if catalogue.built_in(type) or re.split(r"[.+]", type)[-1].lower() in self._classes:
+            return None
+        if type.startswith(catalogue.NAMESPACE) or (is_old and "." not in type) or self._uses_packages:
+            return Unverified(path, type)
+        fix = f'Restore the class, give the one that replaced it [Alias("{type}")], or remove the component.'
+        if self._classes:
+            return Problem("missing-script", "error", path, f"No code declares the class {type}.", fix, subject=type)
+        message = f"The class {type} is not the engine's, and the project has no code."
+        return Problem("missing-script", "warning", path, message, fix, subject=type)

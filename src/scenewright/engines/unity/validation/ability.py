@@ -1,0 +1,146 @@
+"""The `Validation` protocol on a Unity project."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from scenewright.engines.unity.assets.guids import may_refer
+from scenewright.engines.unity.assets.index import META, is_ignored
+from scenewright.engines.unity.engine import UnityEngine
+from scenewright.engines.unity.packages import CACHE, MANIFEST, json_file
+from scenewright.engines.unity.project import Project
+from scenewright.engines.unity.validation.animated import AnimatedPaths
+from scenewright.engines.unity.validation.hierarchy import broken_links, repeated_ids
+from scenewright.engines.unity.validation.metas import build_scene_faults, meta_faults
+from scenewright.engines.unity.validation.overrides import dead_overrides
+from scenewright.engines.unity.validation.places import Places, is_hierarchy
+from scenewright.engines.unity.validation.references import References
+from scenewright.engines.unity.yaml.file import UnityFile
+from scenewright.errors import BadFile
+from scenewright.scene.abilities.validation import Finding
+from scenewright.scene.file_faults import checkout_fault
+
+_BUILD_SETTINGS = "ProjectSettings/EditorBuildSettings.asset"
+_ONE_ASSET = (".bundle", ".framework", ".xcframework", ".plugin", ".androidlib", ".androidpack", ".xcodeproj", ".app")
+"""Folders that Unity imports whole, so that what is in them needs no .meta."""
+_SAVED_BY_UNITY = (
+    *(".unity", ".prefab", ".asset", ".mat", ".anim", ".controller", ".overridecontroller", ".playable", ".mask"),
+    *(".physicmaterial", ".physicsmaterial2d", ".terrainlayer", ".spriteatlas", ".spriteatlasv2", ".mixer", ".guiskin"),
+    *(".lighting", ".fontsettings", ".flare", ".rendertexture", ".signal"),
+)
+_NEEDS_NO_USER = re.compile(
+    r"/(?:Resources|StreamingAssets|Editor|Editor Default Resources|Gizmos|Plugins|AddressableAssetsData)/"
+    r"|/(?:package\.json|link\.xml)$|\.(?:cs|dll|asmdef|asmref|rsp|cginc|hlsl|jslib|spriteatlas(?:v2)?)$",
+    re.I,
+)
+_IN_BUNDLE = re.compile(rb"assetBundleName: \S")
+
+
+class UnityValidation:
+    def __init__(self, engine: UnityEngine) -> None:
+        self._project = engine.project
+        self._files = engine.project.files
+        self._run = _Run(engine.project)
+
+    def files(self) -> Sequence[str]:
+        self._run = _Run(self._project)
+        embedded = [f"Packages/{entry.name}" for entry in self._files.entries("Packages") if entry.is_folder]
+        packages = [each for each in embedded if self._files.stamp(f"{each}/package.json")]
+        found = [path for top in ("Assets", *packages, "ProjectSettings") for path in self._below(top)]
+        return found + [path for path in (MANIFEST, "Packages/packages-lock.json") if self._files.stamp(path)]
+
+    def _below(self, top: str) -> Iterator[str]:
+        pending, seen = [top], set()
+        for folder in pending:
+            if (identity := self._files.scanner.identity(folder)) in seen:  # A link may lead back up.
+                continue
+            seen.add(identity)
+            for entry in self._files.entries(folder):
+                if not is_ignored(entry.name):
+                    yield f"{folder}/{entry.name}"
+                    if entry.is_folder and not entry.name.lower().endswith(_ONE_ASSET):
+                        pending.append(f"{folder}/{entry.name}")
+
+    def check(self, path: str) -> Iterator[Finding]:
+        files, run = self._files, self._run
+        is_asset = path.startswith("Assets/") or (path.startswith("Packages/") and path.count("/") > 1)
+        if is_asset:
+            yield from meta_faults(self._project, path, run.twins)
+        if files.is_folder(path):
+            return
+        is_yaml = path.lower().endswith(_SAVED_BY_UNITY)
+        if fault := checkout_fault(files, path, is_text=may_refer(path)):
+            yield fault
+        elif path == MANIFEST and not json_file(files, path):
+            raise BadFile(f"{path} is not valid JSON.")
+        elif is_asset and path.endswith(META):
+            yield from run.references.in_meta(path)
+        elif is_yaml and self._is_text(path):
+            yield from self._check_documents(files.load(path, UnityFile))
+
+    def _is_text(self, path: str) -> bool:
+        """Terrain and lighting data are binary in any project, and some .asset and .mat files are not Unity's."""
+        head = self._files.read(path)[:200]
+        if not is_hierarchy(path):
+            return b"%YAML" in head
+        if is_binary := b"\0" in head and not head.startswith((b"\xff\xfe", b"\xfe\xff")):
+            self._project.warn(
+                "Scenes and prefabs in Unity's binary format were not checked. Force Text saves as text."
+            )
+        return not is_binary
+
+    def _check_documents(self, file: UnityFile) -> Iterator[Finding]:
+        places = Places(self._project, file)
+        if len(file.documents) < len(file.order):
+            # No link can be judged while an id means two things.
+            yield from repeated_ids(places)
+            return
+        if file.path == _BUILD_SETTINGS:
+            yield from build_scene_faults(places)
+        yield from self._run.references.in_file(places)
+        if is_hierarchy(file.path):
+            yield from broken_links(places)
+            yield from dead_overrides(places, self._run.twins)
+            yield from self._run.animated.dead_in(places)
+
+    def why_unverified(self) -> str:
+        return (
+            f"They may lead into packages that are not on disk. Once Unity has filled {CACHE}, they are checked too."
+            if self._run.references.packages.absent
+            else "They lead to files that come with Unity or its packages."
+        )
+
+    def unused(self, paths: Sequence[str]) -> list[str]:
+        index, files = self._project.index, self._files
+        used: set[str] = set()
+        for user, guids in index.references():
+            used.update(set(guids) - {index.guid_of(user.removesuffix(META))})
+        for reason in index.unreadable.values():
+            self._project.warn(f"A file could not be searched: {reason}")
+        built = set(self._project.settings.build_scenes)
+
+        def is_used(path: str) -> bool:
+            """A folder can be put in an atlas, a bundle or an Addressables group, with all that is in it."""
+            guid = index.guid_of(path)
+            if guid and (guid in used or _IN_BUNDLE.search(files.read(path + META))):
+                return True
+            return "/" in path and is_used(path.rpartition("/")[0])
+
+        candidates = (path for path in paths if path not in built and not _NEEDS_NO_USER.search(path))
+        return [path for path in candidates if not is_used(index.on_disk(path))]
+
+
+class _Run:
+    """What one check of the project works out once."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.animated = AnimatedPaths(project)
+
+    @cached_property
+    def twins(self) -> dict[str, list[str]]:
+        return self._project.index.duplicates()
+
+    @cached_property
+    def references(self) -> References:
+        return References(self._project, self.twins)

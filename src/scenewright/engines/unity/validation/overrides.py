@@ -1,0 +1,62 @@
+"""Overrides that change nothing, because their prefab no longer has what they name."""
+
+from collections.abc import Container, Iterator
+
+from scenewright.engines.unity.hierarchy.instance import Instance
+from scenewright.engines.unity.hierarchy.overrides import field_of
+from scenewright.engines.unity.hierarchy.source import Source
+from scenewright.engines.unity.project import Project
+from scenewright.engines.unity.scripts import ScriptClass
+from scenewright.engines.unity.validation.places import Places
+from scenewright.engines.unity.yaml.document import MONO_BEHAVIOUR, PREFAB_INSTANCE, Document
+from scenewright.errors import listing
+from scenewright.scene.abilities.validation import Problem
+
+_FIX = "Set the value again where it now belongs, if it is wanted. In Unity, Remove Unused Overrides clears it."
+
+
+def dead_overrides(places: Places, twins: Container[str]) -> Iterator[Problem]:
+    if not any(document.class_id == PREFAB_INSTANCE for document in places.file.order):
+        return
+    for instance in places.view.instances.values():
+        source, document = instance.source, instance.document
+        if source.gap or instance.guid in twins:
+            continue
+        for target, paths in instance.overrides.items():
+            at = f"target: {{fileID: {target},"
+            if lacks(source, target):
+                message = f"It overrides {listing(paths, 3)} of &{target}, which is not in {source.path}."
+                yield places.problem("dead-override", "warning", document, at, target, message, _FIX)
+            elif source.has(target):
+                for field in dict.fromkeys(map(field_of, paths)):
+                    if script := script_without(places.project, source.origin(target), field):
+                        message = f"It overrides {field}, which the script {script} does not have."
+                        line, subject = _entry_of(instance, at, field), f"{target} {field}"
+                        yield places.problem(
+                            "dead-override", "warning", document, line, subject, message, _FIX, (instance.id, target)
+                        )
+
+
+def _entry_of(instance: Instance, target: str, field: str) -> int:
+    text = instance.document.text
+    return max(text.find(field, text.find(target)), 0)
+
+
+def lacks(source: Source, address: int) -> bool:
+    """Whether an object is certainly not in a prefab or model."""
+    return not source.has(address) and _is_known_whole(source)
+
+
+def _is_known_whole(source: Source) -> bool:
+    inner = {each.source for each in source.view.instances.values()}
+    return not source.gap and all(map(_is_known_whole, inner))
+
+
+def script_without(project: Project, document: Document, field: str) -> str | None:
+    """The name of a document's script, if its C# is all there and has no such field. Only an unsaved one is asked."""
+    if document.class_id != MONO_BEHAVIOUR or f"\n  {field}:" in document.text or field == "references":
+        return None
+    known = project.scripts.class_of(document)
+    if isinstance(known, ScriptClass) and not known.is_open and field not in (*known.fields, *known.aliases):
+        return known.name
+    return None

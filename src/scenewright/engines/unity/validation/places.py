@@ -1,0 +1,71 @@
+"""Where in a file a problem is: its line and its object."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+
+from scenewright.engines.unity.hierarchy.links import Key
+from scenewright.engines.unity.hierarchy.view import View
+from scenewright.engines.unity.project import Project
+from scenewright.engines.unity.yaml.document import GAME_OBJECT, Document
+from scenewright.engines.unity.yaml.file import UnityFile
+from scenewright.scene.abilities.validation import Kind, Problem, Severity
+from scenewright.scene.lookup import escape
+
+
+def is_hierarchy(path: str) -> bool:
+    return path.lower().endswith((".unity", ".prefab"))
+
+
+class Places:
+    def __init__(self, project: Project, file: UnityFile) -> None:
+        self.project = project
+        self.file = file
+        self.content = project.files.read(file.path)
+
+    @cached_property
+    def view(self) -> View:
+        return self.project.sources.expand(self.file)[0]
+
+    @cached_property
+    def _first_lines(self) -> dict[Document, int]:
+        first = self.content.count(b"\n", 0, self.content.find(b"\n--- ")) + 2
+        lengths = (document.text.count("\n") for document in self.file.order)
+        return dict(zip(self.file.order, accumulate(lengths, initial=first), strict=False))
+
+    def line(self, document: Document, at: int | str = 0) -> int:
+        """Of a position in a document, or of the first of some text there."""
+        position = max(document.text.find(at), 0) if isinstance(at, str) else at
+        return self._first_lines[document] + document.text.count("\n", 0, position)
+
+    def problem(
+        self,
+        kind: Kind,
+        severity: Severity,
+        document: Document,
+        at: int | str,
+        subject: object,
+        message: str,
+        fix: str,
+        key: Key | None = None,
+    ) -> Problem:
+        """`key` is the part of a prefab instance that it is about."""
+        line, holder = self.line(document, at), self._holder(document, key)
+        return Problem(kind, severity, self.file.path, message, fix, line, holder, f"{document.file_id} {subject}")
+
+    def _holder(self, document: Document, key: Key | None) -> str | None:
+        if is_hierarchy(self.file.path):
+            view = self.view
+            for each in self._keys(document, key):
+                owner = view.owner(each) if view.exists(each) else None
+                if owner and view.exists(owner) and view.origin(owner).class_id == GAME_OBJECT:
+                    steps = [escape(view.text(step, "m_Name")) for step in view.lineage(owner)]
+                    return "".join(f"/{step}" for step in reversed(steps))
+        return str(document.get("m_Name") or document.class_name)
+
+    def _keys(self, document: Document, key: Key | None) -> Iterator[Key]:
+        if key:
+            yield key
+        yield self.view.key_of(document.file_id)
+        if instance := self.view.instances.get(document.link("m_PrefabInstance") or document.file_id):
+            yield self.view.root_of(instance)

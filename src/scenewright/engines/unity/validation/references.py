@@ -1,0 +1,185 @@
+"""References that lead nowhere."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterator
+from functools import cache, cached_property
+
+from scenewright.engines.unity import catalogue
+from scenewright.engines.unity.assets.contents import TEXTURES
+from scenewright.engines.unity.assets.index import META
+from scenewright.engines.unity.hierarchy.source import Source
+from scenewright.engines.unity.project import Project
+from scenewright.engines.unity.validation.hierarchy import STRUCTURE
+from scenewright.engines.unity.validation.overrides import lacks
+from scenewright.engines.unity.validation.packages import AbsentPackages, Content, Odds
+from scenewright.engines.unity.validation.places import Places, is_hierarchy
+from scenewright.engines.unity.yaml.document import PREFAB_INSTANCE, Document
+from scenewright.engines.unity.yaml.file import UnityFile
+from scenewright.errors import ToolError
+from scenewright.scene.abilities.validation import Finding, Kind, Problem, Severity, Unverified
+
+_PATTERN = r"\{fileID: (-?[1-9][0-9]{0,18})(?:\}|,\s+guid: ([0-9a-fA-F]{32}))"
+_REFERENCE, _SAVED_REFERENCE = re.compile(_PATTERN), re.compile(_PATTERN.encode())
+_KEY = re.compile(r"[ -]*([^\s:{-][^:{]*):")
+_OVERRIDE = re.compile(r"- target: \{fileID: (-?[0-9]{1,19})[^}]*\}\s+propertyPath: '?([^\r\n']*)")
+_BUILT_IN = "0" * 16
+_SCRIPT, _PREFAB = 11500000, 100100000
+_IDS_PER_CLASS = 100_000
+_ART_CLASSES = (74, 83, 90, 91, 221, 1001)
+_INTO_OWN_PREFAB = ("m_CorrespondingSourceObject", "m_PrefabParentObject", "m_PrefabAsset")
+_SOURCE_KEYS = ("m_SourcePrefab", "m_ParentPrefab")
+_NATIVE = (".asset", ".mat", ".anim", ".controller")
+_SETTINGS_CLASSES = (29, 104, 157, 196)
+"""A scene's own settings, which name baked data that many projects keep out of version control."""
+_MAY_BE_PACKAGED = "It could be in a package that is not on disk, though it is none of their common contents."
+_FIXES: dict[Kind, str] = {
+    "missing-script": "Restore the script with its .meta, point at another with replace_references, or remove it.",
+    "missing-prefab": "Restore the prefab with its .meta, or delete the instance.",
+    "missing-reference": "Restore what it pointed at, or set the property to something else or to null.",
+}
+
+
+class References:
+    def __init__(self, project: Project, twins: Container[str]) -> None:
+        self.packages = AbsentPackages(project.files)
+        self._project = project
+        self._twins = twins
+        self._path_of = cache(project.index.path_of)
+        self._is_gone = cache(self._is_gone_from)
+
+    @cached_property
+    def _common(self) -> set[str]:
+        return {each.guid for each in catalogue.builtin_assets()}
+
+    def in_meta(self, path: str) -> Iterator[Finding]:
+        """Such as a model's remapped materials. An import goes on without them."""
+        content = self._project.files.read(path)
+        if b"{fileID: " not in content or not self._project.files.stamp(path.removesuffix(META)):
+            return
+        for found in _SAVED_REFERENCE.finditer(content):
+            guid = (found[2] or b"").decode().lower()
+            if not guid or guid.startswith(_BUILT_IN) or self._path_of(guid):
+                continue
+            if self._is_common(guid, int(found[1])) or self.packages.absent:
+                yield Unverified(path, guid)
+            else:
+                message = f"Its import settings refer to the guid {guid}, which no asset has."
+                fix, line = _FIXES["missing-reference"], content.count(b"\n", 0, found.start()) + 1
+                yield Problem("missing-reference", "warning", path, message, fix, line, subject=guid)
+
+    def in_file(self, places: Places) -> Iterator[Finding]:
+        file = places.file
+        suspects = set()
+        for (saved_id, saved_guid), count in Counter(_SAVED_REFERENCE.findall(places.content)).items():
+            file_id, guid = int(saved_id), saved_guid.decode().lower()
+            if not guid:
+                is_suspect = file_id not in file.documents
+            elif guid.startswith(_BUILT_IN):
+                continue
+            elif self._path_of(guid):
+                is_suspect = self._is_gone(guid, file_id)
+            elif not (is_suspect := not self._is_common(guid, file_id)):
+                yield Unverified(file.path, guid, count)
+            if is_suspect:
+                suspects.add((saved_id.decode(), guid))
+        for document in file.order if suspects else ():
+            for found in _REFERENCE.finditer(document.text):
+                if (found[1], guid := (found[2] or "").lower()) in suspects:
+                    yield from self._judge(places, document, found.start(), int(found[1]), guid)
+        if b"m_Script: {fileID: 0}" in places.content:
+            yield from self._without_script(places)
+
+    def _without_script(self, places: Places) -> Iterator[Problem]:
+        for document in places.file.order:
+            at = document.text.find("m_Script: {fileID: 0}")
+            # A class with no file of its own is saved by its name.
+            if at >= 0 and document.link("m_GameObject") and not document.get("m_EditorClassIdentifier"):
+                message, fix = "A MonoBehaviour has no script.", "Give it its script, or remove the component."
+                yield places.problem("missing-script", "error", document, at, "", message, fix)
+
+    def _is_common(self, guid: str, file_id: int) -> bool:
+        """Whether it is known to come with a package, and some package is not on disk."""
+        return bool(self.packages.absent) and (guid in self._common or bool(catalogue.by_script(guid, file_id)))
+
+    def _is_gone_from(self, guid: str, file_id: int) -> bool:
+        """Whether an asset that has its .meta certainly lacks an object. One that cannot be read has its own problem."""
+        files, path = self._project.files, self._path_of(guid) or ""
+        lower = path.lower()
+        if files.stamp(path) is None:
+            return lower.endswith(".prefab") and file_id == _PREFAB
+        if guid in self._twins:
+            return False
+        try:
+            if lower.endswith(".prefab") and file_id != _PREFAB:
+                source = self._project.sources.get(guid)
+                return isinstance(source, Source) and lacks(source, file_id)
+            if lower.endswith(TEXTURES) and abs(file_id) >= 2**31 // 64:
+                return str(file_id).encode() not in files.read(path + META)
+            return lower.endswith(_NATIVE) and file_id not in files.load(path, UnityFile).documents
+        except ToolError:
+            return False
+
+    def _judge(self, places: Places, document: Document, at: int, file_id: int, guid: str) -> Iterator[Finding]:
+        key, part = _key_before(document.text, at), None
+        if document.stripped or key in _INTO_OWN_PREFAB or (key in STRUCTURE and is_hierarchy(document.path)):
+            return
+        if document.class_id == PREFAB_INSTANCE and key not in _SOURCE_KEYS:
+            override = _OVERRIDE.match(document.text, max(document.text.rfind("- target:", 0, at), 0))
+            part = (document.file_id, int(override[1])) if override else None
+            if key != "objectReference" or not override or not part or not places.view.exists(part):
+                return
+            key = override[2]
+        kind: Kind = "missing-prefab" if key in _SOURCE_KEYS else "missing-reference"
+        kind = "missing-script" if key == "m_Script" else kind
+        severity: Severity = "warning" if kind == "missing-reference" and _is_harmless(document, key) else "error"
+        if not guid:
+            message = f"refers to &{file_id}, which is not in the file."
+        elif path := self._path_of(guid):
+            gone = "of which only the .meta is left" if file_id == _PREFAB else f"which has no object &{file_id}"
+            message = f"refers to {self._project.index.shown(path)}, {gone}."
+        else:
+            odds = self._odds(document, kind, file_id)
+            if odds is Odds.GOOD or (odds is Odds.SLIGHT and not is_hierarchy(document.path)):
+                yield Unverified(document.path, guid)
+                return
+            message = f"refers to the guid {guid}, which no asset has."
+            if odds is Odds.SLIGHT:
+                severity, message = "warning", f"{message} {_MAY_BE_PACKAGED}"
+        holder = document.class_name if kind != "missing-reference" else self._project.scripts.class_of(document).name
+        name = document.get("m_EditorClassIdentifier") if kind == "missing-script" else None
+        message = f"{key} of the {holder}{f' ({name})' if name else ''} {message}"
+        subject = f"{part and part[1]} {key} {guid} {file_id}"
+        yield places.problem(kind, severity, document, at, subject, message, _FIXES[kind], part)
+
+    def _odds(self, document: Document, kind: Kind, file_id: int) -> Odds:
+        if not document.path.startswith(("Assets/", "Packages/")):
+            return self.packages.odds(Content.CODE)
+        if kind == "missing-script":
+            assembly = str(document.get("m_EditorClassIdentifier") or "").partition(":")[0]
+            if assembly.startswith("Assembly-CSharp"):
+                return Odds.NONE
+            is_component = file_id == _SCRIPT and document.link("m_GameObject") and not assembly.startswith("Unity")
+            return self.packages.odds(Content.COMPONENT if is_component else Content.CODE)
+        class_id, index = divmod(file_id, _IDS_PER_CLASS)
+        if kind == "missing-prefab" or (class_id in _ART_CLASSES and index < 100):
+            return self.packages.odds(Content.ART)
+        return self.packages.odds(Content.CODE if file_id == _SCRIPT else Content.LOOK)
+
+
+def _key_before(text: str, at: int) -> str:
+    """The key that a value belongs to: the one on its line or, for an item of a list, the list's."""
+    while at > 0:
+        start = text.rfind("\n", 0, at) + 1
+        if key := _KEY.match(text, start, at):
+            if key[1] != "m_Texture" or "m_TexEnvs:" not in text:
+                return key[1]
+        at = start - 1
+    return ""
+
+
+def _is_harmless(document: Document, key: str) -> bool:
+    """Where Unity itself leaves references behind, and the game runs without them."""
+    if document.class_name == "Material":
+        return key != "m_Shader"
+    return document.class_id in _SETTINGS_CLASSES or document.path.startswith("ProjectSettings/")

@@ -1,0 +1,68 @@
+"""Finding what is broken in a project, and what nothing uses."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+Kind = Literal[
+    "missing-script",
+    "missing-reference",
+    "missing-prefab",
+    "duplicate-guid",
+    "duplicate-id",
+    "missing-meta",
+    "orphan-meta",
+    "broken-hierarchy",
+    "merge-conflict",
+    "lfs-pointer",
+    "dead-override",
+    "missing-build-scene",
+    "dead-animation-path",
+    "unreadable-file",
+]
+Severity = Literal["error", "warning"]
+
+UNUSED_CAVEAT = (
+    "Unused means that no file refers to it. Code may still load it by name or path, so search the code before you "
+    "delete one. What only these assets use is listed once they are gone."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    kind: Kind
+    severity: Severity
+    path: str
+    message: str
+    fix: str
+    line: int = 1
+    object: str | None = None
+    """Its path in the hierarchy; outside a scene or prefab, its name."""
+    subject: str = ""
+    """What tells it from the file's other problems of its kind: saved ids, which outlast moved lines and renames."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unverified:
+    """A file's references to something that may be in a package, the engine or the cloud."""
+
+    path: str
+    target: str
+    count: int = 1
+
+
+Finding = Problem | Unverified
+
+
+class Validation(Protocol):
+    def files(self) -> Sequence[str]:
+        """All that `check` takes: the project's own files and folders."""
+
+    def check(self, path: str) -> Iterator[Finding]:
+        """What is wrong in one of them. A ToolError means that it cannot be read any further."""
+
+    def why_unverified(self) -> str:
+        """Where the targets of `Unverified` findings may be, and how to have them checked."""
+
+    def unused(self, paths: Sequence[str]) -> list[str]:
+        """Those of these assets that no file refers to, and that the engine does not load for their place or type."""
