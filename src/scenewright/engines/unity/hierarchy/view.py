@@ -19,6 +19,7 @@ from scenewright.engines.unity.yaml.document import (
     local_id,
 )
 from scenewright.engines.unity.yaml.file import UnityFile
+from scenewright.engines.unity.yaml.integrity import lacks_scene_roots
 from scenewright.errors import BadFile
 from scenewright.scene.protocols import MAX_OBJECTS
 
@@ -48,6 +49,8 @@ class View:
         self._transforms: dict[Key, int] = {}
         self._placed_under: dict[Key | None, list[Key]] = {}
         self._children: dict[Key | None, list[Key]] = {}
+        if self.scene_roots is None and file.order and lacks_scene_roots(file):
+            self.gaps.append(f"{file.path} lacks its list of roots, so it may be cut short. Check version control.")
         if len(file.documents) < len(file.order):
             repeated = next(each for each in file.order if file.documents[each.file_id] is not each)
             self.gaps.append(f"{file.path} has two documents with the id &{repeated.file_id}; only the first is read.")
@@ -139,13 +142,16 @@ class View:
         if document.class_id == GAME_OBJECT:
             return key
         owner = self.key_of(document.link("m_GameObject"))
-        if isinstance(owner, int) and ((named := self.own(owner)) is None or named.class_id != GAME_OBJECT):
-            return self._listed_by.get(key, owner)
-        return self._or_root(owner)
+        return self._mended_owner(key, owner) if isinstance(owner, int) else self._or_root(owner)
+
+    def _mended_owner(self, component: int, named: int) -> int:
+        """The object that a component names or, if that is none, the one whose m_Component lists it."""
+        document = self.file.documents.get(named)
+        is_object = document is not None and document.class_id == GAME_OBJECT
+        return named if is_object else self._listed_by.get(component, named)
 
     @cached_property
     def _listed_by(self) -> dict[int, int]:
-        """For a damaged component that does not name its object, the one whose m_Component lists it."""
         objects = (each for each in self.file.documents.values() if each.class_id == GAME_OBJECT)
         return {member: each.file_id for each in objects for member in each.links("m_Component")}
 
@@ -217,7 +223,8 @@ class View:
             raise BadFile(f"{self.file.path} expands to more than {MAX_OBJECTS:,} objects, which is the limit.")
         for document in owns:
             if document.class_id in TRANSFORMS:
-                self._transforms.setdefault(document.link("m_GameObject"), document.file_id)
+                owner_id = self._mended_owner(document.file_id, document.link("m_GameObject"))
+                self._transforms.setdefault(owner_id, document.file_id)
             elif self._stripped_keys and (owner := self._stripped_keys.get(document.link("m_GameObject"))):
                 self.added_components.setdefault(self._or_root(owner), []).append(document.file_id)
         fathers: dict[Key, int] = {}

@@ -105,6 +105,8 @@ class UnityFile:
             document = self.documents.pop(file_id)
             self.order.remove(document)
             self._changed.pop(document, None)
+        if len(self.order) > len(self.documents):  # A document that repeats the id would take the other's place.
+            self.order[:] = [each for each in self.order if each.file_id in self.documents]
         self._removed.update(file_ids)
         self._is_rearranged = True
         self.revision += 1

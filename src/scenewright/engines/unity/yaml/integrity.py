@@ -26,9 +26,10 @@ _STRUCTURAL_LINKS = re.compile(
     r"\n  (?:m_(?:Component|Children):(?:\r?\n  - [^\r\n]*)+"
     r"|(?:m_Father|m_GameObject|m_PrefabInstance|  m_TransformParent): [^\n]*)"
 )
-_BROKEN_OFF = re.compile(r"(?:\n +|\n +(?:m_Prefab\w+|m_Corresponding\w+|m_GameObject|m_Father): ?)\Z")
+_BROKEN_OFF = re.compile(r"(?:\n +|:\r?\n +\w+|\n +(?:m_Prefab\w+|m_Corresponding\w+|m_GameObject|m_Father): ?)\Z")
 # A scene begins with OcclusionCullingSettings (class 29), and its four settings have the ids 1 to 4.
-_BEFORE_LAST_SETTINGS = {(29, 1), (29, 2), (29, 3)}
+_FIRST_SETTINGS = 29
+_BEFORE_LAST_SETTINGS = {(_FIRST_SETTINGS, file_id) for file_id in (1, 2, 3)}
 _TWO_WAY_LINKS = (("m_Father", "m_Children", TRANSFORMS), ("m_GameObject", "m_Component", (GAME_OBJECT,)))
 _LAST_KEYS = {
     GAME_OBJECT: ("m_IsActive",),
@@ -56,6 +57,10 @@ def _sign_of_a_cut(file: "UnityFile", text: str) -> str | None:
         return f"it ends in the middle of &{last.file_id}"
     if not is_hierarchy or last.class_id == SCENE_ROOTS:
         return None
+    if not ends_cleanly and _lacks_usual_end(last):
+        return f"it ends in the middle of &{last.file_id}"
+    if not ends_cleanly and lacks_scene_roots(file):
+        return "it lacks the list of roots with which its editor ends a scene"
     if (file.order[0].class_id, last.file_id) in _BEFORE_LAST_SETTINGS:
         return "it ends before the last of a scene's settings"
     linked = {int(found) for found in LOCAL_REFERENCE.findall("".join(_STRUCTURAL_LINKS.findall(text)))}
@@ -75,6 +80,29 @@ def _sign_of_a_cut(file: "UnityFile", text: str) -> str | None:
 def _lacks_last_key(last: Document) -> bool:
     keys = ("m_PrefabInstance", "m_PrefabInternal") if last.stripped else _LAST_KEYS.get(last.class_id, ())
     return bool(keys) and not any(f"\n  {key}:" in last.text for key in keys)
+
+
+def lacks_scene_roots(file: "UnityFile") -> bool:
+    """An editor that saves no m_RootOrder ends each scene with SceneRoots. A bad merge can lose that, too."""
+    if file.is_prefab or file.order[0].class_id != _FIRST_SETTINGS or file.order[-1].class_id == SCENE_ROOTS:
+        return False
+    transform = next((each for each in file.order if each.class_id in TRANSFORMS and not each.stripped), None)
+    is_new_shape = transform is not None and "\n  m_RootOrder:" not in transform.text
+    return is_new_shape and not any(each.class_id == SCENE_ROOTS for each in file.order)
+
+
+def _lacks_usual_end(last: Document) -> bool:
+    """Whether it stops before a key that every editor writes for its class."""
+    from scenewright.engines.unity import catalogue  # Only a file without a final line break pays for it.
+
+    known = None if last.stripped or last.class_id == MONO_BEHAVIOUR else catalogue.native(last.class_name)
+    if known is None or not known.is_described or "m_PrefabInternal" in last.text:  # That key is from before 2018.3.
+        return False
+    oldest, newest = known.template((2019, 1, 0)), known.template((6000, 3, 0))
+    keys = last.field_names()
+    order = list(oldest if keys[-1] in oldest else newest)
+    following = order[order.index(keys[-1]) + 1 :] if keys[-1] in order else []
+    return any(key in oldest and key in newest and key not in keys for key in following)
 
 
 def _stops_early(file: "UnityFile", last: Document, ends_cleanly: bool) -> bool:
