@@ -18,6 +18,7 @@ from scenewright.server.port import address, listen
 from scenewright.server.running import serving
 
 COMMAND = [sys.executable, "-m", "scenewright"]
+TOKEN = "the-pages-token"
 
 
 @dataclass
@@ -58,11 +59,12 @@ class Served:
 
 
 @contextmanager
-def served(root, *, all_tools=False, **options):
+def served(root, *, all_tools=False, port=0, **options):
     """Serve a project from a thread of this process. `options` are those of `Options`; edits are allowed by default."""
     with open_project(root, Options(**{"allow_edits": True, **options})) as editor, start_blocking_portal() as portal:
-        listener = listen(0)
-        running = portal.wrap_async_context_manager(serving(editor, listener, all_tools=all_tools))
+        listener = listen(port)
+        editor.preferences.override(all_tools=all_tools or None)
+        running = portal.wrap_async_context_manager(serving(editor, listener, TOKEN))
         running.__enter__()
         try:
             yield Served(address(listener), editor)

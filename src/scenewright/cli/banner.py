@@ -4,23 +4,27 @@ from socket import socket
 
 import click
 
+from scenewright.clients import claude_code_command
 from scenewright.editor.editor import Editor
-from scenewright.server.port import address
+from scenewright.server.port import address, page_address
 
 
-def banner(editor: Editor, listener: socket | None) -> str:
+def banner(editor: Editor, listener: socket | None, token: str) -> str:
     status = editor.main_thread(editor.status)  # There it waits for the project to be read, however large.
+    way = "on the page" if listener else "with `scenewright config allow-edits on`"
     rows = {
         "Folder": editor.root,
         "Scene": status["openScene"] or "none",
-        "Edits": "allowed" if editor.options.allow_edits else "off; start with --allow-edits to allow them",
+        "Edits": "allowed" if editor.options.allow_edits else f"off; allow them {way}, or start with --allow-edits",
     }
     if listener is not None:
         url = address(listener)
+        off = "" if editor.preferences.current.endpoints else " (off; turn the endpoints on in the page's Setup)"
         rows |= {
-            "Agents": f"{url}/mcp",
-            "Scripts": f"{url}/rpc",
-            "Claude Code": f"claude mcp add --transport http scenewright {url}/mcp",
+            "Page": page_address(listener, token),
+            "Agents": f"{url}/mcp{off}",
+            "Scripts": f"{url}/rpc{off}",
+            "Claude Code": claude_code_command(url),
         }
     title = click.style(f"Scenewright is serving {status['projectName']}", bold=True)
     return "\n".join([title, *(f"  {label:<12} {value}" for label, value in rows.items())])

@@ -3,6 +3,8 @@
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from mcp import MCPError, types
 from mcp.server import Server
@@ -16,18 +18,27 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from scenewright.server import about, plain
 from scenewright.server.guard import MAX_REQUEST_BYTES, refusal
 from scenewright.server.service import Service, Wire
+from scenewright.window.host import Host
+
+if TYPE_CHECKING:
+    from scenewright.window.page import Page
 
 _Endpoint = Callable[[Request], Awaitable[ASGIApp]]
 
 _SESSION_IDLE_SECONDS = 24 * 60 * 60  # An agent that is left overnight finds its session in the morning.
+_FOR_CLIENTS = ("/mcp", "/rpc", "/message", "/sse", "/messages")
+_TURNED_OFF = (
+    "The MCP endpoints are turned off. A person can turn them on in Setup, at the address that the server printed."
+)
 
 
 class Routes:
     """The ASGI application. It serves only inside `running()`."""
 
-    def __init__(self, service: Service, server: Server[object]) -> None:
+    def __init__(self, service: Service, server: Server[object], host: Host) -> None:
+        self._host = host
         self._agents = service
-        self._scripts = replace(service, all_tools=True, for_scripts=True)
+        self._scripts = replace(service, for_scripts=True)
         self._server = server
         self._sessions = StreamableHTTPSessionManager(
             server, session_idle_timeout=_SESSION_IDLE_SECONDS, max_request_body_size=MAX_REQUEST_BYTES
@@ -41,6 +52,9 @@ class Routes:
             "/sse": {"GET": _handled_by(self._serve_sse)},
             "/messages": {"POST": _handled_by(self._sse.handle_post_message)},
             "/health": {"GET": self._get_health, "HEAD": self._get_health},
+            "": {"GET": self._get_file, "HEAD": self._get_file},
+            "/static/*": {"GET": self._get_file, "HEAD": self._get_file},
+            "/api/*": {"POST": self._post_api},
         }
 
     @asynccontextmanager
@@ -49,10 +63,13 @@ class Routes:
             yield
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        methods = self._table.get(scope["path"].lower().rstrip("/"))
+        route = scope["path"].lower().rstrip("/")
+        methods = self._table.get(route) or self._table.get(f"{route.rpartition('/')[0]}/*")
         respond: ASGIApp
         if methods is None:
             respond = refusal(404, "There is no such route. Agents use /mcp or /sse, scripts /rpc; see also /health.")
+        elif route in _FOR_CLIENTS and not self._agents.editor.preferences.current.endpoints:
+            respond = refusal(503, _TURNED_OFF)
         elif scope["method"] not in methods and scope["method"] != "OPTIONS":
             respond = refusal(405, f"This route takes {', '.join(methods)}.")
             respond.headers["Allow"] = ", ".join(methods)
@@ -64,6 +81,18 @@ class Routes:
             except ClientDisconnect:
                 return
         await respond(scope, receive, send)
+
+    @cached_property
+    def _page(self) -> "Page":
+        from scenewright.window.page import Page
+
+        return Page(self._agents.editor, self._host)
+
+    async def _get_file(self, request: Request) -> ASGIApp:
+        return await self._page.file(request)
+
+    async def _post_api(self, request: Request) -> ASGIApp:
+        return await self._page.api(request)
 
     async def _get_health(self, _request: Request) -> ASGIApp:
         return JSONResponse(about.health(self._agents.editor, self._sse_clients))

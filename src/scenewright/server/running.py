@@ -3,17 +3,18 @@
 import asyncio
 import logging
 import socket
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 import anyio
-import uvicorn
 from anyio import to_thread
 
 from scenewright.editor.editor import Editor
 from scenewright.render.compiling import compile_in_background
 from scenewright.server.changes import ToolChanges
 from scenewright.server.guard import Guard
+from scenewright.server.hosting import Hosting
+from scenewright.server.port import new_token
 from scenewright.server.protocol import AgentServer
 from scenewright.server.routes import Routes
 from scenewright.server.service import Service
@@ -26,18 +27,23 @@ _SETTLING_SECONDS = 2
 
 @asynccontextmanager
 async def serving(
-    editor: Editor, listener: socket.socket | None, *, all_tools: bool = False
+    editor: Editor, listener: socket.socket | None, token: str | None = None
 ) -> AsyncIterator[AgentServer]:
-    """Serve HTTP on the listener, if there is one, and tell clients of changed tools, until the block ends."""
-    service, changes = Service(editor, all_tools), ToolChanges()
+    """Serve HTTP on the listener, if there is one, and tell clients of changed tools, until the block ends.
+
+    With no `token` to give a person, nobody can change settings from the page.
+    """
+    host = listener and Hosting(listener, token or new_token())
+    service, changes = Service(editor, host.log if host else None), ToolChanges()
     server = AgentServer(service, changes)
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(_announce_changes, editor, changes)
+        tasks.start_soon(_watch_tool_list_setting, editor, changes)
         if editor.tools.folder is not None:
             tasks.start_soon(_watch_tools, editor)
         tasks.start_soon(_compile_renderer)
-        if listener is not None:
-            tasks.start_soon(_serve_http, Routes(service, server), listener)
+        if host is not None:
+            tasks.start_soon(_serve_http, Routes(service, server, host), host)
         yield server
         tasks.cancel_scope.cancel()
 
@@ -85,26 +91,16 @@ async def _watch_tools(editor: Editor) -> None:
         await anyio.sleep(_LOOK_EVERY_SECONDS)
 
 
-class _Uvicorn(uvicorn.Server):
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        """Leave Ctrl+C to the event loop, which cancels all that is being served."""
-        yield
+async def _watch_tool_list_setting(editor: Editor, changes: ToolChanges) -> None:
+    # `scenewright config` changes it from another process, so there is no event to wait for.
+    told = editor.preferences.current.all_tools
+    while True:
+        await anyio.sleep(_LOOK_EVERY_SECONDS)
+        if told != editor.preferences.current.all_tools:
+            told = not told
+            await changes.announce()
 
 
-async def _serve_http(routes: Routes, listener: socket.socket) -> None:
-    config = uvicorn.Config(
-        Guard(routes), lifespan="off", ws="none", proxy_headers=False, log_config=None, access_log=False
-    )
-    http = _Uvicorn(config)
+async def _serve_http(routes: Routes, host: Hosting) -> None:
     async with routes.running():
-        task = asyncio.create_task(http.serve([listener]))
-        try:
-            await asyncio.shield(task)
-        finally:
-            # Uvicorn would wait for ever for clients to close their streams. Hanging up also cancels their calls.
-            http.should_exit = True
-            for connection in list(http.server_state.connections):
-                connection.transport.abort()
-            with anyio.CancelScope(shield=True):
-                await task
+        await host.serve(Guard(routes))

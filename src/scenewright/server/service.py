@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ from anyio import to_thread
 
 from scenewright.editor.editor import Editor
 from scenewright.errors import NotFound, ToolError
+from scenewright.server.request_log import RequestLog
 from scenewright.toolkit.cap import capped
 from scenewright.toolkit.result import Result
 from scenewright.toolkit.tool import Tool
@@ -21,18 +23,21 @@ OnProgress = Callable[[float, float | None, str | None], None]
 @dataclass(frozen=True)
 class Service:
     editor: Editor
-    all_tools: bool = False
-    """List every tool, not only the entry points."""
+    log: RequestLog | None = None
     for_scripts: bool = False
-    """Names in camelCase, whole results, and a failure raised. An agent gets capped results and failures as text."""
+    """All tools, in camelCase, whole results, and a failure raised. Agents get capped results, failures as text."""
 
     async def list_tools(self) -> Wire:
         # Listing may load a project's tool files, which must not hold up other requests.
         return {"tools": await to_thread.run_sync(self._definitions, abandon_on_cancel=True)}
 
     async def run_tool(self, name: str, arguments: Any, client: str, on_progress: OnProgress | None = None) -> Result:
-        result = await self.editor.call_async(name, arguments, client=client, on_progress=on_progress)
-        return result if self.for_scripts else capped(result)
+        with self.log.recording(name, arguments, client) if self.log else nullcontext() as keep:
+            result = await self.editor.call_async(name, arguments, client=client, on_progress=on_progress)
+            result = result if self.for_scripts else capped(result)
+            if keep:
+                keep(result)
+        return result
 
     async def call_tool(self, name: str, arguments: Any, client: str, on_progress: OnProgress | None = None) -> Wire:
         try:
@@ -61,8 +66,8 @@ class Service:
         return f"{self.editor.engine.name}://project/info"
 
     def _definitions(self) -> list[Wire]:
-        tools = self.editor.tools
-        return [self._definition(tool) for tool in (tools.all() if self.all_tools else tools.entry_points())]
+        tools, lists_all = self.editor.tools, self.for_scripts or self.editor.preferences.current.all_tools
+        return [self._definition(tool) for tool in (tools.all() if lists_all else tools.entry_points())]
 
     def _definition(self, tool: Tool) -> Wire:
         return {

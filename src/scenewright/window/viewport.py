@@ -1,0 +1,75 @@
+"""The page's pictures: viewport_screenshot and pick, with what the page needs to orbit and to show the selection."""
+
+import base64
+from io import BytesIO
+from typing import Any
+
+import anyio
+import numpy as np
+from anyio import to_thread
+from PIL import Image, ImageFilter
+
+from scenewright.editor.editor import Editor
+from scenewright.errors import ToolError
+from scenewright.render.bounds import box_around
+from scenewright.scene.viewing.measuring import family
+from scenewright.window.host import PERSON
+
+_OUTLINE = (255, 176, 32)
+
+
+class Viewport:
+    """Several tabs share one last picture, so every request says which picture it means."""
+
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._turn = anyio.Lock()
+        self._key: object = None
+        self._picture: dict[str, Any] = {}
+
+    async def picture(self, shot: dict[str, Any], revision: str, *, afresh: bool) -> dict[str, Any]:
+        async with self._turn:
+            if afresh or self._key != (shot, revision):
+                await self._take(shot, revision)
+            return self._picture | await to_thread.run_sync(self._editor.main_thread, self._overlay)
+
+    async def pick(self, shot: dict[str, Any], revision: str, x: int, y: int) -> Any:
+        async with self._turn:
+            if self._key != (shot, revision):
+                await self._take(shot, revision)
+            return (await self._editor.call_async("pick", {"x": x, "y": y}, client=PERSON)).data
+
+    async def _take(self, shot: dict[str, Any], revision: str) -> None:
+        self._key = None
+        result = await self._editor.call_async("viewport_screenshot", shot, client=PERSON)
+        self._key, self._picture = (shot, revision), {"caption": result.data, "image": result.blocks[1]["data"]}
+
+    def _overlay(self) -> dict[str, Any]:
+        from scenewright.scene.viewing.studio import persons_studio_of
+
+        studio = persons_studio_of(self._editor.engine)
+        if not (panel := studio.last_panel) or not studio.framed:
+            raise ToolError("There is no picture yet.")
+        (stage, points), camera = studio.framed, panel.shot.camera
+        distance = float((box_around(points).mean(axis=0) - camera.position) @ camera.axes[2])
+        ids = set().union(*(family(each.scene.raw, each.id) for each in self._editor.selection))
+        is_selected = np.array([*(item.id in ids for item in panel.shot.items), False])
+        return {
+            "orbit": {
+                "axes": stage.axes.tolist(),
+                "pivot": (camera.position + camera.axes[2] * distance).tolist(),
+                "distance": distance,
+            },
+            "outline": _outline(Image.fromarray(is_selected[panel.drawn.items])) if is_selected.any() else None,
+        }
+
+
+def _outline(covered: Image.Image) -> str:
+    """A PNG that is clear but for a line around the covered pixels."""
+    # A blur is halfway between the two sides only at the edge, and leaves the line smooth.
+    blurred = covered.convert("L").filter(ImageFilter.GaussianBlur(1.1))
+    image = Image.new("RGBA", covered.size, _OUTLINE)
+    image.putalpha(blurred.point([max(min(min(level, 255 - level) * 5, 255), level // 10) for level in range(256)]))
+    png = BytesIO()
+    image.save(png, "PNG", compress_level=1)
+    return base64.b64encode(png.getvalue()).decode()
