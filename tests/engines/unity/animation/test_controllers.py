@@ -83,6 +83,16 @@ def test_a_blend_tree_lists_its_clips_by_threshold(hero, root):
     assert "Move" in refused(hero, "remove_animator_parameter", parameterName="Speed", force=True)
 
 
+def test_a_blend_tree_that_is_an_asset_of_its_own_is_read_too(hero, root):
+    hero("add_blend_tree", stateName="Move", parameter="Speed", children=CHILDREN)
+    inside, text = layer(hero), (root / PATH).read_text()
+    tree = re.search(r"--- !u!206 &(-?\d+)\n.*?(?=^--- |\Z)", text, re.S | re.M)
+    (root / "Assets/Move.asset").write_text(text[: text.index("--- ")] + tree[0].replace(tree[1], "20600000"))
+    (root / "Assets/Move.asset.meta").write_text(f"fileFormatVersion: 2\nguid: {'ab' * 16}\n")
+    (root / PATH).write_text(text.replace(tree[0], "").replace(tree[1], f"20600000, guid: {'ab' * 16}, type: 2"))
+    assert layer(hero) == inside
+
+
 def test_a_blend_tree_rebuilt_from_a_read_is_the_one_that_unity_wrote(tmp_path):
     root = excerpt("anyrpg", tmp_path, "**/AnyRPGCharacterAnimationController.controller")
     to = {"controllerPath": only(root, "*.controller")}
@@ -230,6 +240,7 @@ def test_assigning_warns_of_what_the_clips_would_not_find(hero, call):
         ("add_animator_transition", WALK | {"sourceState": "Run"}, "Idle, Walk"),
         ("add_animator_transition", WALK | {"destinationState": "Entry"}, "No transition can lead to Entry"),
         ("add_animator_transition", WALK | {"sourceState": "Entry", "duration": 1}, "only conditions"),
+        ("add_animator_transition", WALK | {"conditions": [{"parameter": "Armed", "threshold": 0}]}, "ifnot (false)"),
         ("add_animator_transition", WALK | {"conditions": [{"mode": "if"}]}, "parameter"),
         ("add_animator_transition", WALK | {"conditions": [{"parameter": "Sped"}]}, "Speed (float), Lives (int)"),
         ("add_animator_transition", WALK | {"conditions": [{"parameter": "Speed", "mode": "more"}]}, "greater, less"),

@@ -32,6 +32,8 @@ def condition(graph: Graph, given: NewCondition) -> Members:
     mode = given.get("mode", modes[0])
     if mode not in modes:
         raise InvalidArgument(f"'{mode}' does not fit the {type.lower()} {name}. Its modes are: {', '.join(modes)}.")
+    if type == "Bool" and "threshold" in given and "mode" not in given:
+        raise InvalidArgument(f"{name} is a bool, which has no threshold. Give its mode: if (true) or ifnot (false).")
     threshold = checked("threshold", given.get("threshold", 0))
     if type == "Int" and not threshold.is_integer():
         raise InvalidArgument(f"{name} is an int, so its threshold must be a whole number, not {threshold:g}.")

@@ -14,12 +14,13 @@ from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.yaml.data import Raw
 from scenewright.engines.unity.yaml.document import MONO_BEHAVIOUR, Document, file_id_of, local_id
 from scenewright.engines.unity.yaml.file import UnityFile
-from scenewright.errors import BadFile
+from scenewright.errors import BadFile, ToolError
 from scenewright.scene.animation import controllers as plain
 from scenewright.values import Json
 
 _Identity = tuple[str, int]
 """A guid and a fileID."""
+_MAY_HOLD_TREES = (".asset", ".blendtree", ".controller")
 
 
 def read_controller(project: Project, path: str, document: Document) -> plain.Controller:
@@ -69,6 +70,7 @@ class ControllerReader:
         self._places: dict[int, plain.Place] = {}
         self._synced_motions: dict[int, Raw] | None = None
         self._trees: dict[int, plain.BlendTree | None] = {}
+        self._readers: dict[str, ControllerReader] = {}
 
     def enter(self, root: Node) -> None:
         """Say which layer the states and transitions that are read next are in."""
@@ -172,12 +174,29 @@ class ControllerReader:
     def _motion(self, reference: Members, depth: int) -> plain.Motion:
         tree = self.graph.linked(reference, saved.BLEND_TREE)
         if tree is None:
-            return self.clip(self._swaps.get(self.identity(reference), reference))
+            return self._foreign_tree(reference, depth) or self.clip(
+                self._swaps.get(self.identity(reference), reference)
+            )
         if tree.file_id not in self._trees:
             if depth > saved.DEEPEST:
                 raise BadFile(f"{tree.path} has blend trees in a cycle, or nested over {saved.DEEPEST} deep.")
             self._trees[tree.file_id] = self._tree(tree.body, depth)
         return self._trees[tree.file_id]
+
+    def _foreign_tree(self, reference: Members, depth: int) -> plain.Motion:
+        """A blend tree that is an asset of its own, or part of another controller."""
+        path = self._project.index.path_of(text(reference, "guid")) if "guid" in reference else None
+        if not (file_id_of(reference) and path and path.lower().endswith(_MAY_HOLD_TREES)):
+            return None
+        if path not in self._readers:
+            try:
+                graph = Graph(self._project.files.load(path, UnityFile), self.graph.controller)
+            except ToolError:
+                return None
+            self._readers[path] = ControllerReader(self._project, graph, self._swaps)
+            self._readers[path]._readers = self._readers
+        reader, local = self._readers[path], {"fileID": reference["fileID"]}
+        return reader._motion(local, depth) if reader.graph.linked(local, saved.BLEND_TREE) else None
 
     def _tree(self, body: Members, depth: int) -> plain.BlendTree:
         children = [
