@@ -181,7 +181,7 @@ def hold(monkeypatch, name, times):
         replace(source, destination)
 
     monkeypatch.setattr(os, "replace", held)
-    monkeypatch.setattr("scenewright.store.commit._RETRY_SECONDS", (0, 0, 0))
+    monkeypatch.setattr("scenewright.store.commit.RETRY_SECONDS", (0, 0, 0))
 
 
 def test_a_file_held_for_a_moment_is_waited_for(store, root, monkeypatch):

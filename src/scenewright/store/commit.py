@@ -9,10 +9,8 @@ from contextlib import suppress
 from scenewright.errors import Conflict, ToolError, listing
 from scenewright.store.changes import Change, ChangeSet, digest, file_holds, fingerprint
 from scenewright.store.disk import STAGED_PREFIX, Disk
-from scenewright.store.durable import sync_folder, write_new
+from scenewright.store.durable import RETRY_SECONDS, patiently, sync_folder, write_new
 from scenewright.store.overlay import changed_meanwhile
-
-_RETRY_SECONDS = (0.01, 0.03, 0.06, 0.1, 0.2, 0.3, 0.3)
 
 
 class HalfWritten(ToolError):
@@ -106,7 +104,7 @@ class Commit:
     def _swap(self, target: str, change: Change) -> None:
         """On Windows an editor or a virus scanner holds a file for a moment, so a refusal is tried again."""
         source, destination = (target, staged_name(target)) if change.new is None else (staged_name(target), target)
-        for pause in _RETRY_SECONDS:
+        for pause in RETRY_SECONDS:
             with suppress(PermissionError):
                 return os.replace(source, destination)
             time.sleep(pause)
@@ -120,12 +118,12 @@ class Commit:
             change = self._targets[target]
             try:
                 if change.new is None:
-                    os.replace(staged_name(target), target)
+                    patiently(os.replace, staged_name(target), target)
                 elif change.old is None:
-                    os.unlink(target)
+                    patiently(os.unlink, target)
                 else:
                     write_new(staged_name(target), change.old, change.mode)
-                    os.replace(staged_name(target), target)
+                    patiently(os.replace, staged_name(target), target)
             except OSError as error:
                 raise HalfWritten(
                     f"The edit failed midway, and {change.path} could not be put back: {error.strerror}. "

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import stat
+import sys
 import time
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
@@ -16,6 +17,7 @@ from scenewright.store.files import Layout
 MAX_FILE_SIZE = 1 << 30
 STAGED_PREFIX = ".scenewright-"
 
+_MOST_REMEMBERED = 20_000
 _SECOND = 1_000_000_000
 _FINE_TICK = _SECOND // 20
 COARSE_TICK = 3 * _SECOND
@@ -46,12 +48,17 @@ class Disk:
     def __init__(self, root: Path, layout: Layout) -> None:
         self.root = os.path.realpath(root)
         self.layout = layout
+        self._first_generation = 0
         self._generations: dict[str, int] = {}
         self._read_young: dict[str, tuple[tuple[int, ...], str | None]] = {}
         self.forget()
 
     def forget(self) -> None:
         """Begin an epoch."""
+        if len(self._generations) + len(self._read_young) > _MOST_REMEMBERED:
+            # A new stamp for every file does the work of all these notes.
+            self._first_generation = max(self._generations.values(), default=self._first_generation) + 1
+            self._generations, self._read_young = {}, {}
         self._found: dict[str, tuple[str | None, os.stat_result | None]] = {}
         self._stamps: dict[str, Hashable | None] = {}
         self._listings: dict[str, dict[str, bool]] = {}
@@ -95,7 +102,7 @@ class Disk:
         if path in self._read_young:
             self._look_again(path, status)
         if status:
-            stamp = (*_signature(status), self._generations.get(path, 0))
+            stamp = (*_signature(status), self._generations.get(path, self._first_generation))
         self._stamps[path] = stamp
         return stamp
 
@@ -108,7 +115,7 @@ class Disk:
                 continue
             # The same file as before needs no check of where its path leads, which is most of what `stamp` does.
             try:
-                if (*_signature(os.stat(prefix + path)), generations.get(path, 0)) != stamp:
+                if (*_signature(os.stat(prefix + path)), generations.get(path, self._first_generation)) != stamp:
                     return False
             except OSError:
                 return False
@@ -117,7 +124,7 @@ class Disk:
 
     def restamp(self, path: str) -> None:
         """Give a file a new stamp though its timestamps stand, so that whatever was derived from it is dropped."""
-        self._generations[path] = self._generations.get(path, 0) + 1
+        self._generations[path] = self._generations.get(path, self._first_generation) + 1
         self._stamps.pop(path, None)
 
     def read(self, path: str) -> bytes:
@@ -236,6 +243,9 @@ class Disk:
 
     def _look_up(self, path: str) -> tuple[str | None, os.stat_result | None]:
         folder, _, name = path.rpartition("/")
+        if sys.platform == "win32" and folder and paths.is_no_file_on_windows(name):
+            holder = self._find(folder)[0]
+            return holder and holder + os.sep + name, None
         plain = name not in ("", ".", "..") and "\\" not in name and ":" not in name and path[0] != "/"
         parent = self._find(folder)[0] if plain and path.count("/") < paths.DEEPEST else None
         try:

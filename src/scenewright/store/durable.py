@@ -4,6 +4,7 @@ import errno
 import os
 import stat
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 RETRY_SECONDS = (0.01, 0.03, 0.06, 0.1, 0.2, 0.3, 0.3)
@@ -35,18 +36,19 @@ def replace_file(path: os.PathLike[str], content: bytes) -> None:
     staged = f"{target}.{os.getpid()}.tmp"
     try:
         write_new(staged, content, mode)
-        replace_patiently(staged, target)
+        patiently(os.replace, staged, target)
     finally:
         with suppress(OSError):
             os.unlink(staged)
 
 
-def replace_patiently(source: str, destination: str) -> None:
+def patiently(act: Callable[..., None], *real_paths: str) -> None:
+    """Replace or remove a file that another program may be holding."""
     for pause in RETRY_SECONDS:
         with suppress(PermissionError):
-            return os.replace(source, destination)
+            return act(*real_paths)
         time.sleep(pause)
-    return os.replace(source, destination)
+    return act(*real_paths)
 
 
 def sync_folder(real_path: str) -> None:

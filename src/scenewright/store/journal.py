@@ -87,6 +87,11 @@ class Journal:
             raise ToolError(f"The history of step {step} is damaged. No file was changed.")
         return found
 
+    def records_of(self, path: str) -> list[FileRecord]:
+        """Of one file, in every step."""
+        query = "SELECT old_hash, new_hash, mode & 511, kept, CAST(patch AS BLOB) FROM files WHERE path = ?"
+        return self._use(lambda db: [FileRecord(path, *row) for row in db.execute(query, (os.fsencode(path),))]) or []
+
     def begin(self, changes: ChangeSet, tool: str, client: str, replay: Replay | None) -> int:
         """Record a step as pending, and give its id."""
         records, wholes = record_files(changes.files)
@@ -178,8 +183,8 @@ class Journal:
                 raise Forbidden(f"{path} is a link, and history is never kept behind one. Remove it.")
         if create:
             self._folder.mkdir(parents=True, exist_ok=True)
-            with suppress(FileExistsError), (self._folder / ".gitignore").open("x") as ignore:
-                ignore.write("*\n")
+            with suppress(FileExistsError), (self._folder / ".gitignore").open("xb") as ignore:
+                ignore.write(b"*\n")
         db = self._connection = sqlite3.connect(self._file, timeout=10, check_same_thread=False)
         db.executescript("PRAGMA foreign_keys = ON; PRAGMA trusted_schema = OFF; PRAGMA synchronous = OFF")
         (version,) = db.execute("PRAGMA user_version").fetchone()

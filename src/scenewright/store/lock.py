@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 
 from scenewright.errors import Conflict, ToolError
@@ -77,11 +78,18 @@ def _lock_file(path: Path) -> Release | None:
     """For Windows and network drives."""
     from filelock import FileLock, Timeout
 
+    def release() -> None:
+        lock.release()
+        with suppress(OSError):  # They are empty unless the call left history, and a dry run must leave no trace.
+            for folder in made:
+                folder.rmdir()
+
+    made = list(takewhile(lambda folder: not folder.exists(), path.parents))
     lock = FileLock(path, thread_local=False)
     try:
         lock.acquire(blocking=False)
-    except Timeout:
+    except (Timeout, FileNotFoundError):  # The last holder may have removed the folder at this moment.
         return None
     except OSError as error:
         raise ToolError(f"The project cannot be locked at {path}: {error.strerror}. Nothing was changed.") from error
-    return lock.release
+    return release

@@ -49,6 +49,11 @@ def is_code(path: str) -> bool:
     return extension.lower() in CODE_EXTENSIONS if dot else bool(_BUNDLE.search(path))
 
 
+def is_no_file_on_windows(name: str) -> bool:
+    """There, such a name leads to a device or into another file's hidden stream."""
+    return ":" in name or bool(_DEVICE.match(name))
+
+
 def check_shape(path: str) -> None:
     if found := _NOT_TEXT.search(path):
         raise InvalidArgument(f"The path {path[:200]!r} holds {found.group()!r}, which no path can.")
