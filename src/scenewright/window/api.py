@@ -51,7 +51,6 @@ class Api:
             "address": self._host.address,
             "command": clients.claude_code_command(self._host.address),
             "settings": {KEYS[name]: value for name, value in asdict(preferences.current).items()},
-            "thisRunOnly": [KEYS[name] for name in preferences.flags],
             "settingsProblem": preferences.problem,
             "requests": [_summary(call) for call in log.since(cursor or 0)],
             "cursor": log.cursor,
@@ -84,8 +83,8 @@ class Api:
         )
 
     @validate_call
-    async def picture(self, shot: Keys, revision: str, afresh: bool = False) -> Keys:
-        return await self._viewport.picture(shot, revision, afresh=afresh)
+    async def picture(self, shot: Keys, revision: str) -> Keys:
+        return await self._viewport.picture(shot, revision)
 
     @validate_call
     async def pick(self, shot: Keys, revision: str, x: int, y: int) -> Any:

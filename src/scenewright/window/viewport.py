@@ -27,11 +27,11 @@ class Viewport:
         self._key: object = None
         self._picture: dict[str, Any] = {}
 
-    async def picture(self, shot: dict[str, Any], revision: str, *, afresh: bool) -> dict[str, Any]:
+    async def picture(self, shot: dict[str, Any], revision: str) -> dict[str, Any]:
         async with self._turn:
-            if afresh or self._key != (shot, revision):
+            if self._key != (shot, revision):
                 await self._take(shot, revision)
-            return self._picture | await to_thread.run_sync(self._editor.main_thread, self._overlay)
+            return self._picture | await to_thread.run_sync(self._editor.main_thread, self._overlay, abandon_on_cancel=True)
 
     async def pick(self, shot: dict[str, Any], revision: str, x: int, y: int) -> Any:
         async with self._turn:

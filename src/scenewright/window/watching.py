@@ -5,11 +5,14 @@ import time
 from contextlib import suppress
 from typing import Any
 
+from anyio import to_thread
+
 from scenewright.editor.editor import Editor
 from scenewright.errors import ToolError
 from scenewright.window.host import PERSON, CallLog
 
 _PATIENCE_SECONDS = 0.3
+_STUCK_SECONDS = 1
 _LINKED_SECONDS = 3
 
 
@@ -20,22 +23,22 @@ class Watcher:
         self._editor = editor
         self._log = log
         self._looking: asyncio.Future[None] | None = None
-        self._seen: dict[str, Any] = {"revisions": {}, "selection": [], "errors": 0}
+        self._seen: dict[str, Any] = {"project": None, "revisions": {}, "selection": [], "errors": 0}
 
     async def look(self) -> dict[str, Any]:
         """While a tool has the main thread, what was seen before it."""
         if self._looking is None or self._looking.done():
-            self._looking = asyncio.ensure_future(asyncio.to_thread(self._look))
+            self._looking = asyncio.ensure_future(to_thread.run_sync(self._look, abandon_on_cancel=True))
         await asyncio.wait([self._looking], timeout=_PATIENCE_SECONDS)
-        return self._seen if "project" in self._seen else self._seen | {"project": None}
+        return self._seen
 
     def _look(self) -> None:
         editor, revisions = self._editor, dict(self._seen["revisions"])
         console = editor.call("read_console", {"limit": 0, "minimumLevel": "error"}, client=PERSON).data
         revisions |= {"console": console["cursor"], "tools": _revision(*map(id, editor.tools.all()))}
         seen = self._seen | {"project": editor.status(), "errors": console["total"], "revisions": revisions}
-        # Waiting behind a stuck tool would hold back the console, and keep the process from ending.
-        if "running" not in seen["project"]:
+        # Waiting behind a stuck tool would hold back the console.
+        if seen["project"].get("running", {}).get("seconds", 0) < _STUCK_SECONDS:
             with suppress(ToolError):
                 editor.main_thread(lambda: self._look_inside(seen))
         self._seen = seen

@@ -1,12 +1,11 @@
 // The steps with their diffs, and undo and redo.
 
 import { api, coalesced, tool } from "./api.js";
+import { changes } from "./diff.js";
 import { $, clock, complain, counted, fill, h, listbox, toast } from "./dom.js";
 import { mayChange, state, watch } from "./state.js";
 
 const PAGE = 100;
-const MOST_LINES = 3000;
-const MARKS = { "+": "added", "-": "removed", "@": "hunk" };
 
 const list = $("step-list");
 let steps = [];
@@ -21,32 +20,11 @@ function when(time) {
 function row({ step, tool: name, time, files, fileCount = files.length, undone }) {
   return h(undone ? "div.entry.undone" : "div.entry", { role: "option", id: `step-${step}`, "data-id": step },
     h("span.faint.figure.number", String(step)),
-    h("code.what", name),
+    h("code.what.cut", name),
     undone && h("span.chip", "undone"),
     h("span.faint.cut.grow", fileCount === 1 ? files[0].split("/").at(-1) : counted(fileCount, "file")),
     h("time.faint", when(time)));
 }
-
-function lines(text, kindOf) {
-  const every = text.trimEnd().split(/\r?\n/);
-  return h("pre.diff",
-    every.slice(0, MOST_LINES).map((line) => {
-      const kind = kindOf(line);
-      return kind !== null && h("span", { class: kind }, line || " ");
-    }),
-    every.length > MOST_LINES && h("span.hunk", `… ${counted(every.length - MOST_LINES, "more line")}`));
-}
-
-function diff(text) {
-  let isHeader;
-  return lines(text, (line) => {
-    isHeader = line.startsWith("diff ") || (isHeader && !line.startsWith("@@"));
-    if (!isHeader) return MARKS[line[0]];
-    return line.startsWith("diff ") ? "file" : /^(---|\+\+\+) /.test(line) ? null : "hunk";
-  });
-}
-
-const summary = (text) => lines(text, (line) => (line.startsWith(" ") ? MARKS[line.trimStart()[0]] : "file"));
 
 async function replay(direction, body) {
   if (!mayChange()) return;
@@ -69,8 +47,7 @@ const showDetail = coalesced(async () => {
       h("span.faint.grow", [`step ${step.step}`, step.client, when(step.time), step.undone && "undone"].filter(Boolean).join(" · ")),
       !step.undone && step.undoable !== false && h("button", { onclick: undoThis, disabled: !mayChange() }, "Undo this step")),
     step.gap && [h("h4", "Files"), h("pre", step.files.join("\n")), h("p.faint", step.gap)],
-    step.summary && [h("h4", "What changed"), summary(step.summary)],
-    step.diff && [h("h4", "Diff"), diff(step.diff)]);
+    changes(step));
 }, (error) => fill($("step-detail"), h("p.empty", error.message)));
 
 const mark = listbox(list, choose);

@@ -6,6 +6,8 @@ import { iconOf } from "./hierarchy.js";
 import { sceneRevision, select, state, watch } from "./state.js";
 import { shown } from "./values.js";
 
+const MOST_OPEN_FIELDS = 24;
+
 const panel = $("inspected");
 // Which sections the person has opened or closed.
 const folds = new Map();
@@ -17,10 +19,10 @@ function section(key, isOpen, summary, content) {
   const details = h("details", { open: folds.get(key) ?? isOpen }, h("summary", { "data-key": key }, icon("chevron"), summary));
   let isFilled = false;
   details.ontoggle = () => {
-    folds.set(key, details.open);
     if (details.open && !isFilled) details.append(h("div.fields", content()));
     isFilled ||= details.open;
   };
+  details.firstChild.onclick = () => void folds.set(key, !details.open);
   details.ontoggle();
   return details;
 }
@@ -45,8 +47,10 @@ function transform({ localPosition, localAngles, localRotation, localScale }) {
   ]);
 }
 
-function component({ type, id, enabled, gap, fields = {} }, at) {
-  return section(`${at} ${type}`, true, [h("h3.cut", { title: id }, type), enabled === false && h("span.chip", "off")], () => [
+function component({ type, id, enabled, gap, fields = {} }, at, every) {
+  // A renderer's many settings would push the scripts out of sight.
+  const isOpen = Object.keys(fields).length <= MOST_OPEN_FIELDS || at === every.length - 1;
+  return section(`${at} ${type}`, isOpen, [h("h3.cut", { title: id }, type), enabled === false && h("span.chip", "off")], () => [
     gap && h("p.problem", gap),
     Object.values(fields).map((each) => field(`${at} ${type}/${each.name}`, each.displayName, each.value, each)),
   ]);

@@ -1,8 +1,9 @@
 // The request log.
 
 import { api, coalesced } from "./api.js";
+import { changes } from "./diff.js";
 import { $, clock, fill, h, icon, listbox } from "./dom.js";
-import { watch, state } from "./state.js";
+import { state, watch } from "./state.js";
 import { json } from "./values.js";
 
 const MOST_ROWS = 500;
@@ -19,7 +20,7 @@ function row(call) {
   return h(`div.entry.${call.status}`, { role: "option", id: `request-${call.id}`, "data-id": call.id, "data-words": words },
     h("span", { title: call.status, "aria-label": call.status, role: "img" }, icon(call.status)),
     h("time.faint", clock(new Date(call.time * 1000))),
-    h("code.what", call.tool),
+    h("code.what.cut", call.tool),
     call.dryRun && h("span.chip", "dry run"),
     call.pictureCount > 0 && icon("picture"),
     h("code.faint.cut.grow", call.preview),
@@ -31,14 +32,16 @@ const showDetail = coalesced(async () => {
   const call = await api("request", { id: chosen });
   const facts = [call.client, call.via && `through ${call.via}`, clock(new Date(call.time * 1000)), duration(call.milliseconds)];
   const isError = call.status === "error";
+  const dryRun = call.dryRun && typeof call.result[0]?.diff === "string" && call.result[0];
   fill($("request-detail"),
     h("header", h("h3", h("code", call.tool)), call.status !== "ok" && h("span.chip", call.status), h("span.faint", facts.filter(Boolean).join(" · "))),
+    dryRun && changes(dryRun),
     h("div.sides",
       h("div", h("h4", "Arguments"), json(call.arguments ?? {})),
       h(isError ? "div.failure" : "div", h("h4", isError ? "Error" : "Result"),
         call.pictures.map((src) => h("img", { src, alt: `The picture from ${call.tool}` })),
         call.pictureCount > call.pictures.length && h("p.faint", "The picture is no longer kept."),
-        call.result.map(json))));
+        (dryRun ? [dryRun.result] : call.result).map(json))));
 }, (error) => fill($("request-detail"), h("p.empty", error.message)));
 
 const mark = listbox(list, (id) => {

@@ -19,7 +19,7 @@ function showConfiguration() {
     button.disabled = !texts[button.dataset.transport];
   }
   fill($("configuration"), colored(texts[transport].trimEnd()));
-  fill($("configuration-file"), "It goes in ", h("code", file), ". Or let ", h("code", `scenewright connect ${id} --write`), " add the stdio one there.");
+  fill($("configuration-file"), "It goes in ", h("code", file), ". Or let ", h("code", `scenewright connect ${id} --write`), " set it up.");
 }
 
 const loadClients = coalesced(async () => {
@@ -36,7 +36,7 @@ function showFacts([project, address, isOn]) {
     Engine: `${ENGINES[project.engine] ?? project.engine} ${project.engineVersion ?? ""}`,
     "Open scene": project.openScene ? h("code", project.openScene) : "None",
     "Working on": project.mode === "linked" ? "The open editor, through the link" : "The project’s files",
-    "Streamable HTTP": endpoint("/mcp"),
+    HTTP: endpoint("/mcp"),
     SSE: endpoint("/sse"),
     "JSON-RPC": endpoint("/rpc"),
     Health: h("code", `${address}/health`),

@@ -13,7 +13,6 @@ export const state = {
   selection: [],
   requests: [],
   settings: {},
-  thisRunOnly: [],
 };
 
 const watchers = [];

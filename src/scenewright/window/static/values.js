@@ -1,6 +1,6 @@
 // Showing JSON, and a property's value.
 
-import { counted, h } from "./dom.js";
+import { counted, h, icon } from "./dom.js";
 
 const TOKEN = /("(?:[^"\\]|\\.)*":?|-?\d[\d.eE+-]*|true|false|null)/;
 const ON_ONE_LINE = /\{\n(\s+"\w": [\d.e-]+,?\n){2,4}\s*\}|\[\n(\s+[\d.e-]+,?\n){2,4}\s*\]/g;
@@ -35,7 +35,7 @@ function color(channels) {
 /** An element if the value fits beside its label, else the [label, value] pairs that it opens to. */
 export function shown(value, type, onObject) {
   if (value === null) return h("span.box.faint", "None");
-  if (typeof value === "boolean") return h("input", { type: "checkbox", disabled: true, checked: value, "aria-label": String(value) });
+  if (typeof value === "boolean") return h("span.flag", { role: "img", "aria-label": value ? "on" : "off" }, value && icon("ok"));
   // s&box spells vectors and colours as comma strings.
   if (typeof value === "string" && type !== "string" && /^[\d.eE+-]+(,[\d.eE+-]+){1,3}$/.test(value)) {
     const parts = value.split(",").map(Number);
