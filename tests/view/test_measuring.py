@@ -5,7 +5,8 @@ import math
 import pytest
 
 from scenewright import InvalidArgument, Vector3
-from scenewright.scene.abilities.colliders import Capsule, Colliders, Sphere
+from scenewright.physics.shapes import Capsule, Sphere
+from scenewright.scene.abilities.colliders import Colliders
 from tests.pictures import add_material, renderer, write_scene
 from tests.projects import contents
 

@@ -51,7 +51,9 @@ class Dispatcher:
         permissions.check_nested(access, tool)
         if call.dry_run or call.progress_of:
             permissions.check_undoable(tool)
-        return self._run_tool(call, tool, request.arguments, scene, is_guest=access == "edits")
+        result = self._run_tool(call, tool, request.arguments, scene, is_guest=access == "edits")
+        self.project.play.show()
+        return result
 
     def visit(self, call: Call | None, function: Callable[[], T]) -> T:
         """Run a function for another thread: inside a call whose async tool is waiting, else as a read."""
@@ -66,6 +68,7 @@ class Dispatcher:
 
         def alone() -> T:
             with self.project.store.reading():
+                self.project.play.show()
                 return function()
 
         def submit() -> None:
@@ -156,24 +159,34 @@ class Dispatcher:
             call.check_wanted()
 
         self._prepare(tools)
-        store = self.project.store
+        store, play = self.project.store, self.project.play
         if all(tool.access != "edits" for tool in tools):
-            with store.reading():
+            with play.during(call), store.reading():
                 if warning := store.pending_warning():
                     call.warn(warning)
                 result = work()
-            call.check_wanted()
+                call.check_wanted()
             return self._conclude(call, result, {}, "")
-        with store.transaction(
-            tool=call.name, client=call.client, dry_run=call.dry_run, before_commit=before_commit
-        ) as transaction:
+        with (
+            play.during(call),
+            store.transaction(
+                tool=call.name, client=call.client, dry_run=call.dry_run, before_commit=before_commit
+            ) as transaction,
+        ):
             result = work()
             call.check_wanted()
             self.project.follow_moves(call)
         for warning in transaction.warnings:
             call.warn(warning)
         notes = {"files": transaction.files} | ({} if call.dry_run else {"step": transaction.step})
+        if play.session and not transaction.files:
+            notes["saved"] = False
         result = replace(result, origin=replace(result.origin, is_edit=True))
+        if transaction.changes:
+            from scenewright.analysis import diff
+
+            with store.reading():
+                notes["summary"] = encodable(diff.summary(self.project.engine, transaction.changes))
         return self._conclude(call, result, notes, transaction.diff)
 
     def _conclude(self, call: Call, result: Result, notes: dict[str, Json], diff: str) -> Result:
@@ -198,7 +211,7 @@ class Dispatcher:
             returned, origin = self._invoke(call, tool, arguments, scene)
             if inspect.isawaitable(returned):
                 returned = self.project.main.complete(call, _awaited(call, tool, returned))
-            return Result(shape(tool, returned).parts, origin)
+            return annotated(Result(shape(tool, returned).parts, origin), self.project.play.notes_for(tool))
 
     async def _read_async(self, call: Call, tool: Tool, request: Request) -> Result:
         with self._running(call, tool):
@@ -207,6 +220,7 @@ class Dispatcher:
         return self._conclude(call, result, {}, "")
 
     def _invoke(self, call: Call, tool: Tool, arguments: Json, scene: str | None) -> tuple[Any, Origin]:
+        self.project.play.prepare_for(tool)
         given = tool.match(arguments)
         named = given.get(SCENE)
         if named is not None and (isinstance(named, str) or tool.gains_scene):

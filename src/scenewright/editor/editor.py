@@ -10,6 +10,7 @@ from scenewright.editor.call import Call, OnProgress, Selection
 from scenewright.editor.console import Console
 from scenewright.editor.options import Options
 from scenewright.editor.preferences import Preferences
+from scenewright.editor.play.mode import PlayMode
 from scenewright.editor.project import Project
 from scenewright.editor.requests import Request
 from scenewright.errors import Forbidden, NotFound, ToolError
@@ -134,7 +135,7 @@ class Editor:
         return await self._dispatcher.call_async(Call(name, client, on_progress), Request(name, arguments, dry_run))
 
     def close(self) -> None:
-        self._project.main.close(self._project.store.close)
+        self._project.main.close(self._project.close)
         self._project.tools.close()
 
     def __enter__(self) -> Self:
@@ -161,6 +162,11 @@ class Editor:
         """The project's files. What a tool writes here is part of its undo step."""
         self._check_thread()
         return self._project.store
+
+    @property
+    def play(self) -> PlayMode:
+        self._check_thread()
+        return self._project.play
 
     @property
     def assets(self) -> Assets:

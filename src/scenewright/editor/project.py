@@ -12,6 +12,7 @@ from scenewright.editor.console import Console
 from scenewright.editor.main_thread import MainThread
 from scenewright.editor.options import Options
 from scenewright.editor.preferences import Preferences
+from scenewright.editor.play.mode import PlayMode
 from scenewright.errors import CodeProblem, Conflict, NotFound, ToolError
 from scenewright.scene.assets import Assets
 from scenewright.scene.protocols import Engine
@@ -49,6 +50,7 @@ class Project:
         self.tools = Registry(toolsets, types, folder, self.offers, self)
         self.open_scene: str | None = None
         self.selection: Selection = ()
+        self.play = PlayMode(self)
         self._description: dict[str, Json] | None = None
         self.main = MainThread(store.reading)
 
@@ -56,6 +58,10 @@ class Project:
     def options(self) -> Options:
         now = self.preferences.current
         return replace(self.given, allow_edits=now.allow_edits, allow_commands=now.allow_commands)
+
+    def close(self) -> None:
+        self.play.close()
+        self.store.close()
 
     def offers(self, tool: Tool) -> bool:
         return tool.declared.needs is None or self.engine.ability(tool.declared.needs) is not None
@@ -142,7 +148,7 @@ class Project:
                 "allowCommands": options.allow_commands,
                 "editWhileOpen": options.edit_while_open,
             },
-            "playState": "stopped",
+            "playState": self.play.state,
         }
         if running and running[0] != "editor_status":
             status["running"] = {"tool": running[0], "seconds": round(running[1], 1)}

@@ -5,11 +5,11 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from scenewright.errors import Conflict, Forbidden, InvalidArgument, NotFound, ToolError, listing
 from scenewright.store import paths
-from scenewright.store.changes import ChangeSet, digest
+from scenewright.store.changes import Change, ChangeSet, digest
 from scenewright.store.commit import Commit, HalfWritten
 from scenewright.store.disk import Disk
 from scenewright.store.files import D, Entry, Layout, T
@@ -17,7 +17,8 @@ from scenewright.store.history import History
 from scenewright.store.lock import ProjectLock
 from scenewright.store.models import ModelCache, Parsed
 from scenewright.store.operations import none_half_done, note_change
-from scenewright.store.overlay import Overlay
+from scenewright.store.overlay import DirtyFile, Overlay
+from scenewright.store.play_copy import PlayCopy
 from scenewright.store.scanner import DiskScanner
 from scenewright.store.steps import Replay
 
@@ -38,8 +39,10 @@ class Transaction:
     """The files whose bytes changed, or would have."""
     step: int | None = None
     """Its number in the history (for undo and redo, the last step replayed); None if nothing was written."""
-    diff: str = ""
+    changes: list[Change] = field(default_factory=list)
     """What a dry run would have changed."""
+    diff: str = ""
+    """The same as text."""
     warnings: list[str] = field(default_factory=list)
 
 
@@ -65,6 +68,7 @@ class Store:
         self._lock = ProjectLock(self._disk.root, self._state_folder)
         self._lock_timeout = lock_timeout
         self._running: _Running | None = None
+        self._play_copy: PlayCopy | None = None
         self._epoch = self._version = 0
         self.history = History(self, self._journal, self._replaying)
 
@@ -88,16 +92,26 @@ class Store:
         """Where the running call has moved a file, as far as its name and bytes tell."""
         return self._running.overlay.moved_to(path, replaying=bool(self._running.replay)) if self._running else None
 
+    def lay_over(self, copy: PlayCopy | None) -> None:
+        """From now on, read this copy in place of its file, and change nothing but it. None ends that."""
+        self._play_copy = copy
+        version = self._advance()
+        if copy:
+            copy.file.version = version
+
     def normalize(self, path: str) -> str:
         return self._disk.normalize(path)
 
     def stamp(self, path: str) -> Hashable | None:
-        if self._running and (dirty := self._running.overlay.files.get(path)):
+        if self._play_copy and path == self._play_copy.path:
+            return "playing", self._play_copy.file.version
+        if dirty := self._dirty(path):
             return ("unsaved", self._epoch, dirty.version) if dirty.now else None
         return self._disk.stamp(path)
 
     def stamps_stand(self, stamps: Mapping[str, Hashable | None]) -> bool:
-        if self._running and not stamps.keys().isdisjoint(self._running.overlay.files):
+        is_playing = self._play_copy and self._play_copy.path in stamps
+        if is_playing or (self._running and not stamps.keys().isdisjoint(self._running.overlay.files)):
             return all(self.stamp(path) == stamp for path, stamp in stamps.items())
         return self._disk.stamps_stand(stamps)
 
@@ -115,7 +129,7 @@ class Store:
         return parsed.content if parsed else self._read_disk(path)
 
     def load(self, path: str, parse: Callable[[str, bytes], T]) -> T:
-        dirty = self._running.overlay.files.get(path) if self._running else None
+        dirty = self._dirty(path)
         if dirty and dirty.now and dirty.draft == parse:
             return cast(T, dirty.now.models[parse])
         parsed = self._known(path)
@@ -124,12 +138,20 @@ class Store:
             self._cache.put(path, parsed)
         return parsed.model(path, parse, self._epoch)
 
+    def derived(self) -> dict[str, Any]:
+        return self._cache.new_dependant()
+
     def edit(self, path: str, parse: Callable[[str, bytes], D]) -> D:
-        overlay = self._writable()
-        if path not in overlay.files:
-            path = self.normalize(path)
-        draft = self.load(path, parse)
-        dirty = overlay.open(path)
+        if (copy := self._play_copy) and path == copy.path:
+            if not copy.is_simulating:
+                self._editing()
+                copy.note_edit()
+            draft, dirty = self.load(path, parse), copy.file
+        else:
+            overlay = self._writable()
+            if path not in overlay.files:
+                path = self.normalize(path)
+            draft, dirty = self.load(path, parse), overlay.open(path)
         assert dirty.now is not None
         dirty.now = Parsed(dirty.now.content, {parse: draft})
         dirty.draft, dirty.lagging, dirty.version = parse, True, self._advance()
@@ -156,6 +178,7 @@ class Store:
         running = self._running
         if running is None:
             self._begin_epoch()
+            self._cache.release()
             yield
             return
         running.readers += 1
@@ -186,6 +209,7 @@ class Store:
         ):
             self._settle(transaction, journal)
             self._begin_epoch()
+            self._cache.release()
             running = self._running = _Running(transaction, Overlay(self._disk, self._cache), journal)
             landed = False
             try:
@@ -228,8 +252,13 @@ class Store:
             else:
                 yield paths.join(folder, name)
 
+    def _dirty(self, path: str) -> DirtyFile | None:
+        if self._play_copy and path == self._play_copy.path:
+            return self._play_copy.file
+        return self._running.overlay.files.get(path) if self._running else None
+
     def _known(self, path: str) -> Parsed | None:
-        if self._running and (dirty := self._running.overlay.files.get(path)):
+        if dirty := self._dirty(path):
             if parsed := dirty.current():
                 return parsed
             raise NotFound(f"There is no file {path}: this call deleted it.")
@@ -253,6 +282,12 @@ class Store:
         self._cache.trim()
 
     def _writable(self) -> Overlay:
+        overlay = self._editing()
+        if self._play_copy:
+            raise self._play_copy.refusal("no file can change, and undo and redo must wait")
+        return overlay
+
+    def _editing(self) -> Overlay:
         if self._running is None or self._running.readers:
             raise Forbidden("A read-only tool cannot change the project. Declare it with @tool, not @tool.read_only.")
         if self._running.replay:
@@ -299,12 +334,14 @@ class Store:
         transaction, changes = running.transaction, running.overlay.changes()
         commit = Commit(self._disk, changes)
         transaction.files = [change.path for change in changes.files]
+        unsaved = self._play_copy.changes() if self._play_copy else []
         if unkept := [change.path for change in changes.files if change.unkept]:
             transaction.warnings.append(f"This step cannot be undone: it deletes {listing(unkept, 3)} for good.")
         if transaction.dry_run:
             from scenewright.store.diff import unified_diff
 
-            transaction.diff = unified_diff(changes.files)
+            transaction.changes = [*changes.files, *unsaved]
+            transaction.diff = unified_diff(transaction.changes)
         elif changes or running.replay:
             if before_commit:
                 before_commit(transaction.files)
@@ -345,6 +382,8 @@ class Store:
             unchanged = landed and dirty.draft and dirty.now and dirty.now.content == dirty.old
             if (dirty.old is not None or dirty.unkept) and not unchanged:
                 self._cache.evict(path)
+            elif not unchanged:
+                self._cache.drop(path)  # A new file, of which something may have been made.
             if landed and dirty.now and dirty.now.models:
                 self._cache.put(path, dirty.now)
                 self._disk.expect(path, dirty.now.content)

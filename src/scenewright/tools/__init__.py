@@ -16,5 +16,6 @@ TOOLSETS = [
     "animation",
     "animator",
     "view",
+    "play",
     "project",
 ]

@@ -69,6 +69,8 @@ def get_component(
         owner, info = holder.game_object, holder.info
         described = component_keys(space, info)
         extras = {} if property is not None else dict(raw.summary(holder.id))
+        if "rigidbodyData" in extras:
+            extras["rigidbodyData"] |= editor.play.motion_keys(raw.path, owner.id)
         if property is None and info.type in ("Transform", "RectTransform"):
             extras["transform"] = transform_keys(raw, space, owner.id)
     return {

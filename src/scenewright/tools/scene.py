@@ -163,6 +163,8 @@ def save_scene(editor: Editor, scene_path: str | None = None) -> Keys:
     Args:
         scene_path: Which scene; the open one by default. This is not Save As.
     """
+    if session := editor.play.session:
+        raise session.copy.refusal("nothing can be saved")
     scene = SceneHandle(editor.engine, scene_path) if scene_path else editor.scene
     return {"success": True, "sceneName": scene.name, "scenePath": scene.path}
 

@@ -11,6 +11,8 @@ _IMPLEMENTATIONS: dict[str, str] = {
     "EngineLog": "editor_log.SboxLog",
     "Drawing": "drawing.SboxDrawing",
     "Comparing": "comparing.SboxComparing",
+    "Bodies": "bodies.SboxBodies",
+    "Refactoring": "refactoring.SboxRefactoring",
     "Colliders": "colliders.SboxColliders",
     "Validation": "validation.ability.SboxValidation",
 }

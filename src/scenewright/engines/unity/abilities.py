@@ -15,6 +15,8 @@ _IMPLEMENTATIONS: dict[str, str] = {
     "EngineLog": "editor_log.UnityLog",
     "Drawing": "drawing.UnityDrawing",
     "Comparing": "comparing.UnityComparing",
+    "Bodies": "bodies.UnityBodies",
+    "Refactoring": "refactoring.UnityRefactoring",
     "Colliders": "colliders.UnityColliders",
     "UserInterface": "ui.interface.UnityInterface",
     "Validation": "validation.ability.UnityValidation",

@@ -1,64 +1,12 @@
-"""The shapes of colliders, as plain data.
-
-A shape is in its object's frame of position and rotation. The object's scale is already in it, by the engine's rules.
-"""
+"""An object's colliders, as plain data."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Protocol
+from dataclasses import dataclass
+from typing import Protocol
 
+from scenewright.physics.shapes import Shape
 from scenewright.scene.protocols import Scene
-from scenewright.values import Json, Rotation, Vector3
-
-if TYPE_CHECKING:
-    from scenewright.formats.mesh import Doubles, Indices
-
-
-@dataclass(frozen=True, slots=True)
-class Box:
-    center: Vector3
-    size: Vector3
-    rotation: Rotation = field(default_factory=Rotation)
-
-
-@dataclass(frozen=True, slots=True)
-class Sphere:
-    """In 2D, a circle."""
-
-    center: Vector3
-    radius: float
-
-
-@dataclass(frozen=True, slots=True)
-class Capsule:
-    start: Vector3
-    """The centre of one cap."""
-    end: Vector3
-    radius: float
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Surface:
-    points: "Doubles"
-    """(n, 3)"""
-    triangles: "Indices"
-    """(n, 3). A hull that was given as points has none."""
-    convex: bool
-    """Whether what collides is the hull around the points."""
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Outline:
-    """A 2D line through some points."""
-
-    points: "Doubles"
-    """(n, 2)"""
-    solid: bool
-    """Whether it is a closed polygon, which may be concave, rather than a chain of edges."""
-    radius: float = 0
-
-
-Shape = Box | Sphere | Capsule | Surface | Outline
+from scenewright.values import Json, Vector3
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from scenewright.formats.model_space import pose_matrix
+from scenewright.physics.shapes import Box, Capsule, Outline, Shape, Sphere, Surface
 from scenewright.render.bounds import corners_of, moved
 from scenewright.render.items import Array
-from scenewright.scene.abilities.colliders import Box, Capsule, Outline, Shape, Sphere, Surface
 from scenewright.values import Pose
 
 _BOX_EDGES = [(corner, corner | bit) for corner in range(8) for bit in (1, 2, 4) if not corner & bit]

@@ -15,9 +15,9 @@ from scenewright.errors import NotFound
 from scenewright.formats import shapes
 from scenewright.formats.mesh import Mesh
 from scenewright.formats.model_space import pose_matrix
+from scenewright.physics.shapes import Box, Capsule, Shape, Sphere, Surface
 from scenewright.render.framing import looking
 from scenewright.render.items import Array
-from scenewright.scene.abilities.colliders import Box, Capsule, Shape, Sphere, Surface
 from scenewright.values import Json, Pose, Vector3
 
 _ZERO = np.zeros(3)

@@ -11,12 +11,14 @@ from scenewright.engines.unity.drawing.saved import Address, Fields, Parts, list
 from scenewright.engines.unity.drawing.sprites import art_at
 from scenewright.engines.unity.drawing.terrain import terrain_at
 from scenewright.engines.unity.hierarchy.links import Key
+from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.scene import UnityScene
 from scenewright.engines.unity.sprites.grid import HEXAGON, Grid
 from scenewright.engines.unity.sprites.tile_cells import TileCells
 from scenewright.errors import ToolError
+from scenewright.physics.shapes import Box, Capsule, Outline, Shape, Sphere, Surface
 from scenewright.render.items import Array
-from scenewright.scene.abilities.colliders import Box, Capsule, Collider, Outline, Shape, Sphere, Surface
+from scenewright.scene.abilities.colliders import Collider
 from scenewright.values import Vector3
 
 _SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
@@ -38,9 +40,14 @@ def colliders_on(scene: UnityScene, key: Key) -> Iterator[Collider]:
         except ToolError as error:
             shapes, gap = [], str(error)
         in_composite = bool(collider.number("m_UsedByComposite") or collider.number("m_CompositeOperation"))
-        yield Collider(
-            scene.ids.of(collider.key), name, shapes, collider.number("m_IsTrigger") != 0, is_2d, in_composite, gap
-        )
+        composite = composite_of(scene.view, key) if in_composite else None
+        if composite is None or composite.enabled:
+            is_trigger = (composite or collider).number("m_IsTrigger") != 0
+            yield Collider(scene.ids.of(collider.key), name, shapes, is_trigger, is_2d, in_composite, gap)
+
+
+def composite_of(view: View, key: Key) -> Fields | None:
+    return next(filter(None, (Parts(view, each).first("CompositeCollider2D") for each in view.lineage(key))), None)
 
 
 def _vector(values: Array) -> Vector3:

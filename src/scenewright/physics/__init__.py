@@ -1,0 +1,1 @@
+"""Plain data in and out: bodies to poses and contacts."""

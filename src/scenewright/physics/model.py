@@ -1,0 +1,168 @@
+"""What the solvers are given and what they answer, in the engine's own units and axes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from scenewright.physics.shapes import Shape
+from scenewright.values import Pose, Vector3
+
+Combine = Literal["average", "minimum", "multiply", "maximum", "geometric"]
+Frozen = tuple[bool, bool, bool]
+Triple = tuple[float, float, float]
+
+ORIGIN = Pose()
+STILL = Vector3()
+
+
+@dataclass(frozen=True, slots=True)
+class Material:
+    friction: float
+    bounce: float = 0
+    friction_combine: Combine = "geometric"
+    bounce_combine: Combine = "maximum"
+    density: float = 1
+    """Mass per unit of volume, or of area in 2D."""
+
+
+@dataclass(slots=True)
+class Part:
+    """One collider of a body."""
+
+    id: str
+    shapes: Sequence[Shape]
+    material: Material
+    pose: Pose = ORIGIN
+    """Of its shapes' frame, in the body's."""
+    is_trigger: bool = False
+    group: int = 0
+    """Which of the plan's `groups` it is in."""
+    one_way: Vector3 | None = None
+    """In 2D, the only side from which it blocks, as it faces in the world at first."""
+
+
+@dataclass(slots=True)
+class Body:
+    id: str
+    kind: Literal["static", "kinematic", "dynamic"] = "static"
+    is_2d: bool = False
+    pose: Pose = ORIGIN
+    """In the world. Its scale is already in the shapes."""
+    parts: list[Part] = field(default_factory=list)
+    mass: float | None = None
+    """None takes it from the parts' sizes and densities."""
+    center_of_mass: Vector3 | None = None
+    linear_damping: float = 0
+    angular_damping: float = 0
+    gravity_scale: float = 1
+    frozen_position: Frozen = (False, False, False)
+    frozen_rotation: Frozen = (False, False, False)
+    continuous: bool = False
+    asleep: bool = False
+    velocity: Vector3 = STILL
+    angular_velocity: Vector3 = STILL
+    carrier: "Key | None" = None
+    """The dynamic body above one that is not, and which it moves with."""
+
+    @property
+    def key(self) -> "Key":
+        return self.id, self.is_2d
+
+
+Key = tuple[str, bool]
+"""A body's id and whether it is 2D: one object may have colliders of both kinds."""
+
+
+@dataclass(slots=True)
+class Joint:
+    """Holds two frames together. A hinge lets them turn about their x, or in 2D about the world's z."""
+
+    id: str
+    kind: Literal["fixed", "hinge"]
+    body: Key
+    other: Key | None
+    """None is the world."""
+    frame: Pose
+    """In the body's frame."""
+    other_frame: Pose
+    is_automatic: bool = True
+    """Whether `other_frame` comes from where the bodies stand, so that it is kept when the plan is replaced."""
+    collide: bool = False
+    limits: tuple[float, float] | None = None
+    """Radians."""
+    motor: tuple[float, float] | None = None
+    """Radians a second, and the most torque."""
+    spring: Triple | None = None
+    """The angle at rest, stiffness and damping."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    step: float
+    """Seconds."""
+    gravity: Vector3
+    gravity_2d: Vector3 = STILL
+    up: Vector3 = Vector3(y=1)
+    metre: float = 1
+    substeps: int = 1
+    bounce_threshold_2d: float = 1
+
+
+class Group(NamedTuple):
+    """A bit for each group whose parts this one's parts..."""
+
+    touches: int
+    """...report touching."""
+    blocks: int
+    """...also push against."""
+
+
+@dataclass(slots=True)
+class Plan:
+    rules: Rules
+    bodies: list[Body] = field(default_factory=list)
+    """Parents first."""
+    joints: list[Joint] = field(default_factory=list)
+    groups: Mapping[bool, Sequence[Group]] = field(default_factory=dict)
+    """At most 32 each, by whether they are 2D."""
+
+
+class State(NamedTuple):
+    position: Triple
+    rotation: tuple[float, float, float, float]
+    velocity: Triple
+    angular_velocity: Triple
+    """Radians a second."""
+
+
+class Push(NamedTuple):
+    body: Key
+    impulse: Vector3
+    ignores_mass: bool = False
+    point: Vector3 | None = None
+    """In the world. None is the centre of mass."""
+
+
+class Tick(NamedTuple):
+    """What happens before one step."""
+
+    moves: Sequence[tuple[Key, Pose]] = ()
+    """Where bodies that are not dynamic are to be after it; those with a carrier, in its frame."""
+    pushes: Sequence[Push] = ()
+
+
+Event = tuple[int, bool, str, str]
+"""The step of a run, from 1; whether two parts began touching or stopped; and their ids."""
+
+
+class Hit(NamedTuple):
+    part: str
+    fraction: float
+    normal: Triple
+
+
+class Loaded(NamedTuple):
+    omissions: list[tuple[str, str]]
+    """A part's or joint's id, and why it is not simulated as it is."""
+    lowest: float
+    """The least height of any part that is not dynamic."""

@@ -1,0 +1,102 @@
+"""Both solvers as one world. It lives in the worker process: use `Simulation`."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from scenewright.errors import ToolError
+from scenewright.physics.frames import placed, pose_of, relative
+from scenewright.physics.model import Event, Hit, Joint, Key, Loaded, Plan, Push, State, Tick
+from scenewright.physics.solver import Solver
+from scenewright.values import Pose, Vector3
+
+
+def _solver(plan: Plan, is_2d: bool) -> Solver:
+    if is_2d:
+        from scenewright.physics.solver2d import Solver2d
+
+        return Solver2d(plan)
+    try:
+        from scenewright.physics.solver3d import Solver3d
+    except ModuleNotFoundError as error:
+        raise ToolError(
+            f"3D physics needs {error.name}, which is not installed: Intel Macs have no build of it."
+        ) from None
+    return Solver3d(plan)
+
+
+class World:
+    def __init__(self) -> None:
+        self._solvers: dict[bool, Solver] = {}
+        self._dynamic: list[Key] = []
+        self._carried: dict[Key, tuple[Key, Pose]] = {}
+        self._joints: dict[str, Joint] = {}
+        self._touching: dict[tuple[str, str], int] = {}
+        """How many shapes of two parts touch."""
+        self._is_new = True
+
+    def load(self, plan: Plan) -> Loaded:
+        """Replace all. Joints keep their hold, and what touched before and still does is no new event."""
+        for joint in plan.joints:
+            was = self._joints.get(joint.id)
+            if was and joint.is_automatic and was.other == joint.other and _is_same(was.frame, joint.frame):
+                joint.other_frame = was.other_frame
+        self._joints = {joint.id: joint for joint in plan.joints}
+        self._solvers = {is_2d: _solver(plan, is_2d) for is_2d in sorted({body.is_2d for body in plan.bodies})}
+        self._dynamic = [body.key for body in plan.bodies if body.kind == "dynamic"]
+        poses = {body.key: body.pose for body in plan.bodies}
+        self._carried = {
+            body.key: (body.carrier, relative(poses[body.carrier], body.pose)) for body in plan.bodies if body.carrier
+        }
+        self._touching, self._is_new = dict.fromkeys(self._touching, 0), True
+        omissions = [each for solver in self._solvers.values() for each in solver.omissions]
+        return Loaded(omissions, min((solver.lowest() for solver in self._solvers.values()), default=math.inf))
+
+    def run(self, ticks: Sequence[Tick | None]) -> tuple[list[Event], list[tuple[Any, ...]]]:
+        """The events, and then each dynamic body's state in the plan's order, as a plain tuple for speed."""
+        events: list[Event] = []
+        touching = self._touching
+        for step, tick in enumerate(ticks, 1):
+            if tick or self._carried:
+                self._prepare(tick or Tick())
+            for solver in self._solvers.values():
+                for began, first, second in solver.step():
+                    pair = (first, second) if first < second else (second, first)
+                    if began:
+                        if pair not in touching:
+                            events.append((step, True, *pair))
+                        touching[pair] = touching.get(pair, 0) + 1
+                    elif touching.get(pair, 0) > 1:
+                        touching[pair] -= 1
+                    elif touching.pop(pair, None):
+                        events.append((step, False, *pair))
+            if self._is_new:
+                self._is_new = False
+                for pair in [pair for pair, count in touching.items() if not count]:
+                    del touching[pair]
+                    events.append((step, False, *pair))
+        return events, [tuple(self._solvers[is_2d].state(id)) for id, is_2d in self._dynamic]
+
+    def push(self, push: Push) -> State:
+        id, is_2d = push.body
+        self._solvers[is_2d].push(push)
+        return self._solvers[is_2d].state(id)
+
+    def hits(self, start: Vector3, end: Vector3) -> list[Hit]:
+        found = (hit for solver in self._solvers.values() for hit in solver.hits(start, end))
+        return sorted(found, key=lambda hit: (hit.fraction, hit.part))
+
+    def _prepare(self, tick: Tick) -> None:
+        for key, pose in tick.moves:
+            if key in self._carried:
+                self._carried[key] = self._carried[key][0], pose
+            else:
+                self._solvers[key[1]].move(key[0], pose)
+        for (id, is_2d), ((carrier, carrier_is_2d), pose) in self._carried.items():
+            self._solvers[is_2d].move(id, placed(pose_of(self._solvers[carrier_is_2d].state(carrier)), pose))
+        for push in tick.pushes:
+            self._solvers[push.body[1]].push(push)
+
+
+def _is_same(first: Pose, second: Pose) -> bool:
+    return math.dist([*first.position, *first.rotation], [*second.position, *second.rotation]) < 1e-2

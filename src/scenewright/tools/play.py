@@ -1,0 +1,131 @@
+"""Play mode: run physics and animators with no engine, push things, trace rays and drop objects into place."""
+
+from contextlib import closing
+from typing import Annotated, Literal
+
+from scenewright import Editor, InvalidArgument, Vector3, tool
+from scenewright.scene.abilities.bodies import Bodies, Player
+from scenewright.scene.results import Keys
+from scenewright.toolkit.limits import MaxLength
+
+_MOST_WATCHED = 1_000
+_MOST_SETTLED = 5_000
+
+
+def _player(editor: Editor) -> Player:
+    return editor.engine.ability(Player) or editor.play
+
+
+@tool.state(needs=Bodies)
+def play_start(editor: Editor) -> Keys:
+    """Enter play mode, to test the scene: physics and animators run, and game scripts do not.
+
+    Time moves only in play_step. Until play_stop, reads and screenshots show the simulated state, scene edits take
+    effect but are not saved, and other edits are refused. Returns what in this scene is not simulated.
+    """
+    return dict(_player(editor).start(editor.scene.path))
+
+
+@tool.state(needs=Bodies, scene=False)
+def play_step(
+    editor: Editor, seconds: float | None = None, watch: Annotated[list[str], MaxLength(_MOST_WATCHED)] | None = None
+) -> Keys:
+    """Simulate physics for some seconds, after play_start: see where objects fall, land, collide and come to rest.
+
+    Returns positions and velocities, the collisions and trigger events with their times, and what fell out of the
+    world with the likely cause. The same calls give the same run.
+
+    Args:
+        seconds: How long, at most 600; rounded to whole fixed steps. Default: one step.
+        watch: Ids, paths or names of the objects to report. Default: the dynamic bodies.
+    """
+    return dict(_player(editor).step(seconds, watch, editor.progress))
+
+
+@tool.state(needs=Bodies, scene=False)
+def play_pause(editor: Editor, paused: bool = True) -> Keys:
+    """Pause play mode, or resume it. play_step still moves time while it is paused.
+
+    Args:
+        paused: False resumes.
+    """
+    return dict(_player(editor).pause(paused))
+
+
+@tool.state(needs=Bodies, scene=False)
+def play_stop(editor: Editor) -> Keys:
+    """Exit play mode. The simulation, and the edits that were made while playing, are dropped."""
+    return dict(_player(editor).stop())
+
+
+@tool.state(needs=Bodies, scene=False)
+def apply_force(
+    editor: Editor,
+    target: str,
+    force: Vector3,
+    mode: Literal["force", "impulse", "acceleration", "velocityChange"] = "force",
+    seconds: float | None = None,
+    point: Vector3 | None = None,
+) -> Keys:
+    """Push, throw or launch a rigid body in play mode. Then see where it goes with play_step.
+
+    Args:
+        target: The object's id, path or name.
+        force: In world axes and the engine's units.
+        mode: An impulse, or a velocityChange (which ignores mass), acts at once. A force, or an acceleration (which
+            ignores mass), acts during the next fixed step.
+        seconds: Keep a force or acceleration on for this long.
+        point: Where in the world to push. Default: the centre of mass.
+    """
+    from scenewright.editor.play.forces import apply
+
+    return apply(editor.play.running(), target, force, mode, seconds, point)
+
+
+@tool.read_only(needs=Bodies)
+def scene_trace(
+    editor: Editor, from_: Vector3, to: Vector3, ignore: list[str] | None = None, triggers: bool = False
+) -> Keys:
+    """Raycast: find the first collider on a line, such as the ground below a point or what blocks a line of sight.
+
+    Works in and out of play mode. Returns hit, and the object's path, the point, the normal and the distance. A
+    collider that the line starts inside is not hit.
+
+    Args:
+        from_: Where the line starts, in the world.
+        to: Where it ends.
+        ignore: Objects to pass through, with all below them.
+        triggers: Whether triggers count.
+    """
+    from scenewright.scene.simulating.tracing import check_line, trace
+
+    check_line(from_, to)
+    scene = editor.scene
+    ignored = {scene.find(each).id for each in ignore or ()}
+    assembly, simulation = editor.play.world_of(scene.path)
+    return trace(scene.raw, editor.engine.space, assembly, simulation, (from_, to), ignored, triggers)
+
+
+@tool(needs=Bodies)
+def settle_objects(
+    editor: Editor, targets: Annotated[list[str], MaxLength(_MOST_SETTLED)], upright: bool = False
+) -> Keys:
+    """Drop objects onto the ground, or whatever collider is below them, and keep where they come to rest.
+
+    One undoable edit, for placing props so that they neither float nor sink in. They need no rigid body, and one
+    with no collider rests on its bounds. Nothing else moves.
+
+    Args:
+        targets: Ids, paths or names.
+        upright: Drop them straight down, without tipping or sliding.
+    """
+    from scenewright.editor.play.mode import check_wanted
+    from scenewright.physics.simulation import Simulation
+    from scenewright.scene.simulating.settling import settle
+
+    if not targets:
+        raise InvalidArgument("targets is empty. Name the objects to drop.")
+    scene = editor.scene
+    ids = list(dict.fromkeys(scene.find(each).id for each in targets))
+    with closing(Simulation(check_wanted)) as simulation:
+        return settle(editor.engine, scene.raw, ids, upright, simulation, editor.progress)
