@@ -11,6 +11,7 @@ from scenewright.cli.check import check
 from scenewright.cli.config import config
 from scenewright.cli.connect import connect
 from scenewright.cli.demo import demo
+from scenewright.cli.diff import diff
 from scenewright.cli.serve import serve, stdio
 from scenewright.cli.tools import tools
 from scenewright.errors import ToolError
@@ -24,6 +25,7 @@ COMMANDS = [
     call,
     tools,
     check,
+    diff,
 ]
 """In the order that --help lists them."""
 

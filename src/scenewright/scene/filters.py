@@ -18,11 +18,11 @@ def search(
             name_part in info.name.casefold()
             and (not tag or tag in (info.tags or ("Untagged",)))
             and (layer is None or info.layer == layer)
-            and (not type_part or any(_is_like(each, type_part) for each in scene.components(id)))
+            and (not type_part or any(is_like(each, type_part) for each in scene.components(id)))
         ):
             yield id
 
 
-def _is_like(component: ComponentInfo, part: str) -> bool:
+def is_like(component: ComponentInfo, part: str) -> bool:
     # Namespaces and base classes count only whole: "box" is in every `Sandbox.` type.
     return part in component.type.casefold() or part in map(str.casefold, (component.full_type, *component.bases))

@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
 from scenewright.errors import Conflict, InvalidArgument, NotFound, listing
-from scenewright.store.changes import digest
+from scenewright.store.changes import Change, digest
 from scenewright.store.overlay import Overlay
-from scenewright.store.steps import Replay, Step, rebuild
+from scenewright.store.steps import FileRecord, Replay, Step, reach, rebuild
 
 if TYPE_CHECKING:
     from scenewright.store.journal import Journal
@@ -35,6 +35,33 @@ class History:
     def count(self) -> int:
         with self._journal() as journal:
             return journal.count()
+
+    def step(self, number: int) -> Step:
+        with self._journal() as journal:
+            for found in journal.numbered(max(number, -1)):
+                return found
+        raise NotFound(f"There is no step {number} in the history. get_history lists the steps.")
+
+    def changes(self, step: Step) -> list[Change]:
+        """A step's files before and after it, rebuilt from the present ones through the steps in between."""
+
+        def version(record: FileRecord, wanted: str | None) -> bytes | None:
+            if wanted is None or not record.kept:
+                return None
+            # A large file that was only moved has its bytes in the other half of the move.
+            twins = (each for each in records if each is not record and wanted in (each.old_hash, each.new_hash))
+            for path in (each.path for each in (record, *twins)):
+                present = self._store.read(path) if self._store.stamp(path) else None
+                if (content := reach(wanted, present, journal.records_of(path), journal.trash)) is not None:
+                    return content
+            raise Conflict(f"Another program has changed {record.path} since, so the step cannot be shown.")
+
+        with self._journal() as journal:
+            records = journal.records(step.id)
+            return [
+                Change(r.path, version(r, r.old_hash), version(r, r.new_hash), unkept=None if r.kept else r.old_hash)
+                for r in records
+            ]
 
     def undo(self, steps: int = 1, step: int | None = None) -> list[Step]:
         """Take back the latest `steps` (as many as there are), or the one numbered `step`. Gives what it took back."""

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from scenewright.errors import Forbidden, ToolError
 from scenewright.store.changes import ChangeSet
-from scenewright.store.steps import FileRecord, Replay, Step, record_files
+from scenewright.store.steps import FileRecord, Replay, Step, record_files, seal_of
 from scenewright.store.trash import Trash
 
 T = TypeVar("T")
@@ -26,7 +26,8 @@ BEGIN;
 CREATE TABLE project (root BLOB NOT NULL);
 CREATE TABLE steps (
     id INTEGER PRIMARY KEY AUTOINCREMENT, state TEXT NOT NULL, undo_order INTEGER, size INTEGER NOT NULL,
-    time REAL NOT NULL, tool TEXT NOT NULL, client TEXT NOT NULL, folders TEXT NOT NULL, replay TEXT
+    time REAL NOT NULL, tool TEXT NOT NULL, client TEXT NOT NULL, folders TEXT NOT NULL, replay TEXT,
+    seal TEXT NOT NULL
 );
 CREATE INDEX steps_by_state ON steps (state, undo_order);
 CREATE TABLE files (
@@ -36,6 +37,7 @@ CREATE TABLE files (
 CREATE INDEX files_by_step ON files (step);
 PRAGMA user_version = {VERSION};
 """
+_LATEST_TIME = 2.0**34  # Every system can still show it as a date.
 _REPLAY_ID = 0  # An undo or redo is a step only while it is pending, so it takes no number.
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 
@@ -81,8 +83,14 @@ class Journal:
         return next(iter(self._steps("state = 'pending'")), None)
 
     def records(self, step: int) -> list[FileRecord]:
-        query = "SELECT path, old_hash, new_hash, mode & 511, kept, CAST(patch AS BLOB) FROM files WHERE step = ?"
-        found = self._use(lambda db: [FileRecord(_path(row[0]), *row[1:]) for row in db.execute(query, (step,))])
+        def select(db: sqlite3.Connection) -> list[FileRecord]:
+            query = "SELECT path, old_hash, new_hash, mode & 511, kept, CAST(patch AS BLOB) FROM files WHERE step = ?"
+            records = [FileRecord(_path(row[0]), *row[1:]) for row in db.execute(query, (step,))]
+            if db.execute("SELECT seal FROM steps WHERE id = ?", (step,)).fetchone() != (seal_of(records),):
+                raise _Unusable("is damaged")
+            return records
+
+        found = self._use(select)
         if found is None:
             raise ToolError(f"The history of step {step} is damaged. No file was changed.")
         return found
@@ -106,7 +114,8 @@ class Journal:
             db.execute(f"PRAGMA synchronous = {'OFF' if atomic else 'FULL'}")
             for name, content in wholes.items():
                 self.trash.put(name, content)
-            step = db.execute("INSERT INTO steps VALUES (?, 'pending', NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
+            query = "INSERT INTO steps VALUES (?, 'pending', NULL, ?, ?, ?, ?, ?, ?, ?)"
+            step = db.execute(query, (*row, seal_of(records))).lastrowid or 0
             db.executemany(
                 "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?)",
                 [(step, os.fsencode(r.path), r.old_hash, r.new_hash, r.mode, r.kept, r.patch) for r in records],
@@ -215,7 +224,8 @@ def _step(db: sqlite3.Connection, number: int, when: float, tool: str, client: s
     rows = db.execute("SELECT path, kept FROM files WHERE step = ?", (number,)).fetchall()
     made, removed = ([str(path) for path in group] for group in json.loads(folders))
     files, undoable = [_path(path) for path, _ in rows], all(kept for _, kept in rows)
-    return Step(number, float(when), str(tool), str(client), files, state == "undone", undoable, made, removed)
+    when = min(max(0.0, float(when)), _LATEST_TIME)
+    return Step(number, when, str(tool), str(client), files, state == "undone", undoable, made, removed)
 
 
 def _prune(db: sqlite3.Connection, newest: int) -> None:

@@ -1,5 +1,6 @@
 """A step as history keeps it, and how its files are rebuilt from that."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -72,6 +73,12 @@ def record_files(changes: list[Change]) -> tuple[list[FileRecord], dict[str, byt
     return records, wholes
 
 
+def seal_of(records: list[FileRecord]) -> str:
+    """A checksum of which files a step has. With half of a move lost, a replay would only delete."""
+    listed = sorted(json.dumps([each.path, each.old_hash, each.new_hash, bool(each.kept)]) for each in records)
+    return digest("".join(listed).encode()) or ""
+
+
 def rebuild(
     records: list[FileRecord], current: Callable[[str], bytes | None], trash: Trash, *, backwards: bool
 ) -> list[bytes | None]:
@@ -90,3 +97,27 @@ def rebuild(
             raise BadFile(f"The history of {record.path} is damaged, so no file was changed. Use version control.")
         contents.append(content)
     return contents
+
+
+def reach(wanted: str, present: bytes | None, records: list[FileRecord], trash: Trash) -> bytes | None:
+    """One version of a file, by the fewest of its patches from a version that is at hand. None if there is no way."""
+    ways: dict[str | None, list[tuple[str | None, bytes, bool]]] = {}
+    for record in records:
+        for backwards in (False, True) if record.patch is not None else ():
+            start, end = record.sides(backwards)
+            ways.setdefault(end, []).append((start, record.patch or b"", backwards))
+    now = digest(present)
+    onward: dict[str | None, tuple[str | None, bytes, bool] | None] = {wanted: None}
+    queue: list[str | None] = [wanted]
+    for name in queue:
+        content = present or b"" if name == now else trash.get(name) if name else b""
+        if content is not None:
+            while way := onward[name]:
+                name, patch, backwards = way
+                content = apply_patch(content, patch, backwards=backwards)
+            return content if digest(content) == wanted else None
+        for start, patch, backwards in ways.get(name, ()):
+            if start not in onward:
+                onward[start] = name, patch, backwards
+                queue.append(start)
+    return None

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from scenewright import Editor, Json, tool
-from scenewright.errors import InvalidArgument
+from scenewright.errors import Conflict, InvalidArgument
 from scenewright.store.steps import Step
 
 _MOST_STEPS = 200
@@ -34,7 +34,7 @@ def redo(editor: Editor, steps: int = 1) -> dict[str, Json]:
 
 
 @tool.read_only
-def get_history(editor: Editor, limit: int = 20, offset: int = 0) -> dict[str, Json]:
+def get_history(editor: Editor, limit: int = 20, offset: int = 0, step: int | None = None) -> dict[str, Json]:
     """List recent edits, newest first: each step's number, tool, client, time and changed files.
 
     Pass a step's number to undo to take back that one alone.
@@ -42,12 +42,27 @@ def get_history(editor: Editor, limit: int = 20, offset: int = 0) -> dict[str, J
     Args:
         limit: How many steps to list, at most 200.
         offset: How many of the newest to skip.
+        step: Show only this step, with a summary of the objects and properties that it changed, and its diff.
     """
     if limit < 0 or offset < 0:
         raise InvalidArgument("limit and offset cannot be negative.")
     history = editor.store.history
+    if step is not None:
+        return {"steps": [_in_detail(editor, history.step(step))], "total": history.count()}
     steps = history.steps(min(limit, _MOST_STEPS), offset)
     return {"steps": [_described(step) | {"undone": step.undone} for step in steps], "total": history.count()}
+
+
+def _in_detail(editor: Editor, step: Step) -> dict[str, Json]:
+    from scenewright.analysis.diff import summary
+    from scenewright.store.diff import unified_diff
+
+    described = _described(step) | {"undone": step.undone}
+    try:
+        changes = editor.store.history.changes(step)
+    except Conflict as error:
+        return described | {"gap": str(error)}
+    return described | {"summary": summary(editor.engine, changes), "diff": unified_diff(changes)}
 
 
 def _replayed(editor: Editor, steps: list[Step], asked: int, verb: str) -> list[Json]:

@@ -1,10 +1,14 @@
 """Jobs across the whole project: check it, search every scene and prefab, compare with git, and refactor."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 
-from scenewright import Editor, tool
+from scenewright import Editor, InvalidArgument, Json, tool
+from scenewright.errors import listing
 from scenewright.scene.results import Keys
 from scenewright.tools._arguments import page
+
+if TYPE_CHECKING:
+    from scenewright.scene.abilities.refactoring import Outcome
 
 
 @tool.read_only
@@ -37,3 +41,124 @@ def validate_project(
     found = report(editor.ability(Validation), place, kind, severity, editor.progress)
     shown = found["problems"][offset : offset + limit]
     return found | {"problems": shown, "offset": offset, "hasMore": offset + limit < found["total"]}
+
+
+class WhichValue(TypedDict, total=False):
+    value: Json
+    """What the property holds: a number, text, an enum's name, a vector, an asset's or object's path, or null."""
+
+
+@tool.read_only
+def find_in_project(
+    editor: Editor,
+    name_filter: str | None = None,
+    tag_filter: str | None = None,
+    component_filter: str | None = None,
+    layer_filter: int | str | None = None,
+    property: str | None = None,
+    comparison: Literal["equals", "differs", "contains", "less", "greater"] = "equals",
+    folder: str | None = None,
+    offset: int = 0,
+    limit: int = 100,
+    **which: Unpack[WhichValue],
+) -> Keys:
+    """Search every scene and prefab of the project for objects by name, tag, layer, component or property value.
+
+    Prefab instances are searched as the editor shows them. Returns each match's scene, id and path; pass the scene
+    as `scene` to any other tool.
+
+    Args:
+        name_filter: Part of the name, in any case.
+        tag_filter: An exact tag.
+        component_filter: Part of a component's class name, in any case.
+        layer_filter: A layer's index or name (Unity).
+        property: A property that the object or one of those components has, such as mass or size.x.
+        comparison: How the property compares with value. contains takes part of a text or an item of a list.
+        folder: Search only this folder or file.
+        offset: How many matches to skip.
+        limit: How many matches. Default 100, max 500.
+    """
+    from scenewright.analysis.finding import find, property_filter
+
+    limit, offset = page(limit, offset, 500)
+    by_value = property_filter(property, which.get("value", ...), comparison, component_filter)
+    layer = None if layer_filter is None else editor.engine.layer(layer_filter)
+    filters = name_filter, tag_filter, component_filter, layer
+    top = _place(editor, folder)
+    paths = [each for each in editor.assets.paths() if not top or f"{each}/".startswith(f"{top}/")]
+    return find(editor.engine, paths, filters, by_value, range(offset, offset + limit), editor.progress)
+
+
+@tool.read_only
+def diff_scene(
+    editor: Editor, path: str | None = None, revision: str = "HEAD", offset: int = 0, limit: int = 200
+) -> Keys:
+    """Show what changed in a scene, prefab or asset since a git commit, for review.
+
+    Lists objects added, removed, moved and renamed, and properties with their old and new values. The order and
+    spelling of the file's text do not count. A prefab's own changes are shown under the prefab.
+
+    Args:
+        path: A scene, prefab, asset or folder; "." is the whole project. Default: the open scene.
+        revision: A branch, tag or commit to compare with. Default HEAD.
+        offset: How many changes to skip.
+        limit: How many changes. Default 200, max 2000.
+    """
+    from scenewright.analysis.diff import since
+
+    limit, offset = page(limit, offset, 2000)
+    result = since(editor.engine, revision, path or editor.scene.path, editor.warn, editor.progress)
+    return result | {"changes": result["changes"][offset : offset + limit], "offset": offset, "limit": limit}
+
+
+@tool
+def rename_serialized_field(editor: Editor, type: str, old_name: str, new_name: str) -> Keys:
+    """Rename a script's field in the saved data of every scene, prefab and asset, so that no value is lost.
+
+    Covers subclasses, serializable types inside other fields and lists, prefab overrides and animation clips, in one
+    undo step. The C# is yours to change, before or after this call.
+
+    Args:
+        type: The class or struct that declares the field, such as Enemy or Patrol.Waypoint.
+        old_name: The field as it is saved now. For a member of a field, its path, such as waypoints.wait.
+        new_name: The field's new name.
+    """
+    from scenewright.scene.abilities.refactoring import Refactoring
+
+    outcome = editor.ability(Refactoring).rename_field(type, old_name, new_name, editor.progress)
+    return _outcome_keys(editor, outcome, "renamed") | {**outcome.counts, "note": outcome.note}
+
+
+@tool
+def replace_references(editor: Editor, mapping: dict[str, str], folder: str | None = None) -> Keys:
+    """Swap assets for others everywhere they are used, in all scenes, prefabs and assets.
+
+    Points every reference to a material, sprite, sound, script or prefab at its replacement, in one undo step.
+    Prefab instances keep their prefab; replace_with_prefab swaps those.
+
+    Args:
+        mapping: Each old asset with its replacement: paths, path#subAsset or builtin:Name. A missing asset is named
+            by its guid (Unity) or its saved path (s&box).
+        folder: Change only the files in this folder, or only this file.
+    """
+    from scenewright.scene.abilities.refactoring import Refactoring
+
+    if not mapping:
+        raise InvalidArgument('mapping is empty. Give it as {"Assets/Old.mat": "Assets/New.mat"}.')
+    top = _place(editor, folder)
+    outcome = editor.ability(Refactoring).replace_references(
+        mapping, top and editor.assets.raw.location(top), editor.progress
+    )
+    return _outcome_keys(editor, outcome, "replaced")
+
+
+def _place(editor: Editor, folder: str | None) -> str | None:
+    """A folder or file as the project spells it; None for the whole project."""
+    return editor.assets.get(folder).path if folder and editor.store.normalize(folder) else None
+
+
+def _outcome_keys(editor: Editor, outcome: "Outcome", total: str) -> Keys:
+    skipped = [{"path": path, "reason": reason} for path, reason in sorted(outcome.skipped.items())]
+    if skipped:
+        editor.warn(f"Something was left as it is in {listing(outcome.skipped, 3)}: see skipped.")
+    return {total: sum(outcome.counts.values()), **({"skipped": skipped} if skipped else {})}

@@ -166,18 +166,8 @@ def test_a_whole_colour_makes_a_curve_for_each_channel(call):
 
 def test_renaming_a_script_field_renames_its_curves_and_hashes(call, root):
     call("set_animation_curve", clipPath=CLIP, type="Patrol", propertyName="speed", keyframes=RAMP)
-    guid = clip_body(root / CLIP)["m_FloatCurves"][0]["script"]["guid"]
-    (root / "McpTools").mkdir()
-    (root / "McpTools/rename.py").write_text(
-        "from scenewright import Editor, tool\n"
-        "from scenewright.engines.unity.animation.renaming import rename_field\n"
-        "@tool\n"
-        "def rename_speed(editor: Editor, guid: str) -> int:\n"
-        f"    return rename_field(editor.engine.project, '{CLIP}', [guid], 'speed', 'pace')\n"
-    )
-    call("rename_speed", guid="0" * 32)
     assert bindings(root) == [(0, crc32(b"speed"), 114, 0)]
-    call("rename_speed", guid=guid)
+    assert call("rename_serialized_field", type="Patrol", oldName="speed", newName="pace")["curves"] == 1
     saved = clip_body(root / CLIP)
     assert [saved[field][0]["attribute"] for field in ("m_FloatCurves", "m_EditorCurves")] == ["pace", "pace"]
     assert bindings(root) == [(0, crc32(b"pace"), 114, 0)]

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from scenewright.engines.sbox.assets import folded
@@ -33,13 +33,17 @@ def paths_in(_name: str, content: bytes) -> bytes:
     return "\n".join(["", *found, ""]).encode(errors="replace") if found else b""
 
 
-def replaced(content: bytes, new_paths: Mapping[str, str]) -> bytes:
-    """`new_paths` is keyed as `paths_in` spells them."""
+def replaced(
+    content: bytes, new_paths: Mapping[str, str], allows: Callable[[int, str], bool] = lambda _at, _old: True
+) -> bytes:
+    """`new_paths` is keyed as `paths_in` spells them. `allows` is asked about each that is found, by its place."""
     style = Style.of(content.decode(errors="replace")) if is_json(content) else None
 
     def replacement(found: re.Match[bytes]) -> bytes:
-        new = new_paths.get(_meant(found[1], style is not None))
-        return found[0] if new is None else (style.string(new) if style else f'"{new}"').encode()
+        new = new_paths.get(old := _meant(found[1], style is not None))
+        if new is None or not allows(found.start(), old):
+            return found[0]
+        return (style.string(new) if style else f'"{new}"').encode()
 
     return _PATH.sub(replacement, content)
 

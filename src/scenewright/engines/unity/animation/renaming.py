@@ -1,38 +1,30 @@
 """Following a script field's new name into the clips that animate it."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Iterable
 
 from scenewright.engines.unity.animation.binding_constant import CONSTANT, hashed_of, name_hash
-from scenewright.engines.unity.animation.locating import CLIP
-from scenewright.engines.unity.animation.saved import items, part
-from scenewright.engines.unity.animation.slots import EDITOR, FLOATS, REFERENCES, slot_of
-from scenewright.engines.unity.project import Project
-from scenewright.engines.unity.yaml.file import UnityFile
+from scenewright.engines.unity.animation.saved import Members, items, part
+from scenewright.engines.unity.animation.slots import EDITOR, FLOATS, REFERENCES, Slot, slot_of
 
 
-def rename_field(project: Project, path: str, script_guids: Collection[str], old: str, new: str) -> int:
-    """Rename a field, and so its members, in every clip in a file. Returns how many curves that was."""
-    renamed = 0
-    for clip in project.files.load(path, UnityFile).order:
-        if clip.class_id != CLIP or (old not in clip.text and not clip.is_parsed):
-            continue
-        entries = [
-            (entry, slot)
-            for field in (FLOATS, REFERENCES, EDITOR)
-            for entry in items(clip.body, field)
-            if (slot := slot_of(entry)).script
-            and slot.script[1] in script_guids
-            and f"{slot.attribute}.".startswith(f"{old}.")
-        ]
-        if not entries:
-            continue
-        body = project.edit(path).change(clip)
-        hashes = {}
-        for entry, slot in entries:
-            entry["attribute"] = new + slot.attribute.removeprefix(old)
+def rename_curves(
+    clip: Members,
+    renamed: Callable[[tuple[int, str], str], str],
+    check: Callable[[Iterable[tuple[Slot, Slot]]], None],
+) -> int:
+    """Give each script's curves the attributes that `renamed` says, in place. Returns how many changed.
+
+    `check` first sees what every curve drives, before and after.
+    """
+    entries = [(entry, slot_of(entry)) for field in (FLOATS, REFERENCES, EDITOR) for entry in items(clip, field)]
+    slots = {slot: slot._replace(attribute=renamed(slot.script, slot.attribute)) for _, slot in entries if slot.script}
+    check(slots.items())
+    hashes = {}
+    for entry, slot in entries:
+        if slots.get(slot, slot) != slot:
+            entry["attribute"] = slots[slot].attribute
             hashes[name_hash(slot.path), name_hash(slot.attribute), slot.script] = name_hash(entry["attribute"])
-        for binding in items(part(body, CONSTANT), "genericBindings"):
-            if (key := hashed_of(binding)[:3]) in hashes:
-                binding["attribute"] = str(hashes[key])
-        renamed += len(hashes)
-    return renamed
+    for binding in items(part(clip, CONSTANT), "genericBindings"):
+        if (key := hashed_of(binding)[:3]) in hashes:
+            binding["attribute"] = str(hashes[key])
+    return len(hashes)

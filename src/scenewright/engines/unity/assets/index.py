@@ -6,6 +6,7 @@ from scenewright.engines.unity.assets.guids import MAYBE, guids_in, may_refer
 from scenewright.engines.unity.assets.meta import guid_in
 from scenewright.engines.unity.packages import CACHE, local_packages, package_folders, package_name
 from scenewright.errors import NotFound, ToolError, suggest
+from scenewright.store.bounded import Bounded
 from scenewright.store.files import Workspace
 from scenewright.store.survey import Survey
 
@@ -25,14 +26,18 @@ class AssetIndex:
         self._files = files
         self._own = Survey(files, "unity-1", self._roots, is_ignored, may_refer, guids_in)
         self._cached = Survey(files, "unity-packages-1", lambda: [CACHE], is_ignored, may_refer, guids_in)
-        self._guids: dict[str, tuple[Hashable, str | None]] = {}
+        self._guids: dict[str, tuple[Hashable, str | None]] = Bounded(100_000)
         self._paths: dict[str, str] = {}
         self._twins: dict[str, list[str]] = {}
         self._revisions = (-1, -1)
-        self._missing: set[str] = set()
-        self._written: dict[str, str] = {}
+        self._missing: dict[str, None] = Bounded(10_000)
+        self._written: dict[str, str] = Bounded(100_000)
         self._written_epoch = self._written_count = 0
         self._roots_of: tuple[int, list[str]] = -1, []
+
+    def use_surveys_of(self, other: "AssetIndex") -> None:
+        """For the index of a `Snapshot`, which has the same disk under it."""
+        self._own, self._cached = other._own, other._cached
 
     def guid_of(self, path: str) -> str | None:
         stamp = self._files.stamp(path + META)
@@ -57,9 +62,9 @@ class AssetIndex:
         for survey in (self._own, self._cached):
             look(survey, META)
             if path := self._known(guid):
-                self._missing.discard(guid)
+                self._missing.pop(guid, None)
                 return path
-        self._missing.add(guid)
+        self._missing[guid] = None
         return None
 
     def paths(self) -> list[str]:

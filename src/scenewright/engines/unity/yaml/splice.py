@@ -1,5 +1,6 @@
 """Turning changed data back into text, keeping every byte of what did not change."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
@@ -7,6 +8,8 @@ from scenewright.engines.unity.yaml.data import Raw
 from scenewright.engines.unity.yaml.parser import Span, parse_block
 from scenewright.engines.unity.yaml.writer import Style, is_block, write_block, write_entry, write_item
 from scenewright.errors import ToolError
+
+_NAME = re.compile(r"[\w<>]+", re.ASCII)
 
 
 def splice(text: str, start: int, wanted: dict[str, Raw], style: Style, keyframes: dict[str, Raw] | None = None) -> str:
@@ -35,16 +38,22 @@ class _Splicer:
         """The text from a container's first entry to its last."""
         spans = self.spans[id(saved)]
         keys: Sequence[str | None]
+        renamed: dict[str | None, tuple[int, str]] = {}
         if isinstance(saved, list):
             keys, olds, news, origins = [None] * len(wanted), saved, wanted, _origins(saved, wanted)
         else:
             places = {key: place for place, key in enumerate(saved)}
             keys, olds, news = list(wanted), list(saved.values()), list(wanted.values())
             origins = [places.get(key) for key in wanted]
+            renamed = _renamed(saved, wanted)
         parts: list[str] = []
         gap = ""
         for key, new, origin in zip(keys, news, origins, strict=True):
             kept = None if origin is None else self.keep(olds[origin], new, spans[origin])
+            if key in renamed:
+                origin, old_key = renamed[key]
+                entry = self.text[spans[origin][0] : spans[origin][1]]
+                kept = f"{key}{entry[len(old_key) :]}" if entry.startswith(f"{old_key}:") else None
             parts += gap, kept or self.write(key, new, column)
             # Reusing the gap that followed an entry keeps blank lines and mixed line endings.
             gap = self.style.newline + " " * column
@@ -63,6 +72,13 @@ class _Splicer:
 
     def write(self, key: str | None, value: Raw, column: int) -> str:
         return write_item(value, column, self.style) if key is None else write_entry(key, value, column, self.style)
+
+
+def _renamed(saved: dict[str, Raw], wanted: dict[str, Raw]) -> dict[str | None, tuple[int, str]]:
+    """The new keys that stand where an old one did, with its value. Each gives that place and that key."""
+    pairs = enumerate(zip(saved, wanted, strict=False))
+    moved = ((place, old, new) for place, (old, new) in pairs if new not in saved and old not in wanted)
+    return {new: (place, old) for place, old, new in moved if saved[old] == wanted[new] and _NAME.fullmatch(new)}
 
 
 def _origins(saved: list[Raw], wanted: list[Raw]) -> list[int | None]:

@@ -1,0 +1,108 @@
+"""`scenewright diff`."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from scenewright.cli.progress import progress_bar
+from scenewright.cli.project import open_editor, project_option
+from scenewright.errors import NotFound, ToolError
+
+if TYPE_CHECKING:
+    from scenewright.editor.editor import Editor
+
+_COLOURS = {"+": "green", "-": "red", "!": "yellow"}
+
+
+@click.command()
+@click.argument("revision", default="HEAD")
+@project_option
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="Default: text.")
+@click.option(
+    "--textconv",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Print one scene, prefab or asset as lines to compare. For git's diff driver: see docs/diff.md.",
+)
+def diff(revision: str, project: Path, form: str, textconv: Path | None) -> None:
+    """Show what changed since a git revision, in objects and properties.
+
+    REVISION is a branch, tag or commit. Default: HEAD.
+    """
+    if textconv:
+        _print_outline(textconv, project)
+        return
+    from scenewright.analysis.diff import since
+    from scenewright.analysis.diff_text import lines
+
+    with open_editor(project, no_project_tools=True) as editor, progress_bar("Comparing") as report:
+        result = editor.main_thread(
+            lambda: since(
+                editor.engine, revision, None, _warn, lambda done, total: report and report(done, total, None)
+            )
+        )
+    if form == "json":
+        click.echo(json.dumps(result, ensure_ascii=False, indent=2))
+        return
+    for line in lines(result["changes"]):
+        click.secho(line, fg=_COLOURS.get(line.lstrip()[:1]), bold=line[:1] != " " or None)
+    if not result["changes"]:
+        click.echo(f"No changes since {revision}.")
+    if count := result["respelledFiles"]:
+        click.echo(f"{count} file{'s differ' if count > 1 else ' differs'} only in order, spelling or bookkeeping.")
+
+
+def _warn(text: str) -> None:
+    click.echo(f"Warning: {text}", err=True)
+
+
+def _print_outline(file: Path, project: Path) -> None:
+    """What cannot be read is printed as it is, because a failure would end git's whole diff."""
+    from scenewright.analysis.diff import outline_of
+
+    content = file.read_bytes()
+    try:
+        with _project_for(file, content, project) as editor:
+            found = editor.main_thread(lambda: outline_of(editor.engine, file.name, content))
+    except ToolError as error:
+        found = None
+        _warn(f"{file.name} is shown as it is saved. {error}")
+    sys.stdout.buffer.write(content if found is None else found.encode(errors="backslashreplace"))
+
+
+@contextmanager
+def _project_for(file: Path, content: bytes, given: Path) -> Iterator["Editor"]:
+    """The project that gives references their names, or else an empty one."""
+    from tempfile import TemporaryDirectory
+
+    for folder in _places(file, given):
+        try:
+            editor = open_editor(folder, no_project_tools=True)
+        except NotFound:
+            continue
+        with editor:
+            yield editor
+        return
+    with TemporaryDirectory() as empty:
+        for name in ("Assets", "ProjectSettings"):
+            Path(empty, name).mkdir()
+        if b"%YAML" not in content[:20]:
+            Path(empty, "empty.sbproj").write_text("{}")
+        with open_editor(Path(empty), no_project_tools=True) as editor:
+            yield editor
+
+
+def _places(file: Path, given: Path) -> Iterator[Path]:
+    """git runs its driver at the top of the repository, and hands it an old version in a temporary folder."""
+    from scenewright.store.revision import git
+
+    yield from (given, file.parent)
+    with suppress(ToolError):
+        tracked = [Path(path) for path in git(given, "ls-files", "-z").split("\0") if path.endswith(file.suffix)]
+        # A file that has since been deleted is known only by its kind.
+        yield from dict.fromkeys(given / path.parent for path in sorted(tracked, key=lambda it: it.name != file.name))

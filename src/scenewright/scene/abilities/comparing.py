@@ -1,0 +1,51 @@
+"""Two versions of a file, narrowed down to the parts that they save differently."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from scenewright.scene.protocols import Scene
+from scenewright.scene.records import Field
+from scenewright.store.files import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """An object, a component, or something outside the hierarchy, such as a material or a section of settings."""
+
+    type: str
+    fields: Callable[[], Sequence[Field]]
+    owner: str | None = None
+    """The id of its object, which is its own if it is one."""
+    name: str = ""
+    """Outside the hierarchy."""
+    is_fixed: bool = False
+    """Whether it only holds values, so that it is not itself added or removed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """One version of a file. What is saved differently and is in both versions is in both sides, under one id."""
+
+    scene: Scene | None = None
+    parts: Mapping[str, Part] = field(default_factory=dict)
+
+
+class Comparing(Protocol):
+    @property
+    def files(self) -> Workspace: ...
+
+    def on(self, files: Workspace) -> "Comparing":
+        """The same for another version of the project."""
+
+    def asset_of(self, path: str) -> str | None:
+        """The asset or settings file that a file is, or holds the settings of; None if it is neither."""
+
+    def identity(self, path: str) -> str | None:
+        """What stays with an asset when it is renamed, if anything does."""
+
+    def sides(self, path: str | None, earlier: Any, old_path: str | None) -> tuple[Side, Side] | None:
+        """A file in `earlier`, which `on` gave, and here. No path is no file. None if such files are not read.
+
+        What only a prefab's change brings about in its instances is left out.
+        """
