@@ -1,9 +1,12 @@
 """A project of plain files, which is all that the store knows of any engine."""
 
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from scenewright.store.files import Layout
 from scenewright.store.project_store import Store
+from scenewright.store.steps import FileRecord, seal_of
 
 STATE = "Library/Scenewright"
 LAYOUT = Layout(STATE, lambda path: path.startswith("Assets/"), "under Assets")
@@ -48,6 +51,16 @@ def write(store, files, **options):
             else:
                 store.write(path, content)
     return transaction
+
+
+def alter_history(root, statement, *values):
+    """Change the history as its forger would, who makes the checksums fit."""
+    with closing(sqlite3.connect(Path(root, STATE, "history.sqlite"))) as db, db:
+        db.execute(statement, values)
+        for (step,) in db.execute("SELECT id FROM steps").fetchall():
+            rows = db.execute("SELECT path, old_hash, new_hash, mode, kept, patch FROM files WHERE step = ?", (step,))
+            seal = seal_of([FileRecord(path.decode(), *rest) for path, *rest in rows])
+            db.execute("UPDATE steps SET seal = ? WHERE id = ?", (seal, step))
 
 
 def undo(store, **arguments):

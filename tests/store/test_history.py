@@ -8,15 +8,10 @@ import pytest
 from scenewright.errors import BadFile, Conflict, Forbidden, InvalidArgument, NotFound, ToolError
 from scenewright.store import journal, overlay
 from scenewright.store.changes import digest
-from tests.store.projects import STATE, open_store, put, redo, tree, undo, write
+from tests.store.projects import STATE, alter_history, open_store, put, redo, tree, undo, write
 
 A, B = "Assets/a.txt", "Assets/b.txt"
 BIG = random.Random(1).randbytes(1_500_000)
-
-
-def alter_history(root, statement, *values):
-    with closing(sqlite3.connect(root / STATE / "history.sqlite")) as db, db:
-        db.execute(statement, values)
 
 
 def trash(root):
@@ -198,6 +193,15 @@ def test_a_damaged_patch_is_never_written(store, root):
     with pytest.raises(BadFile, match="damaged"):
         undo(store)
     assert (root / A).read_bytes() == b"1"
+
+
+def test_a_move_that_has_lost_half_its_record_is_not_undone_as_a_delete(store, root):
+    write(store, {"Assets/moved.txt": store.read(A), A: None})
+    with closing(sqlite3.connect(root / STATE / "history.sqlite")) as db, db:
+        db.execute("DELETE FROM files WHERE new_hash IS NULL")
+    with pytest.raises(ToolError, match="damaged"):
+        undo(store)
+    assert (root / "Assets/moved.txt").read_bytes() == b"one\ntwo\n"
 
 
 def test_a_copied_project_does_not_replay_the_originals_history(store, root, tmp_path):

@@ -4,16 +4,14 @@ import itertools
 import os
 import shutil
 import signal
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from scenewright.errors import Conflict, NotFound
-from tests.store.projects import STATE, open_store, put, redo, tree, undo, write
+from tests.store.projects import alter_history, open_store, put, redo, tree, undo, write
 
 A, B = "Assets/a.txt", "Assets/b.txt"
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL, fork and resource limits")
@@ -108,8 +106,7 @@ def test_a_file_changed_after_the_kill_is_left_alone_and_named(store, root, kill
 
 def test_a_pending_step_cannot_write_code(root, kill):
     tear(root, kill)
-    with closing(sqlite3.connect(root / STATE / "history.sqlite")) as db, db:
-        db.execute("UPDATE files SET path = ? WHERE old_hash IS NULL", (b"Assets/Run.cs",))
+    alter_history(root, "UPDATE files SET path = ? WHERE old_hash IS NULL", b"Assets/Run.cs")
     with pytest.raises(Conflict, match="code"):
         settle(root)
     assert not (root / "Assets/Run.cs").exists()

@@ -10,43 +10,24 @@ import sys
 from collections import Counter
 from contextlib import closing
 from itertools import islice
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import pytest
 
 from scenewright.errors import Conflict
 from tests.projects import contents
 from tests.store.projects import put
+from tests.stress.steps import history_of, states_of, steps_of
 
 KILLS_IN_EACH_ENGINE = 100
 IDLE = b"from scenewright import tool\n@tool\ndef change_nothing() -> dict[str, str]:\n    return {}\n"
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and signals")
 
 
-def steps_of(paths):
-    """Calls that each change several files, and give the same bytes every time."""
-    renames = [(paths.scene, "Door"), (paths.other_scene, "Floor"), (paths.prefab, "Bulb")]
-    batch = [
-        {"name": "rename_game_object", "arguments": {"scene": scene, "target": target, "newName": "Renamed"}}
-        for scene, target in renames
-    ]
-    deletes = [{"name": "delete_asset", "arguments": {"path": path}} for path in (paths.material, paths.other_scene)]
-    return [
-        ("call_tools", {"calls": batch}),
-        ("move_asset", {"path": paths.prefab, "newPath": "Assets/Light.prefab"}),
-        ("call_tools", {"calls": deletes}),
-        ("move_asset", {"path": str(PurePosixPath(paths.scene).parent), "newPath": "Assets/Levels"}),
-    ]
-
-
 def test_after_a_kill_at_a_random_moment_every_step_is_whole_or_absent(project):
     root, call, steps, chance = project.root, project.call, steps_of(project.paths), random.Random(13)
-    state = project.pick("Library/Scenewright", ".sbox/scenewright")
     put(root, {"McpTools/idle.py": IDLE})
-    states = [contents(root)]
-    for tool, arguments in steps:
-        assert len(call(tool, **arguments)["files"]) > 1
-        states.append(contents(root))
+    states = states_of(project)
     call("undo", steps=len(steps))
 
     def steps_done():
@@ -72,15 +53,15 @@ def test_after_a_kill_at_a_random_moment_every_step_is_whole_or_absent(project):
 
     def interfere():
         """Change a file of the step that is half written, as a person might."""
-        with closing(sqlite3.connect(root / state / "history.sqlite")) as db:
+        with closing(sqlite3.connect(history_of(project))) as db:
             (name,) = db.execute("SELECT path FROM files JOIN steps ON step = id WHERE state = 'pending'").fetchone()
         put(root, {name.decode(): b"a person's"})
         theirs = {name: content for name, content in contents(root).items() if ".scenewright-" not in name}
         with pytest.raises(Conflict, match=f"{name.decode()} changed afterwards"):
             settle()
         assert contents(root) == theirs
-        for folder in ("Assets", state):
-            shutil.rmtree(root / folder)
+        for folder in (root / "Assets", history_of(project).parent):
+            shutil.rmtree(folder)
         put(root, states[0])
 
     outcomes = Counter()

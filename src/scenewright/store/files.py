@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 T = TypeVar("T")
 
@@ -102,6 +102,9 @@ class Files(Protocol):
 
     def load(self, path: str, parse: Callable[[str, bytes], T]) -> T:
         """`parse(path, bytes)`, cached: the very same object for as long as only `edit` has changed the file."""
+
+    def derived(self) -> dict[str, Any]:
+        """A new cache by path, for what is made of loaded files. Between calls, an entry goes when its file does."""
 
 
 class Workspace(Files, Protocol):

@@ -50,6 +50,12 @@ class ModelCache:
         self._files: OrderedDict[str, tuple[Hashable, Parsed]] = OrderedDict()
         self._weight = 0
         self._in_use: set[str] = set()
+        self._dropped: set[str] = set()
+        self._dependants: list[dict[str, Any]] = []
+
+    def new_dependant(self) -> dict[str, Any]:
+        self._dependants.append({})
+        return self._dependants[-1]
 
     def get(self, path: str) -> Parsed | None:
         cached = self._files.get(path)
@@ -69,6 +75,7 @@ class ModelCache:
         self._in_use.add(path)
 
     def drop(self, path: str) -> None:
+        self._dropped.add(path)
         if cached := self._files.pop(path, None):
             self._weight -= len(cached[1].content) + _WEIGHT_OF_AN_ENTRY
 
@@ -79,8 +86,15 @@ class ModelCache:
 
     def trim(self) -> None:
         """Between calls, shrink to the limit. What the last call used stays, so a huge scene is still warm."""
-        if not self._in_use:
-            return
-        while self._weight > MAX_CACHED_BYTES and (oldest := next(iter(self._files))) not in self._in_use:
+        while self._in_use and self._weight > MAX_CACHED_BYTES:
+            if (oldest := next(iter(self._files))) in self._in_use:
+                break
             self.evict(oldest)
         self._in_use = set()
+
+    def release(self) -> None:
+        """As a call begins, let go of all that was made from the files that are no longer kept."""
+        for path in self._dropped:
+            for dependant in () if path in self._files else self._dependants:
+                dependant.pop(path, None)
+        self._dropped = set()

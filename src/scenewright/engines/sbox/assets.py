@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from scenewright.store.bounded import Bounded
 from scenewright.store.files import Entry, Files
 
 RESOURCE_EXTENSIONS = {
@@ -31,12 +32,15 @@ _COMPILED_SOUND, _SOUND_SOURCES = ".vsnd", (".wav", ".ogg", ".mp3")
 """Files name a sound by what it is compiled to."""
 
 _SHIPPED = {
-    "decals/": ("blood/", "impact/", "facepunch"),
-    "materials/": ("core/", "debug/", "default", "dev/", "editor/", "gizmo/", "skybox/", "tools/", "water/"),
+    "decals/": ("blood/", "impact/", "facepunch", "scorchmarks/"),
+    "materials/": (
+        *("core/", "debug/", "default", "dev/", "editor/", "effects/lightcookies/", "error.", "gizmo/", "particles/"),
+        *("postprocess/", "sky/", "skybox/", "startup_background", "sun/", "tools/", "water/"),
+    ),
     "models/": ("arrow.", "citizen", "dev/", "editor/", "first_person/", "light_arrow.", "room.", "vr/"),
     "prefabs/": ("engine/", "surface/"),
-    "sounds/": ("ambience/", "effects/", "footsteps/", "impacts/", "kenney/"),
-    "textures/": ("beams/", "dev/", "lightcookies/", "particles/", "shapes/"),
+    "sounds/": ("ambience/", "core.", "effects/", "error.", "footsteps/", "impacts/", "kenney/", "physics/", "water/"),
+    "textures/": ("beams/", "cubemaps/default", "dev/", "lightcookies/", "particles/", "shapes/"),
     "": ("dev/", "postprocess/", "shaders/", "surfaces/", "templates/"),
 }
 _ENGINE_PREFIXES = tuple(folder + start for folder, starts in _SHIPPED.items() for start in starts)
@@ -63,7 +67,7 @@ def is_generated(name: str) -> bool:
 class AssetPaths:
     def __init__(self, files: Files) -> None:
         self._files = files
-        self._found: dict[str, str] = {}
+        self._found: dict[str, str] = Bounded(50_000)
         self._listings: dict[str, dict[str, list[Entry]]] = {}
         self._listed_at: int | None = None
 

@@ -37,7 +37,7 @@ class SboxEngine:
 
     def __init__(self, files: Workspace, warn: Callable[[str], None]) -> None:
         self.project = Project(files, warn)
-        self._scenes: dict[str, SboxScene] = {}
+        self._scenes: dict[str, SboxScene] = files.derived()
         self._abilities: dict[object, object] = {}
 
     def describe(self) -> Mapping[str, Json]:

@@ -9,6 +9,7 @@ from scenewright.errors import CodeProblem, ToolError
 from scenewright.formats.csharp.declarations import SourceFile
 from scenewright.formats.csharp.outline import declared_names
 from scenewright.formats.csharp.razor import as_csharp
+from scenewright.store.bounded import Bounded
 from scenewright.store.files import Files
 
 T = TypeVar("T")
@@ -100,8 +101,8 @@ class Codebase:
         self.downloaded = Shelf(files, downloaded)
         self._warn = warn
         self._symbols = symbols
-        self._parsed: dict[str, Parsed] = {}
-        self._results: dict[Hashable, _Result] = {}
+        self._parsed: dict[str, Parsed] = Bounded(20_000)
+        self._results: dict[Hashable, _Result] = Bounded(20_000)
         self._working: list[_Result] = []
 
     def parsed(self, path: str) -> Parsed:

@@ -19,6 +19,7 @@ K = TypeVar("K")
 P = ParamSpec("P")
 
 _LONGEST_TEXTURE = 1024
+_MOST_KEPT = 50_000
 
 
 def parse_texture(path: str, content: bytes) -> Texture:
@@ -43,7 +44,9 @@ class Sources:
             return
         self._version = self.files.version
         is_same = all(self.files.stamp(path) == stamp for path, stamp in self._stamps.items())
-        if not (is_same and all(self._resolve(name) == path for name, path in self._paths.items())):
+        if len(self.made) > _MOST_KEPT or not (
+            is_same and all(self._resolve(name) == path for name, path in self._paths.items())
+        ):
             self.made, self._paths, self._stamps = {}, {}, {}
             self.generation += 1
 

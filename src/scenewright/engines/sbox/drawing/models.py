@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -35,7 +35,7 @@ class Piece:
     materials: tuple[str, ...]
 
 
-@cache
+@lru_cache(maxsize=256)
 def dev_mesh(reference: str) -> Mesh | None:
     """The shapes that ship with the engine, by their known sizes."""
     sides = {"models/dev/plane.vmdl": 100, "models/dev/plane_large.vmdl": 100_000}

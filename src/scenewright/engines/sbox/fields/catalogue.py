@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from scenewright.engines.sbox.fields.types import BASIC_TYPES, FieldType, list_of
@@ -51,13 +51,15 @@ def built_in_names() -> list[str]:
     return [NAMESPACE + name for name, entry in _data()["components"].items() if not entry.get("abstract")]
 
 
-@cache
 def built_in(type: str) -> ComponentClass | None:
     """By its full name, or the bare one that old files use."""
     name = type.removeprefix(NAMESPACE)
-    entry = _data()["components"].get(name)
-    if entry is None:
-        return None
+    return _component(name) if name in _data()["components"] else None
+
+
+@cache
+def _component(name: str) -> ComponentClass:
+    entry = _data()["components"][name]
     base = built_in(entry["base"]) if "base" in entry else None
     fields = {**(base.fields if base else {}), **_members(entry["fields"])}
     return ComponentClass(
@@ -79,7 +81,7 @@ def type_names() -> list[str]:
     return [*BASIC_TYPES, *_data()["enums"], *_data()["structs"], *_data()["components"]]
 
 
-@cache
+@lru_cache(maxsize=1024)
 def named_type(name: str) -> FieldType | None:
     """A type as C# spells it: `float?`, `Vector3`, `List<Model>`, `Rigidbody`."""
     if name.endswith("?"):

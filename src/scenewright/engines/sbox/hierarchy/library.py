@@ -32,7 +32,7 @@ class Library:
     def __init__(self, files: Files, assets: AssetPaths) -> None:
         self._files = files
         self._assets = assets
-        self._trees: dict[str, tuple[Tree, _Inputs]] = {}
+        self._trees: dict[str, tuple[Tree, _Inputs]] = files.derived()
         self._opening: list[str] = []
 
     def tree(self, path: str) -> Tree:

@@ -12,7 +12,7 @@ from scenewright.engines.unity.yaml.writer import Style, write_block
 from scenewright.errors import BadFile
 from scenewright.store.files import Workspace
 
-_GUID = re.compile(rb"^(?:\xef\xbb\xbf)?guid: *['\"]?([0-9a-fA-F]{32})", re.M)
+_GUID = re.compile(rb"(?:^(?:\xef\xbb\xbf)?|\r)guid: *['\"]?([0-9a-fA-F]{32})", re.M)
 
 
 def guid_in(content: bytes) -> str | None:

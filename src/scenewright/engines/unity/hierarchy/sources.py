@@ -42,7 +42,7 @@ class Sources:
         self.models = models
         self._files = files
         self._index = index
-        self._expanded: dict[str, tuple[Source, Used]] = {}
+        self._expanded: dict[str, tuple[Source, Used]] = files.derived()
         self._checked: Used = {}
         self._checked_version = -1
         self._opening: list[str] = []

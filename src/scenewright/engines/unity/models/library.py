@@ -23,6 +23,7 @@ from scenewright.engines.unity.models.import_settings import IDS_PER_CLASS, Impo
 from scenewright.engines.unity.settings import Settings
 from scenewright.engines.unity.yaml.data import Raw, reference
 from scenewright.errors import BadFile, NotFound, ToolError
+from scenewright.store.bounded import Bounded
 from scenewright.store.files import Files
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
     from scenewright.formats.model import Material
 
 _SUB_ASSET_CLASSES = {43: "Mesh", 21: "Material", 74: "AnimationClip", 90: "Avatar"}
+_MOST_MESHED_BYTES = 256 << 20
+"""Of the model files whose geometry is kept."""
 _MATERIAL = 21 * IDS_PER_CLASS
 _NOT_IN_FILE_NAMES = re.compile(r'[\\/:*?"<>|\0]')
 _BY_TEXTURE, _WITH_MODEL_NAME = "0", "2"
@@ -52,7 +55,8 @@ class Models:
         self._files = files
         self._index = index
         self._settings = settings
-        self._kept: dict[str, _Kept] = {}
+        self._kept: dict[str, _Kept] = Bounded(5_000)
+        self._meshed_bytes = 0
 
     def imported(self, path: str) -> ImportedModel:
         stamps = self._files.stamp(path), self._files.stamp(f"{path}.meta")
@@ -96,7 +100,13 @@ class Models:
         if file_id not in imported.mesh_nodes:
             raise NotFound(f"{path} has no mesh with the id {file_id}. It may have been renamed or removed.")
         if not kept.meshes:
-            kept.meshes = imported_meshes(imported, self._files.read(path))
+            content = self._files.read(path)
+            self._meshed_bytes += len(content)
+            if self._meshed_bytes > _MOST_MESHED_BYTES:
+                self._meshed_bytes = len(content)
+                for other in self._kept.values():
+                    other.meshes = {}
+            kept.meshes = imported_meshes(imported, content)
         return kept.meshes[file_id]
 
     def material(self, path: str, file_id: int) -> Material:

@@ -28,6 +28,8 @@ def unity_text(path: str, content: bytes) -> str:
             "to Force Text, which saves it as text."
         )
     text = decode(content)
+    if "\n" not in text and text.count("\r") > 1:
+        raise BadFile(f"{path} ends its lines with a bare CR, which Unity does not write. Save it with LF or CRLF.")
     refuse_conflict(path, text)
     if not text[:200].lstrip("\ufeff \t\r\n").startswith("%YAML"):
         what = "does not begin with %YAML, so it is not a file that Unity saved" if text.strip() else "is empty"
