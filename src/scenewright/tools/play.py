@@ -3,7 +3,8 @@
 from contextlib import closing
 from typing import Annotated, Literal
 
-from scenewright import Editor, InvalidArgument, Vector3, tool
+from scenewright import Editor, InvalidArgument, Json, Vector3, tool
+from scenewright.scene.abilities.animation import Animation
 from scenewright.scene.abilities.bodies import Bodies, Player
 from scenewright.scene.results import Keys
 from scenewright.toolkit.limits import MaxLength
@@ -80,6 +81,22 @@ def apply_force(
     from scenewright.editor.play.forces import apply
 
     return apply(editor.play.running(), target, force, mode, seconds, point)
+
+
+@tool.state(needs=Animation, scene=False)
+def set_animator_parameter(editor: Editor, target: str, name: str, value: Json = None) -> Keys:
+    """Fire a trigger, or set a bool, float or int, on a running animator in play mode, as a game script would.
+
+    It takes effect in the next play_step. Watch the object there to see its state; events go to read_console.
+
+    Args:
+        target: The id, path or name of the object that has the Animator.
+        name: The parameter.
+        value: A number, or true or false. A trigger needs none, and false resets it.
+    """
+    from scenewright.editor.play.animators import set_parameter
+
+    return set_parameter(editor.play.running(), target, name, value)
 
 
 @tool.read_only(needs=Bodies)

@@ -31,4 +31,6 @@ MakeDriver = Callable[["PlaySession"], Driver | None]
 
 
 def drivers_of() -> Sequence[MakeDriver]:
-    return []
+    from scenewright.editor.play import animators
+
+    return [animators.make]

@@ -44,6 +44,8 @@ class PlacedAnimator(NamedTuple):
     controller: str | None
     """What `Animation.controller` takes. None if it has none, or that is missing."""
     has_root_motion: bool
+    gap: str | None = None
+    """Why it has no controller, if it refers to one."""
 
 
 class Tangents(TypedDict, total=False):

@@ -5,11 +5,11 @@ from contextlib import suppress
 from math import isfinite
 from typing import NamedTuple
 
-from scenewright.errors import ToolError, listing
+from scenewright.errors import ToolError
 from scenewright.scene.abilities.animation import Binding
 from scenewright.scene.animation.controllers import Controller
 from scenewright.scene.animation.mixing import POSE, Mixer
-from scenewright.scene.animation.running import Animator, Library
+from scenewright.scene.animation.running import Animator, Library, in_words
 from scenewright.scene.animation.targets import objects_below
 from scenewright.scene.protocols import Scene
 from scenewright.values import Json
@@ -29,12 +29,13 @@ class Target(NamedTuple):
 class Rig:
     def __init__(self, controller: Controller, library: Library) -> None:
         self.animator = Animator(controller, library)
+        self._library = library
         self._mixer = Mixer(library.tracks)
         self._targets: dict[Binding, Target] = {}
         self._written: dict[Binding, Json] = {}
 
-    def bind(self, scene: Scene, root: str) -> Iterator[str]:
-        """Find what the curves drive, again after any edit. Yields what they cannot."""
+    def bind(self, scene: Scene, root: str, *, has_root_motion: bool) -> list[str]:
+        """Find what the curves drive, again after any edit. Returns what will not play as in the engine."""
         objects = objects_below(scene, root)
         found = {
             each: _target(scene, objects[each.path], each) for each in self.animator.bindings if each.path in objects
@@ -42,13 +43,16 @@ class Rig:
         self._targets = {binding: each[0] for binding, each in found.items() if each}
         self._written = {binding: each[1] for binding, each in found.items() if each}
         self._mixer.drive(self._written)
-        if lost := dict.fromkeys(repr(each.path) for each in self.animator.bindings if each.path not in objects):
-            yield f"curves whose paths match no object: {listing(lost, 5)}"
-        # A humanoid's muscles, which are named already, are curves on the animator itself.
+        # A humanoid's muscles, which the library names, are curves on the animator itself.
         is_humanoid = any(each.property.startswith("RootT.") for each in found)
-        unset = (b for b, each in found.items() if not (each or (is_humanoid and b.type == "Animator")))
-        if names := dict.fromkeys(f"{each.type}.{each.property}" for each in unset):
-            yield f"curves on what is not a saved property here: {listing(names, 5)}"
+        unset = [b for b, each in found.items() if not (each or (is_humanoid and b.type == "Animator"))]
+        moves_root = [each.property for each in found if each[:2] == ("", POSE) and each.property != "scale"]
+        kinds = {
+            "curves whose paths match no object": [repr(b.path) for b in self.animator.bindings if b not in found],
+            "curves on what is not a saved property here": [f"{each.type}.{each.property}" for each in unset],
+            "root motion does not add up, and the root is put where its keys say": moves_root * has_root_motion,
+        }
+        return [*self._library.omissions(self.animator.controller), *in_words(kinds)]
 
     def writes(self) -> Iterator[tuple[Target, Json]]:
         """What has changed since the last time."""

@@ -70,7 +70,7 @@ class Library:
         }
         if controller.gap:
             yield controller.gap
-        yield from (f"{kind}: {listing(dict.fromkeys(names), 5)}" for kind, names in kinds.items() if names)
+        yield from in_words(kinds)
 
 
 class Animator:
@@ -132,6 +132,10 @@ class Animator:
 
     def _weight(self, index: int) -> float:
         return min(self._layers[index].layer.weight, 1) if index else 1
+
+
+def in_words(omitted: Mapping[str, list[str]]) -> list[str]:
+    return [f"{kind}: {listing(dict.fromkeys(names), 5)}" for kind, names in omitted.items() if names]
 
 
 def _layer_keys(run: LayerRun) -> Mapping[str, Json]:

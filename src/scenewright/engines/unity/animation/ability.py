@@ -74,7 +74,8 @@ class UnityAnimation:
         path = (controller or {}).get("path")
         if path and not path.lower().endswith("controller"):
             path = f"{path}#{controller['fileID']}"
-        return PlacedAnimator(found.id, bool(found.enabled), path, bool(has_root_motion))
+        gap = "its controller is missing" if controller and not path else None
+        return PlacedAnimator(found.id, bool(found.enabled), path, bool(has_root_motion), gap)
 
     def pose_part(self, binding: Binding) -> PosePart | None:
         part = _POSE_PARTS.get(binding.property[:-2])
