@@ -44,6 +44,13 @@ def _peer_python() -> str:
     return prefix or "3.12"
 
 
+def peer_seconds(requirement: str, script: str, *arguments: str) -> float:
+    """How long a script takes, as a whole process, in an environment that has only this requirement."""
+    uv = ["uv", "run", "--quiet", "--isolated", "--no-project", "--python", _peer_python(), "--with", requirement]
+    command = [*uv, "python", "-c", _STOPWATCH, requirement.partition("=")[0], script, *arguments]
+    return float(subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.split()[-1])
+
+
 def run(folder: Path) -> Iterator[Figure]:
     root = corpus_copy("anyrpg", folder)
     original = Path(shutil.copyfile(root / SCENE, folder / "original.unity"))
@@ -62,9 +69,7 @@ def run(folder: Path) -> Iterator[Figure]:
 
     def peer(requirement: str, script: str) -> float:
         scene = shutil.copyfile(original, folder / "peer.unity")
-        uv = ["uv", "run", "--quiet", "--isolated", "--no-project", "--python", _peer_python(), "--with", requirement]
-        command = [*uv, "python", "-c", _STOPWATCH, requirement.partition("=")[0], script, str(scene)]
-        return float(subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.split()[-1])
+        return peer_seconds(requirement, script, str(scene))
 
     sample = shutil.copytree(SAMPLE, folder / "sample")
     compiling = [*COMMAND, "call", "set_transform", "target=Door", "position=1,2,3", "--allow-edits"]
@@ -72,7 +77,7 @@ def run(folder: Path) -> Iterator[Figure]:
     first = ours()
     rounds = [(ours(), peer("unityflow==0.11.4", _UNITYFLOW)) for _ in range(_ROUNDS)]
     call, unityflow = map(statistics.median, zip(*rounds, strict=True))
-    yield ratio("unityflow 0.11.4 / scenewright call", unityflow, call, at_least=3)
+    yield ratio("unityflow 0.11.4 / scenewright call", unityflow, call, at_least=4)
     yield ratio("unityflow 0.11.4 / the first call in a project, with no cache or history yet", unityflow, first)
     yield ratio(
         "unityparser 4.0.0 (one run) / scenewright call", peer("unityparser==4.0.0", _UNITYPARSER), call, at_least=15
