@@ -7,6 +7,7 @@ import anyio
 import pytest
 from mcp import MCPError, types
 
+from scenewright.server.service import DEEPEST
 from tests.clients import appears, served, stdio_client, text_of
 from tests.projects import UNITY, contents, sbox_project
 
@@ -144,7 +145,7 @@ async def test_results_and_errors_are_capped(server):
 
 async def test_a_result_nested_deeper_than_clients_parse_arrives_as_text(server):
     async with server.client() as client:
-        shallow, deep = [await client.call_tool("nested", {"depth": depth}) for depth in (189, 300)]
+        shallow, deep = [await client.call_tool("nested", {"depth": depth}) for depth in (DEEPEST - 1, 300)]
     assert shallow.structured_content == json.loads(text_of(shallow))
     assert text_of(deep) == '{"in":' * 300 + "0" + "}" * 300
 

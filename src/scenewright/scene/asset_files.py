@@ -16,8 +16,14 @@ _LONGEST_LINE = 200
 def destination(files: Files, path: str, new_path: str) -> str:
     """Where a move or copy lands. A file that is given a folder goes into it."""
     name, extension = PurePosixPath(path).name, PurePosixPath(path).suffix
+    # Where the disk ignores case, another spelling has become `path` by now. It must not be called in the way.
+    if new_path.casefold() == path.casefold():
+        raise InvalidArgument(
+            f"{new_path} already exists: it is the asset's own path, or differs from that only in case, which Windows "
+            "and macOS ignore. Choose another name. To change only the case, go through a third name."
+        )
     if files.is_folder(path):
-        if f"{new_path}/".casefold().startswith(f"{path}/".casefold()) and new_path.casefold() != path.casefold():
+        if f"{new_path}/".casefold().startswith(f"{path}/".casefold()):
             raise InvalidArgument(f"{path} cannot go inside itself. Choose a path outside it.")
         return new_path
     if files.is_folder(new_path):

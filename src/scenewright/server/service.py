@@ -1,6 +1,7 @@
 """The editor's tools and resources in MCP's terms, whatever the transport."""
 
 import json
+import sys
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -18,6 +19,9 @@ from scenewright.toolkit.tool import Tool
 Wire = dict[str, Any]
 """An object as MCP spells it."""
 OnProgress = Callable[[float, float | None, str | None], None]
+
+DEEPEST = 90 if sys.platform == "win32" else 190
+"""The SDK's clients reject a whole message that is nested 200 deep, and on Windows pydantic writes none past 99."""
 
 
 @dataclass(frozen=True)
@@ -80,9 +84,9 @@ class Service:
 
 
 def _is_shallow(value: object) -> bool:
-    """The SDK's clients reject a whole message that is nested 200 deep. As text, such a result still arrives."""
+    """A deeper result still arrives, as text."""
     level = [value]
-    for _ in range(190):
+    for _ in range(DEEPEST):
         level = [
             member
             for item in level
