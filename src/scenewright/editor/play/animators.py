@@ -61,6 +61,8 @@ class Animators:
                 continue
             for reason in rig.bind(scene, id, has_root_motion=placed.has_root_motion):
                 omit(id, f"Animator: {reason}")
+            for body in filter(self._session.table.state_of, rig.moved):
+                omit(body, "Animator: it does not move a dynamic body, since physics does. Make the body kinematic.")
             lineage = list(lookup.lineage(scene, id))
             self._switches |= {each: scene.object(each).active for each in lineage} | {placed.id: placed.enabled}
             self._running[id] = _Running(placed, rig, lookup.path_of(scene, id), lineage, not old or old.was_active)

@@ -88,6 +88,8 @@ class Mixer:
 
 def _blended(weighted: Sequence[tuple[Json, float]]) -> Json:
     """Numbers and vectors are averaged, and rotations the short way round. Of references, the heaviest wins."""
+    if len(weighted) == 1:
+        return weighted[0][0]
     heaviest = max(reversed(weighted), key=lambda each: each[1])[0]
     if all(value == heaviest for value, _ in weighted):
         return heaviest

@@ -54,6 +54,11 @@ class Rig:
         }
         return [*self._library.omissions(self.animator.controller), *in_words(kinds)]
 
+    @property
+    def moved(self) -> list[str]:
+        """The objects whose position or rotation it sets."""
+        return [each.id for each in self._targets.values() if each.kind == "pose" and each.property != "scale"]
+
     def writes(self) -> Iterator[tuple[Target, Json]]:
         """What has changed since the last time."""
         for binding, value in self._mixer.mix(self.animator.pose()).items():

@@ -304,6 +304,7 @@ def test_one_batch_builds_a_door_that_one_undo_removes(call, root):
         ("make the door swing open over time", "set_animation_curve"),
         ("keyframe the sprites of a flipbook", "set_animation_curve"),
         ("make the walk animation loop", "set_clip_settings"),
+        ("fire the jump trigger while playing", "set_animator_parameter"),
         ("footstep callback", "add_animation_event"),
         ("mix walk and run by speed", "add_blend_tree"),
         ("go from idle to jump when a trigger fires", "add_animator_transition"),

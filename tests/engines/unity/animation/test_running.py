@@ -362,6 +362,18 @@ def test_play_start_names_what_will_not_play(door, root):
     assert door.after(0.1) == ("Strafe", 3)
 
 
+def test_an_animated_collider_lifts_a_body_and_an_animated_dynamic_body_is_named(door, call):
+    door.state("Rise", door.clip(0, 2, seconds=2, curve=("Transform", "localPosition.y")))
+    call("create_game_object", name="Lift", primitive="Cube")
+    call("create_game_object", name="Load", primitive="Cube", position=[0, 1, 0], components=[{"type": "Rigidbody"}])
+    call("call_tools", calls=[{"name": "delete_game_object", "each": [{"path": "/Lamp"}, {"path": "/Level"}]}])
+    call("assign_animator", target="Player", **door.to)
+    (named,) = [each for each in door.play("/Lift")["notSimulated"] if "dynamic body" in each["reason"]]
+    assert named["paths"] == ["/Player"]
+    (load,) = call("play_step", seconds=1.5, watch=["Load"])["objects"]
+    assert load["position"]["y"] == pytest.approx(2.5, abs=0.03)
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
