@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from scenewright.errors import InvalidArgument, NotFound, suggest
 from scenewright.scene.protocols import Scene
@@ -25,6 +26,20 @@ def lineage(scene: Scene, id: str) -> Iterator[str]:
     while current is not None:
         yield current
         current = scene.parent(current)
+
+
+def outwards(scene: Scene, id: str | None) -> Iterator[str]:
+    """Every object, parents first, beginning with one and going on to its nearest relatives."""
+    line = [] if id is None else list(lineage(scene, id))
+    yield from reversed(line)
+    yield from walk(scene, id)
+    for step in line:
+        siblings = scene.children(scene.parent(step))
+        at = siblings.index(step)
+        for pair in zip_longest(siblings[at + 1 :], reversed(siblings[:at])):
+            for sibling in filter(None, pair):
+                yield sibling
+                yield from walk(scene, sibling)
 
 
 def escape(name: str) -> str:

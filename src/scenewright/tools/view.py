@@ -8,6 +8,7 @@ from scenewright import Angles, Asset, Editor, GameObject, InvalidArgument, Json
 from scenewright.editor.call import current_call
 from scenewright.scene.abilities.colliders import Colliders
 from scenewright.scene.abilities.drawing import ClipPose, Drawing
+from scenewright.scene.protocols import MAX_OBJECTS
 from scenewright.scene.viewing.look import Look
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ def viewport_screenshot(
     rotation: Angles | None = None,
     field_of_view: float | None = None,
     orthographic_height: float | None = None,
+    max_objects: int | None = None,
     **how: Unpack[HowToDraw],
 ) -> Result:
     """Take a screenshot of the scene from the editor's camera, to see what the level looks like.
@@ -58,14 +60,17 @@ def viewport_screenshot(
         rotation: The camera's angles in degrees.
         field_of_view: The vertical angle of a perspective view. Default 40.
         orthographic_height: Make the view orthographic, and this many units high.
+        max_objects: To be quick in a huge scene, draw only this many: those nearest the target in the hierarchy.
     """
+    if max_objects is not None and not 1 <= max_objects <= MAX_OBJECTS:
+        raise InvalidArgument(f"maxObjects must be from 1 to {MAX_OBJECTS:,}. Leave it out to draw them all.")
     look, studio = _look(how), _studio(editor)
     from scenewright.scene.viewing.viewpoints import Viewpoint
 
     turn = None if rotation is None else editor.engine.space.to_rotation(_finite(rotation))
     viewpoint = Viewpoint(view, position, turn, field_of_view, orthographic_height)
     id = target.id if target else None
-    return _result(studio.viewport(editor.scene.raw, id, viewpoint, look, _pose(editor, how, target)))
+    return _result(studio.viewport(editor.scene.raw, id, viewpoint, look, _pose(editor, how, target), max_objects))
 
 
 @tool.read_only(needs=Drawing)

@@ -2,6 +2,7 @@
 
 import base64
 from io import BytesIO
+from itertools import islice
 from typing import Any
 
 import anyio
@@ -12,8 +13,13 @@ from PIL import Image, ImageFilter
 from scenewright.editor.editor import Editor
 from scenewright.errors import ToolError
 from scenewright.render.bounds import box_around
+from scenewright.scene.lookup import walk
 from scenewright.scene.viewing.measuring import family
 from scenewright.window.host import PERSON
+
+HUGE = 15_000
+"""Reading more objects than this for a picture that nobody asked for would keep agents waiting."""
+PART_OF_A_HUGE_SCENE = 3_000
 
 _OUTLINE = (255, 176, 32)
 
@@ -31,7 +37,9 @@ class Viewport:
         async with self._turn:
             if self._key != (shot, revision):
                 await self._take(shot, revision)
-            return self._picture | await to_thread.run_sync(self._editor.main_thread, self._overlay, abandon_on_cancel=True)
+            return self._picture | await to_thread.run_sync(
+                self._editor.main_thread, self._overlay, abandon_on_cancel=True
+            )
 
     async def pick(self, shot: dict[str, Any], revision: str, x: int, y: int) -> Any:
         async with self._turn:
@@ -41,8 +49,13 @@ class Viewport:
 
     async def _take(self, shot: dict[str, Any], revision: str) -> None:
         self._key = None
-        result = await self._editor.call_async("viewport_screenshot", shot, client=PERSON)
+        is_huge = await to_thread.run_sync(self._editor.main_thread, self._is_huge, abandon_on_cancel=True)
+        limit = {"maxObjects": PART_OF_A_HUGE_SCENE} if is_huge else {}
+        result = await self._editor.call_async("viewport_screenshot", limit | shot, client=PERSON)
         self._key, self._picture = (shot, revision), {"caption": result.data, "image": result.blocks[1]["data"]}
+
+    def _is_huge(self) -> bool:
+        return any(islice(walk(self._editor.scene.raw), HUGE, None))
 
     def _overlay(self) -> dict[str, Any]:
         from scenewright.scene.viewing.studio import persons_studio_of

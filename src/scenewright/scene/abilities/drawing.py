@@ -63,11 +63,17 @@ class Stage:
 
 class Drawing(Protocol):
     def stage(
-        self, scene: Scene, screen: tuple[int, int], shown: str | None = None, pose: ClipPose | None = None
+        self,
+        scene: Scene,
+        screen: tuple[int, int],
+        shown: str | None = None,
+        pose: ClipPose | None = None,
+        only: set[str] | None = None,
     ) -> Stage:
         """A scene's active objects, with its UI laid out for a screen. `shown` counts as active, with all above it.
 
         Of a scene that wraps the engine's own, as one that is playing may, each local pose is asked afresh.
+        With `only`, other objects and all below them are not even read.
         """
 
     def asset_stage(self, path: str, screen: tuple[int, int]) -> Stage:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -17,6 +18,8 @@ from scenewright.render.renderer import Renderer
 from scenewright.scene import lookup
 from scenewright.scene.abilities.colliders import Colliders
 from scenewright.scene.abilities.drawing import ClipPose, Gap, Stage
+from scenewright.scene.abilities.live import Linking, Live
+from scenewright.scene.hierarchy import is_active
 from scenewright.scene.protocols import Engine, Scene
 from scenewright.scene.viewing.captions import camera_keys, gap_keys, rounded
 from scenewright.scene.viewing.look import Look
@@ -30,6 +33,9 @@ from scenewright.values import Json, Vector3
 Picture = tuple[Image.Image, dict[str, Json]]
 """With its caption."""
 
+_BY_EDITOR: dict[str, Json] = {
+    "drawnBy": "The linked editor, which leaves out overlay UI: pass its canvas to viewport_screenshot to see that."
+}
 _LINE_COLORS = {False: (110, 255, 110), True: (255, 210, 60)}
 
 
@@ -46,10 +52,18 @@ class Studio:
         return self._last and self._last[1][0]
 
     def viewport(
-        self, scene: Scene, target: str | None, viewpoint: Viewpoint, look: Look, pose: ClipPose | None
+        self,
+        scene: Scene,
+        target: str | None,
+        viewpoint: Viewpoint,
+        look: Look,
+        pose: ClipPose | None,
+        most_objects: int | None = None,
     ) -> Picture:
         viewpoint.check()
-        stage = drawing_of(self._engine).stage(scene, (look.width, look.height), target, pose)
+        nearest = [] if most_objects is None else list(islice(lookup.outwards(scene, target), most_objects + 1))
+        only = set(nearest[:-1]) if most_objects is not None and len(nearest) > most_objects else None
+        stage = drawing_of(self._engine).stage(scene, (look.width, look.height), target, pose, only)
         ids = None if target is None else family(scene, target)
         wanted = [item for item in stage.items if ids is None or item.id in ids]
         in_world = [item for item in wanted if not item.on_screen]
@@ -61,6 +75,7 @@ class Studio:
         points = subject(framing, stage.metre) if target is None else _around(stage, target, framing, lines)
         usual, self.framed = usual_view(framing, points, stage.axes), (stage, points)
 
+        is_real = not shows_ui and self._editor_can_draw(scene, target, pose)
         views = SHEET if viewpoint.view == "all" and not shows_ui else (viewpoint.view,)
         across = 2 if len(views) > 1 else 1
         part = replace(look, width=look.width // across, height=look.height // across)
@@ -72,6 +87,7 @@ class Studio:
             panel = self._draw(shot)
             if viewpoint.position is None and (opened := cut_open(shot, panel, points, ids, self._draw)):
                 panel = opened
+            panel = self._by_editor(scene, panel, None) if is_real else panel
             picture = _marked(scene, panel, part, lines)
             if across > 1:
                 marks.write(picture, (4, 4), str(view))
@@ -82,11 +98,13 @@ class Studio:
             if panel.shot is not shot:
                 cameras[str(view)]["cutAway"] = f"What is nearer than {panel.shot.camera.near:.4g} hid the subject."
         caption: dict[str, Json] = {"cameras": cameras} if across > 1 else {"camera": cameras[str(views[0])]}
+        if only is not None:
+            caption["drawnOnly"] = len(only)
         if not stage.items:
-            caption["note"] = "Nothing in the scene is visible."
+            caption["note"] = f"Nothing in {'the scene' if only is None else 'this part of the scene'} is visible."
         elif not shows_ui and len(items) < len(stage.items):
             caption["note"] = "Screen-space UI is left out. Use camera_screenshot, or pass its canvas as target."
-        return image, self._taken(scene, panels, look) | caption | gap_keys(stage)
+        return image, self._taken(scene, panels, look) | caption | (_BY_EDITOR if is_real else gap_keys(stage))
 
     def through_camera(self, scene: Scene, id: str | None, look: Look, pose: ClipPose | None) -> Picture:
         stage = drawing_of(self._engine).stage(scene, (look.width, look.height), id, pose)
@@ -107,10 +125,12 @@ class Studio:
         environment = replace(stage.environment, sky=chosen.background or stage.environment.sky)
         lines = _collider_lines(self._engine, scene, stage, None) if look.colliders else {}
         panel = self._draw(Shot(items, stage.lights, environment, chosen.camera, look))
+        if is_real := self._editor_can_draw(scene, chosen.id, pose):
+            panel = self._by_editor(scene, panel, chosen.id)
         image = _marked(scene, panel, look, lines)
         camera = {"id": chosen.id, "path": lookup.path_of(scene, chosen.id)}
         caption = {"camera": camera | camera_keys(chosen.camera, stage.axes, self._engine.space)}
-        return image, self._taken(scene, [panel], look) | caption | gap_keys(stage)
+        return image, self._taken(scene, [panel], look) | caption | (_BY_EDITOR if is_real else gap_keys(stage))
 
     def thumbnail(self, path: str, look: Look) -> Picture:
         stage = drawing_of(self._engine).asset_stage(path, (look.width, look.height))
@@ -154,6 +174,23 @@ class Studio:
         return Panel(
             shot, self._renderer.render(*scenery, shot.camera, look.width, look.height, antialias=look.antialias)
         )
+
+    def _live(self) -> Live | None:
+        linking = self._engine.ability(Linking)
+        return linking.live() if linking else None
+
+    def _editor_can_draw(self, scene: Scene, shown: str | None, pose: ClipPose | None) -> bool:
+        """It draws a scene only as it is."""
+        live = self._live()
+        return bool(live and live.is_open(scene.path) and pose is None and (shown is None or is_active(scene, shown)))
+
+    def _by_editor(self, scene: Scene, panel: Panel, camera: str | None) -> Panel:
+        """The linked editor's picture in place of ours, which still tells what is at each pixel."""
+        live, look = self._live(), panel.shot.look
+        assert live is not None
+        pixels = live.picture(scene.path, camera or panel.shot.camera, look.width, look.height)
+        image = np.frombuffer(pixels, np.uint8).reshape(look.height, look.width, 3)[::-1]
+        return replace(panel, drawn=replace(panel.drawn, image=image))
 
     def _taken(self, scene: Scene, panels: list[Panel], look: Look) -> dict[str, Json]:
         self._last = scene.path, panels

@@ -13,6 +13,7 @@ const stage = $("stage");
 // The server frames the picture by `framing` until the person moves the camera.
 let framing = {};
 let orbit = null;
+let drawsAll = false;
 let last = null;
 let isMoving = false;
 let settling;
@@ -23,7 +24,9 @@ function shot() {
   const { clientWidth, clientHeight } = stage;
   const scale = Math.min(devicePixelRatio, (isMoving ? ROUGH : SHARPEST) / Math.max(clientWidth, clientHeight));
   const [width, height] = [clientWidth, clientHeight].map((side) => Math.max(Math.round(side * scale), 16));
-  return { ...(orbit?.camera ?? framing), width, height, antialias: !isMoving, labels: $("labels").checked && !isMoving, colliders: $("colliders").checked };
+  const look = { antialias: !isMoving, labels: $("labels").checked && !isMoving, colliders: $("colliders").checked };
+  const camera = orbit ? { target: framing.target, ...orbit.camera } : framing;
+  return { ...camera, ...(drawsAll && { maxObjects: null }), width, height, ...look };
 }
 
 const draw = coalesced(async () => {
@@ -38,8 +41,10 @@ const draw = coalesced(async () => {
     $(id).hidden = !png;
     if (png) $(id).src = `data:image/png;base64,${png}`;
   }
-  const { notDrawn = {}, causes = [], note, objectsInView } = answer.caption;
+  const { notDrawn = {}, causes = [], note, objectsInView, drawnOnly } = answer.caption;
   const gaps = Object.values(notDrawn).reduce((total, count) => total + count, 0);
+  $("stage-part").hidden = !drawnOnly;
+  $("stage-part").firstChild.textContent = drawnOnly && `A very large scene: drawing ${counted(drawnOnly, "object")}. Frame a selection to see what is near it.`;
   say($("stage-note"), !objectsInView && note);
   say($("stage-gaps"), gaps && `${counted(gaps, "object")} not drawn as the engine would`);
   $("stage-gaps").title = [...Object.entries(notDrawn).map(([kind, count]) => `${kind}: ${count}`), ...causes].join("\n");
@@ -133,10 +138,18 @@ for (const element of [stage, $("tree")]) {
 }
 
 for (const button of all("[data-view]")) button.onclick = () => frame({ view: button.dataset.view || undefined });
+$("draw-all").onclick = () => {
+  drawsAll = true;
+  stage.focus();
+  draw();
+};
 $("frame").onclick = frameSelection;
 $("labels").onchange = $("colliders").onchange = draw;
 new ResizeObserver(follow).observe(stage);
 
-watch(({ project }) => project?.openScene ?? false, () => frame({}));
+watch(({ project }) => project?.openScene ?? false, () => {
+  drawsAll = false;
+  frame({});
+});
 watch(({ selection, selectedAt }) => sceneRevision() && [selection, selectedAt], draw);
 watch(sceneRevision, follow);

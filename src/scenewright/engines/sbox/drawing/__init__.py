@@ -19,11 +19,16 @@ class SboxDrawing:
         self._kept: Stager | None = None
 
     def stage(
-        self, scene: Scene, screen: tuple[int, int], shown: str | None = None, pose: ClipPose | None = None
+        self,
+        scene: Scene,
+        screen: tuple[int, int],
+        shown: str | None = None,
+        pose: ClipPose | None = None,
+        only: set[str] | None = None,
     ) -> Stage:
         if pose is not None:
             raise InvalidArgument("s&box keeps animation in compiled models, which are not read. Leave out clip.")
-        return self._stager().stage(scene, shown)
+        return self._stager().stage(scene, shown, only)
 
     def asset_stage(self, path: str, screen: tuple[int, int]) -> Stage:
         return self._stager().asset_stage(path)

@@ -55,7 +55,7 @@ class Stager:
         self._kept: dict[str, _Kept] = {}
         self._kept_for: tuple[Tree | None, int, bool] = None, 0, False
 
-    def stage(self, scene: Scene, shown: str | None) -> Stage:
+    def stage(self, scene: Scene, shown: str | None, only: set[str] | None = None) -> Stage:
         self.library.refresh()
         tree, is_own = self._engine.project.library.tree(scene.path), scene is self._engine.scene(scene.path)
         if self._kept_for != (tree, self.library.generation, is_own):
@@ -65,6 +65,8 @@ class Stager:
         pending = [(root, _ORIGIN) for root in reversed(tree.roots)]
         while pending:
             node, above = pending.pop()
+            if only is not None and node.id not in only:
+                continue
             kept = self._current(scene, node)
             if not (kept.active or node.id in forced):
                 continue

@@ -18,7 +18,12 @@ class UnityDrawing:
         self._kept: Stager | None = None
 
     def stage(
-        self, scene: Scene, screen: tuple[int, int], shown: str | None = None, pose: ClipPose | None = None
+        self,
+        scene: Scene,
+        screen: tuple[int, int],
+        shown: str | None = None,
+        pose: ClipPose | None = None,
+        only: set[str] | None = None,
     ) -> Stage:
         from scenewright.engines.unity.drawing.library import library_of
         from scenewright.engines.unity.drawing.posing import clip_values
@@ -29,7 +34,7 @@ class UnityDrawing:
         if stager is None or stager.scene is not own or stager.generation != library.generation:
             stager = self._kept = Stager(library, own)
         values = clip_values(self._engine, own, pose) if pose else {}
-        return stager.stage(screen, own.key(shown) if shown else None, values, None if scene is own else scene)
+        return stager.stage(screen, own.key(shown) if shown else None, values, None if scene is own else scene, only)
 
     def asset_stage(self, path: str, screen: tuple[int, int]) -> Stage:
         from scenewright.engines.unity.drawing.previews import asset_stage

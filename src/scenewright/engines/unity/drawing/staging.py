@@ -61,7 +61,14 @@ class Stager:
         self._sequence = count()
         self._axis = sort_axis(library, scene.view)
 
-    def stage(self, screen: tuple[int, int], shown: Key | None, posed: ClipValues, wrapper: Scene | None) -> Stage:
+    def stage(
+        self,
+        screen: tuple[int, int],
+        shown: Key | None,
+        posed: ClipValues,
+        wrapper: Scene | None,
+        only: set[str] | None = None,
+    ) -> Stage:
         self._forget_changed(screen)
         if wrapper or self._was_wrapped:
             for node in self._nodes.values():
@@ -76,7 +83,7 @@ class Stager:
         self._forget(animated)
         try:
             with np.errstate(all="ignore"):
-                return self._walk(scene, layout, shown, wrapper)
+                return self._walk(scene, layout, shown, wrapper, only)
         finally:
             self._forget(animated)
 
@@ -100,13 +107,17 @@ class Stager:
         if all_ui:  # One element's size can move any other.
             self._nodes = {key: node for key, node in self._nodes.items() if not node.is_ui}
 
-    def _walk(self, scene: UnityScene, layout: Layout, shown: Key | None, wrapper: Scene | None) -> Stage:
+    def _walk(
+        self, scene: UnityScene, layout: Layout, shown: Key | None, wrapper: Scene | None, only: set[str] | None
+    ) -> Stage:
         view, nodes, settings = scene.view, self._nodes, render_settings(scene.view)
         stage = Stage(np.identity(3), 1, environment_of(self._library, settings))
         forced, special = set(view.lineage(shown)), []
         pending = [(key, _TOP) for key in reversed(view.children(None))]
         while pending:
             key, above = pending.pop()
+            if only is not None and scene.ids.of(key) not in only:
+                continue
             node = nodes.get(key) or self._meet(scene, key)
             if not (node.active or key in forced):
                 continue
