@@ -93,10 +93,20 @@ async def undo(stage: Stage) -> None:
     stage.confirm_unchanged()
 
 
+async def check(stage: Stage) -> None:
+    """Find what a careless delete breaks, as `scenewright check` does in CI"""
+    await stage.call("delete_asset", path="Assets/Materials/Wood.mat", force=True, show=lambda result: result["files"])
+    await stage.call(
+        "validate_project",
+        show=lambda found: "\n".join(f"{p['path']}:{p['line']} {p['object']}: {p['kind']}" for p in found["problems"]),
+    )
+    await stage.call("undo", show=lambda result: {"files": result["files"]})
+
+
 async def own_tool(stage: Stage) -> None:
     """Write your own tool: save the file, and the agent can call it"""
     stage.save("McpTools/cargo_tools.py", _CARGO_TOOLS)
     await stage.call("weigh_cargo")
 
 
-MOMENTS: list[Moment] = [look, edit, mistake, override, batch, rearrange, undo, own_tool]
+MOMENTS: list[Moment] = [look, edit, mistake, override, batch, rearrange, undo, check, own_tool]

@@ -13,7 +13,7 @@ from scenewright.engines.sbox.resources.paths_in_text import is_json, may_refer,
 from scenewright.engines.sbox.resources.users import PathIndex
 from scenewright.engines.sbox.validation.objects import ObjectFaults
 from scenewright.engines.sbox.validation.targets import Targets, line_of
-from scenewright.scene.abilities.validation import Finding, Problem
+from scenewright.scene.abilities.validation import Finding, Problem, Severity
 from scenewright.scene.file_faults import checkout_fault
 
 _NOT_SOURCE = ("obj", "bin")
@@ -57,7 +57,8 @@ class SboxValidation:
                 # A library, and a game that starts in a map, keep the template's value.
                 is_needed = key == "StartupScene" and file.data.get("Type") == "game"
                 message, fix = f"{key} is {scene}, which does not exist.", "Restore it, or use set_build_scenes."
-                severity, line = "error" if is_needed else "warning", line_of(file.text, f'"{key}"')
+                severity: Severity = "error" if is_needed else "warning"
+                line = line_of(file.text, f'"{key}"')
                 yield Problem("missing-build-scene", severity, file.path, message, fix, line, subject=key)
 
     def _resource_faults(self, path: str) -> Iterator[Finding]:

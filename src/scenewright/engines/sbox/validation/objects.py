@@ -85,8 +85,8 @@ class ObjectFaults:
                         message = f"{key} of the {node.type}: {finding.message}"
                         finding = replace(finding, kind="missing-reference", message=message)
                     yield self._placed(finding, node, part, saved_in)
-            elif is_link(part) and isinstance(target := part.get("go"), str):
-                if self._is_dead(part, target, saved_in):
+            elif is_link(part) and isinstance(part.get("go"), str):
+                if target := self._dead_end(part, saved_in):
                     message = f"{key} of the {node.type} refers to {target}, which is not in the file."
                     fix = "Set the property to something else, or to null."
                     problem = Problem("missing-reference", "error", self._path, message, fix, subject=f"{key} {target}")
@@ -94,10 +94,18 @@ class ObjectFaults:
             elif isinstance(part, dict | list):
                 pending += part.values() if isinstance(part, dict) else part
 
-    def _is_dead(self, link: Json, target: str, saved_in: Node) -> bool:
+    def _dead_end(self, link: Json, saved_in: Node) -> str | None:
+        """The guid that a reference fails to find."""
         ids = saved_in.instance.ids if saved_in.instance else {}
         own = {key: ids.get(value, value) if isinstance(value, str) else value for key, value in link.items()}
-        return target != _NO_GUID and self._tree.linked(own) is None and own["go"].lower() not in self._unseen
+        target, component = own["go"].lower(), own.get("component_id")
+        if target == _NO_GUID or self._tree.linked(own) or target in self._unseen:
+            return None
+        if (owner := self._tree.nodes.get(target)) is None:
+            return None if target in self._targets.prefab_ids else str(link["go"])
+        # Old files name a component only by a type, which may be a base of its own.
+        is_named = isinstance(component, str) and all(each.has_saved_id for each in owner.components)
+        return str(link["component_id"]) if is_named and component != _NO_GUID else None
 
     @cached_property
     def _unseen(self) -> set[str]:
@@ -110,7 +118,7 @@ class ObjectFaults:
         if instance.prefab_root is None:
             if finding := self._targets.asset(self._path, prefab, uses_cloud=self._uses_cloud):
                 yield self._placed(finding, root, PREFAB)
-            elif root.gap and "cannot be read" not in root.gap and "cloud" not in root.gap:
+            elif root.gap and ("form a cycle" in root.gap or "nested more than" in root.gap):
                 yield self._placed(Problem("broken-hierarchy", "error", self._path, root.gap, _RESTORE), root, PREFAB)
             return
         if not isinstance(instance, PatchedInstance):

@@ -12,7 +12,10 @@ from scenewright.errors import ToolError
 from scenewright.scene.abilities.validation import Finding, Kind, Problem, Severity, Unverified
 
 _MESHES = (".fbx", ".obj", ".dmx", ".smd", ".gltf", ".glb")
-_NO_PATH = re.compile(r"[\0-\x1f:*?<>|]|\.\./|^.{300}")
+_NO_PATH = re.compile(r"[\0-\x1f:*?<>|]|\.\./|^.{300}|^sandbox\.")
+"""The last is how an action graph names a type, such as Sandbox.Game/Sandbox.Scene."""
+_WITHOUT_NAMESPACE = ("TemporaryEffect",)
+"""The engine's own."""
 # An [Alias] or [ClassName] keeps an old name working.
 _DECLARED = re.compile(r"\b(?:class|record)\s+@?(\w+)|\b(?:Alias|ClassName)\s*\(([^)]*)")
 
@@ -48,6 +51,15 @@ class Targets:
                         names.update(re.findall(r"\w+", (name or aliases).lower()))
         return names
 
+    @cached_property
+    def prefab_ids(self) -> set[str]:
+        """A reference in any file may lead to a prefab's root, or to a component there."""
+        ids: set[str] = set()
+        for path in self._project.assets.every(".prefab"):
+            with suppress(ToolError):
+                ids.add(self._project.library.tree(path).roots[0].id)
+        return ids
+
     def asset(self, path: str, saved: str, *, uses_cloud: bool) -> Finding | None:
         """What is wrong with a string in a file, if it names an asset."""
         assets, name = self._project.assets, folded(saved)
@@ -59,20 +71,23 @@ class Targets:
         folder = name.rpartition("/")[0]
         is_in_own_folder = not folder or any(assets.find_folder(f"{mount}/{folder}") for mount in assets.mounts())
         may_be_cloud = uses_cloud or self._uses_packages
-        is_generated = ".generated." in name
+        is_generated = ".generated." in name or name.startswith("textures/generated/")
         if is_engine_content(name) or is_generated or (may_be_cloud and not is_in_own_folder):
             return Unverified(path, name)
         kind: Kind = "missing-prefab" if name.endswith(".prefab") else "missing-reference"
         message = f"{saved} is not in the project."
         is_sure = not may_be_cloud and (is_in_own_folder or kind == "missing-prefab")
-        severity: Severity = "error" if is_sure else "warning"
+        # An animation graph names only the model that its editor shows.
+        severity: Severity = "error" if is_sure and not path.lower().endswith(".vanmgrph") else "warning"
         if not is_sure:
             message += f" It could be {'cloud' if may_be_cloud else 'engine'} content."
         return Problem(kind, severity, path, message, "Restore the file, or name another.", subject=name)
 
     def component(self, path: str, type: str, *, is_old: bool) -> Finding | None:
         """Old files save the engine's classes by bare names, and a game's own may be in the engine's namespace."""
-        if catalogue.built_in(type) or re.split(r"[.+]", type)[-1].lower() in self._classes:
+        if type in _WITHOUT_NAMESPACE or catalogue.built_in(type):
+            return None
+        if re.split(r"[.+]", type)[-1].lower() in self._classes:
             return None
         if type.startswith(catalogue.NAMESPACE) or (is_old and "." not in type) or self._uses_packages:
             return Unverified(path, type)

@@ -11,13 +11,13 @@ from scenewright.engines.unity.packages import CACHE, MANIFEST, json_file
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.validation.animated import AnimatedPaths
 from scenewright.engines.unity.validation.hierarchy import broken_links, repeated_ids
-from scenewright.engines.unity.validation.metas import build_scene_faults, meta_faults
+from scenewright.engines.unity.validation.metas import Metas, build_scene_faults
 from scenewright.engines.unity.validation.overrides import dead_overrides
 from scenewright.engines.unity.validation.places import Places, is_hierarchy
 from scenewright.engines.unity.validation.references import References
 from scenewright.engines.unity.yaml.file import UnityFile
 from scenewright.errors import BadFile
-from scenewright.scene.abilities.validation import Finding
+from scenewright.scene.abilities.validation import Finding, Problem
 from scenewright.scene.file_faults import checkout_fault
 
 _BUILD_SETTINGS = "ProjectSettings/EditorBuildSettings.asset"
@@ -28,6 +28,8 @@ _SAVED_BY_UNITY = (
     *(".physicmaterial", ".physicsmaterial2d", ".terrainlayer", ".spriteatlas", ".spriteatlasv2", ".mixer", ".guiskin"),
     *(".lighting", ".fontsettings", ".flare", ".rendertexture", ".signal"),
 )
+_ALSO_OTHER_FORMATS = (".asset", ".mask", ".signal", ".lighting")
+_BINARY = re.compile(rb"\0.{7}\0\0\0[\x05-\x40]", re.S)
 _NEEDS_NO_USER = re.compile(
     r"/(?:Resources|StreamingAssets|Editor|Editor Default Resources|Gizmos|Plugins|AddressableAssetsData)/"
     r"|/(?:package\.json|link\.xml)$|\.(?:cs|dll|asmdef|asmref|rsp|cginc|hlsl|jslib|spriteatlas(?:v2)?)$",
@@ -65,7 +67,7 @@ class UnityValidation:
         files, run = self._files, self._run
         is_asset = path.startswith("Assets/") or (path.startswith("Packages/") and path.count("/") > 1)
         if is_asset:
-            yield from meta_faults(self._project, path, run.twins)
+            yield from run.metas.faults(path)
         if files.is_folder(path):
             return
         is_yaml = path.lower().endswith(_SAVED_BY_UNITY)
@@ -75,19 +77,19 @@ class UnityValidation:
             raise BadFile(f"{path} is not valid JSON.")
         elif is_asset and path.endswith(META):
             yield from run.references.in_meta(path)
-        elif is_yaml and self._is_text(path):
-            yield from self._check_documents(files.load(path, UnityFile))
+        elif is_yaml:
+            yield from self._check_saved(path)
 
-    def _is_text(self, path: str) -> bool:
-        """Terrain and lighting data are binary in any project, and some .asset and .mat files are not Unity's."""
+    def _check_saved(self, path: str) -> Iterator[Finding]:
         head = self._files.read(path)[:200]
-        if not is_hierarchy(path):
-            return b"%YAML" in head
-        if is_binary := b"\0" in head and not head.startswith((b"\xff\xfe", b"\xfe\xff")):
-            self._project.warn(
-                "Scenes and prefabs in Unity's binary format were not checked. Force Text saves as text."
-            )
-        return not is_binary
+        if _BINARY.match(head):
+            # Terrain and lighting data are binary in any project.
+            if is_hierarchy(path):
+                message = "It is in Unity's binary format, so it was not checked."
+                fix = "Set Project Settings > Editor > Asset Serialization to Force Text."
+                yield Problem("unreadable-file", "warning", path, message, fix)
+        elif b"%YAML" in head or not head or not path.lower().endswith(_ALSO_OTHER_FORMATS):
+            yield from self._check_documents(self._files.load(path, UnityFile))
 
     def _check_documents(self, file: UnityFile) -> Iterator[Finding]:
         places = Places(self._project, file)
@@ -140,6 +142,10 @@ class _Run:
     @cached_property
     def twins(self) -> dict[str, list[str]]:
         return self._project.index.duplicates()
+
+    @cached_property
+    def metas(self) -> Metas:
+        return Metas(self._project, self.twins)
 
     @cached_property
     def references(self) -> References:

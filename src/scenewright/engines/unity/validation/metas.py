@@ -1,60 +1,54 @@
 """Files and .meta files that lack each other, guids that are claimed twice, and the build's list of scenes."""
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import cache
 
 from scenewright.engines.unity.assets.index import META, is_ignored
+from scenewright.engines.unity.assets.meta import guid_in
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.validation.places import Places
 from scenewright.errors import listing
 from scenewright.scene.abilities.validation import Problem, Severity
-from scenewright.store.files import Files
 
 
-def meta_faults(project: Project, path: str, twins: Mapping[str, list[str]]) -> Iterator[Problem]:
-    files, index = project.files, project.index
-    if not path.endswith(META):
-        if files.stamp(path + META) is None and not _is_there(project, path + META):
-            yield from _without_meta(project, path)
-        return
-    asset = path.removesuffix(META)
-    if not _is_there(project, asset) and not is_ignored(asset.rpartition("/")[2]):
-        fix = "Restore or commit it, or delete the .meta. Unity would delete the .meta, and references would break."
-        if b"\nfolderAsset: yes" in files.read(path):
-            fix = "Git keeps no empty folder: delete the .meta, or put a .gitkeep file in the folder."
-        yield Problem("orphan-meta", "warning", path, f"There is no {asset.rpartition('/')[2]} beside it.", fix)
-        return
-    guid = index.guid_of(asset)
-    if guid is None and not any(sign in files.read(path) for sign in (b"guid: ", b"git-lfs")):
-        fix = "Restore it from version control, or delete it and let Unity make another."
-        yield Problem("missing-meta", "error", path, "The .meta has no guid.", fix)
-    others = [each for each in twins.get(guid or "", ()) if each != asset and _is_there(project, each)]
-    if others:
-        message = f"Its guid {guid} is also that of {listing(map(index.shown, others), 5)}."
-        fix = "Delete the .meta of the copy, not of the original, and let Unity give it a new guid."
-        yield Problem("duplicate-guid", "error", path, message, fix, 2, subject=str(guid))
+class Metas:
+    def __init__(self, project: Project, twins: Mapping[str, list[str]]) -> None:
+        self._files, self._index = project.files, project.index
+        self._twins = twins
+        self._names = cache(lambda folder: {entry.name.casefold() for entry in project.files.entries(folder)})
 
+    def faults(self, path: str) -> Iterator[Problem]:
+        if path.endswith(META):
+            yield from self._of_meta(path, path.removesuffix(META))
+        elif not self._is_there(path + META):
+            fix = "Commit the .meta that Unity made for it, or restore that from version control."
+            if not self._files.is_folder(path):
+                yield Problem("missing-meta", "error", path, "It has no .meta, so its guid differs by machine.", fix)
+            elif any(self._files.walk(path, is_ignored)):
+                yield Problem("missing-meta", "warning", path, "The folder has no .meta.", fix)
 
-def _is_there(project: Project, path: str) -> bool:
-    """In any letter case, which is all the same to Windows and macOS."""
-    files = project.files
-    if files.stamp(path) is not None or files.is_folder(path):
-        return True
-    folder, _, name = path.rpartition("/")
-    return name.casefold() in _folded_names(files, files.version, folder)
+    def _of_meta(self, path: str, asset: str) -> Iterator[Problem]:
+        content, name = self._files.read(path), asset.rpartition("/")[2]
+        if not self._is_there(asset):
+            fix = "Restore or commit it, or delete the .meta. Unity would delete the .meta, and references would break."
+            if b"\nfolderAsset: yes" in content:
+                fix = "Git keeps no empty folder: delete the .meta, or put a .gitkeep file in the folder."
+            yield Problem("orphan-meta", "warning", path, f"There is no {name} beside it.", fix)
+        elif b"guid:" not in content and b"git-lfs" not in content:
+            fix = "Restore it from version control, or delete it and let Unity make another."
+            yield Problem("missing-meta", "error", path, "The .meta has no guid.", fix)
+        guid = guid_in(content) or ""
+        if others := [each for each in self._twins.get(guid, ()) if each != asset]:
+            message = f"Its guid {guid} is also that of {listing(map(self._index.shown, others), 5)}."
+            fix = "Delete the .meta of the copy, not of the original, and let Unity give it a new guid."
+            # Unity drops a .meta that has no file, and the clash with it.
+            is_live = self._is_there(asset) and any(map(self._is_there, others))
+            yield Problem("duplicate-guid", "error" if is_live else "warning", path, message, fix, 2, subject=guid)
 
-
-@lru_cache(maxsize=4)
-def _folded_names(files: Files, _version: int, folder: str) -> set[str]:
-    return {entry.name.casefold() for entry in files.entries(folder)}
-
-
-def _without_meta(project: Project, path: str) -> Iterator[Problem]:
-    fix = "Commit the .meta that Unity made for it, or restore that from version control."
-    if not project.files.is_folder(path):
-        yield Problem("missing-meta", "error", path, "It has no .meta, so each machine gives it another guid.", fix)
-    elif any(project.files.walk(path, is_ignored)):
-        yield Problem("missing-meta", "warning", path, "The folder has no .meta.", fix)
+    def _is_there(self, path: str) -> bool:
+        """In any letter case, which is all the same to Windows and macOS."""
+        folder, _, name = path.rpartition("/")
+        return name.casefold() in self._names(folder)
 
 
 def build_scene_faults(places: Places) -> Iterator[Problem]:
@@ -62,9 +56,7 @@ def build_scene_faults(places: Places) -> Iterator[Problem]:
     for document in places.file.order[:1]:
         for entry in document.get("m_Scenes") or ():
             path = str(entry.get("path") or "") if isinstance(entry, dict) else ""
-            if not path or _is_there(project, project.index.on_disk(path)):
-                continue
-            if (respelt := project.index.respell(path)) and project.files.stamp(respelt):
+            if not path or project.files.stamp(project.index.respell(project.index.on_disk(path)) or ""):
                 continue
             moved = project.index.path_of(str(entry.get("guid")))
             severity: Severity = "error" if entry.get("enabled") == "1" else "warning"

@@ -10,8 +10,9 @@ from scenewright.store.files import Files
 class Content(Enum):
     COMPONENT = "a script on an object"
     CODE = "any other script, or a library"
-    LOOK = "a shader, material, texture, font, mesh or settings asset"
-    ART = "a prefab, sound, clip or controller"
+    DATA = "a ScriptableObject, or whatever a reference does not give the class of"
+    LOOK = "a shader, material, texture, font or mesh"
+    ART = "a prefab, sound, clip, controller or baked data"
 
 
 class Odds(Enum):
@@ -38,6 +39,7 @@ _CODE = _named(
     *("ai.navigation", "cinemachine", "inputsystem", "ml-agents", "multiplayer-hlapi", "netcode", "purchasing"),
     *("recorder", "visualscripting", "xr.legacyinputhelpers", "2d.pixel-perfect", "2d.tilemap.extras"),
 )
+"""The catalogue has the usual components of these, and of the next."""
 _RENDERING = _named("render-pipelines", "shadergraph", "postprocessing", "probuilder")
 
 
@@ -63,6 +65,6 @@ def _odds(package: str, content: Content) -> Odds:
     is_tool, renders = _TOOLS.match(package), _RENDERING.match(package)
     if content is Content.CODE or not (is_tool or renders or _CODE.match(package)):
         return Odds.GOOD
-    if is_tool or content is Content.ART:
+    if is_tool or content is Content.ART or (content is Content.LOOK and not renders):
         return Odds.NONE
     return Odds.SLIGHT

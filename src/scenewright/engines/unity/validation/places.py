@@ -22,6 +22,7 @@ class Places:
         self.project = project
         self.file = file
         self.content = project.files.read(file.path)
+        self._counted: tuple[Document | None, int, int] = None, 0, 0
 
     @cached_property
     def view(self) -> View:
@@ -36,7 +37,12 @@ class Places:
     def line(self, document: Document, at: int | str = 0) -> int:
         """Of a position in a document, or of the first of some text there."""
         position = max(document.text.find(at), 0) if isinstance(at, str) else at
-        return self._first_lines[document] + document.text.count("\n", 0, position)
+        # A document's problems mostly come in order, so counting goes on from the last.
+        last, start, line = self._counted
+        if last is not document or position < start:
+            start, line = 0, self._first_lines[document]
+        self._counted = document, position, line + document.text.count("\n", start, position)
+        return self._counted[2]
 
     def problem(
         self,

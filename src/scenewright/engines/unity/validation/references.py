@@ -4,14 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from scenewright.engines.unity import catalogue
 from scenewright.engines.unity.assets.contents import TEXTURES
 from scenewright.engines.unity.assets.index import META
+from scenewright.engines.unity.hierarchy.overrides import field_of
 from scenewright.engines.unity.hierarchy.source import Source
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.validation.hierarchy import STRUCTURE
-from scenewright.engines.unity.validation.overrides import lacks
+from scenewright.engines.unity.validation.overrides import lacks, script_without
 from scenewright.engines.unity.validation.packages import AbsentPackages, Content, Odds
 from scenewright.engines.unity.validation.places import Places, is_hierarchy
 from scenewright.engines.unity.yaml.document import PREFAB_INSTANCE, Document
@@ -23,16 +25,27 @@ _PATTERN = r"\{fileID: (-?[1-9][0-9]{0,18})(?:\}|,\s+guid: ([0-9a-fA-F]{32}))"
 _REFERENCE, _SAVED_REFERENCE = re.compile(_PATTERN), re.compile(_PATTERN.encode())
 _KEY = re.compile(r"[ -]*([^\s:{-][^:{]*):")
 _OVERRIDE = re.compile(r"- target: \{fileID: (-?[0-9]{1,19})[^}]*\}\s+propertyPath: '?([^\r\n']*)")
+_PIXEL_PERFECT_CAMERA = "6a160d838ff8b4b4693ac20007e008c7"
+"""Its own package's. The catalogue holds one class of a name, and has that of URP."""
 _BUILT_IN = "0" * 16
 _SCRIPT, _PREFAB = 11500000, 100100000
 _IDS_PER_CLASS = 100_000
-_ART_CLASSES = (74, 83, 90, 91, 221, 1001)
+_CONTENT_OF_CLASS = {
+    115: Content.CODE,
+    **dict.fromkeys((21, 28, 43, 48, 89, 128, 213), Content.LOOK),
+    **dict.fromkeys((62, 74, 83, 90, 91, 112, 134, 156, 221, 238, 1001), Content.ART),
+}
 _INTO_OWN_PREFAB = ("m_CorrespondingSourceObject", "m_PrefabParentObject", "m_PrefabAsset")
 _SOURCE_KEYS = ("m_SourcePrefab", "m_ParentPrefab")
 _NATIVE = (".asset", ".mat", ".anim", ".controller")
-_SETTINGS_CLASSES = (29, 104, 157, 196)
-"""A scene's own settings, which name baked data that many projects keep out of version control."""
-_MAY_BE_PACKAGED = "It could be in a package that is not on disk, though it is none of their common contents."
+_KEEP_STALE_REFERENCES = (
+    # A scene's own settings name baked data, which many projects keep out of version control.
+    *("OcclusionCullingSettings", "RenderSettings", "LightmapSettings", "NavMeshSettings"),
+    *("PlayableDirector", "SpriteAtlas", "SpriteAtlasAsset", "Tilemap"),
+)
+_HASHED_IDS = 100_000_000
+"""A sprite's id beyond this is listed in its texture's .meta. A smaller one may be implied."""
+_MAY_BE_PACKAGED = "A package that is not on disk could have it, though that is unlikely."
 _FIXES: dict[Kind, str] = {
     "missing-script": "Restore the script with its .meta, point at another with replace_references, or remove it.",
     "missing-prefab": "Restore the prefab with its .meta, or delete the instance.",
@@ -50,7 +63,7 @@ class References:
 
     @cached_property
     def _common(self) -> set[str]:
-        return {each.guid for each in catalogue.builtin_assets()}
+        return {each.guid for each in catalogue.builtin_assets()} | {_PIXEL_PERFECT_CAMERA}
 
     def in_meta(self, path: str) -> Iterator[Finding]:
         """Such as a model's remapped materials. An import goes on without them."""
@@ -84,9 +97,11 @@ class References:
             if is_suspect:
                 suspects.add((saved_id.decode(), guid))
         for document in file.order if suspects else ():
+            spot = _Spot()
             for found in _REFERENCE.finditer(document.text):
                 if (found[1], guid := (found[2] or "").lower()) in suspects:
-                    yield from self._judge(places, document, found.start(), int(found[1]), guid)
+                    spot = spot.moved(document.text, found.start())
+                    yield from self._judge(places, document, spot, int(found[1]), guid)
         if b"m_Script: {fileID: 0}" in places.content:
             yield from self._without_script(places)
 
@@ -103,7 +118,7 @@ class References:
         return bool(self.packages.absent) and (guid in self._common or bool(catalogue.by_script(guid, file_id)))
 
     def _is_gone_from(self, guid: str, file_id: int) -> bool:
-        """Whether an asset that has its .meta certainly lacks an object. One that cannot be read has its own problem."""
+        """Whether an asset certainly lacks an object. One that cannot be read has a problem of its own."""
         files, path = self._project.files, self._path_of(guid) or ""
         lower = path.lower()
         if files.stamp(path) is None:
@@ -113,15 +128,15 @@ class References:
         try:
             if lower.endswith(".prefab") and file_id != _PREFAB:
                 source = self._project.sources.get(guid)
-                return isinstance(source, Source) and lacks(source, file_id)
-            if lower.endswith(TEXTURES) and abs(file_id) >= 2**31 // 64:
+                return isinstance(source, Source) and lacks(source, file_id, trust_models=False)
+            if lower.endswith(TEXTURES) and not 0 < file_id < _HASHED_IDS:
                 return str(file_id).encode() not in files.read(path + META)
             return lower.endswith(_NATIVE) and file_id not in files.load(path, UnityFile).documents
         except ToolError:
             return False
 
-    def _judge(self, places: Places, document: Document, at: int, file_id: int, guid: str) -> Iterator[Finding]:
-        key, part = _key_before(document.text, at), None
+    def _judge(self, places: Places, document: Document, spot: "_Spot", file_id: int, guid: str) -> Iterator[Finding]:
+        project, at, key, part = self._project, spot.at, spot.key, None
         if document.stripped or key in _INTO_OWN_PREFAB or (key in STRUCTURE and is_hierarchy(document.path)):
             return
         if document.class_id == PREFAB_INSTANCE and key not in _SOURCE_KEYS:
@@ -132,7 +147,10 @@ class References:
             key = override[2]
         kind: Kind = "missing-prefab" if key in _SOURCE_KEYS else "missing-reference"
         kind = "missing-script" if key == "m_Script" else kind
-        severity: Severity = "warning" if kind == "missing-reference" and _is_harmless(document, key) else "error"
+        owner = places.view.origin(part) if part else document
+        field = field_of(key) if part else spot.field
+        is_stale = kind == "missing-reference" and (_is_harmless(owner, key) or script_without(project, owner, field))
+        severity: Severity = "warning" if is_stale else "error"
         if not guid:
             message = f"refers to &{file_id}, which is not in the file."
         elif path := self._path_of(guid):
@@ -140,13 +158,13 @@ class References:
             message = f"refers to {self._project.index.shown(path)}, {gone}."
         else:
             odds = self._odds(document, kind, file_id)
-            if odds is Odds.GOOD or (odds is Odds.SLIGHT and not is_hierarchy(document.path)):
+            if odds is Odds.GOOD or (odds is Odds.SLIGHT and not self._is_plainly_own(document, key)):
                 yield Unverified(document.path, guid)
                 return
             message = f"refers to the guid {guid}, which no asset has."
             if odds is Odds.SLIGHT:
                 severity, message = "warning", f"{message} {_MAY_BE_PACKAGED}"
-        holder = document.class_name if kind != "missing-reference" else self._project.scripts.class_of(document).name
+        holder = project.scripts.class_of(owner).name if kind == "missing-reference" else owner.class_name
         name = document.get("m_EditorClassIdentifier") if kind == "missing-script" else None
         message = f"{key} of the {holder}{f' ({name})' if name else ''} {message}"
         subject = f"{part and part[1]} {key} {guid} {file_id}"
@@ -155,31 +173,50 @@ class References:
     def _odds(self, document: Document, kind: Kind, file_id: int) -> Odds:
         if not document.path.startswith(("Assets/", "Packages/")):
             return self.packages.odds(Content.CODE)
+        if kind == "missing-prefab":
+            return self.packages.odds(Content.ART)
         if kind == "missing-script":
             assembly = str(document.get("m_EditorClassIdentifier") or "").partition(":")[0]
             if assembly.startswith("Assembly-CSharp"):
                 return Odds.NONE
             is_component = file_id == _SCRIPT and document.link("m_GameObject") and not assembly.startswith("Unity")
             return self.packages.odds(Content.COMPONENT if is_component else Content.CODE)
-        class_id, index = divmod(file_id, _IDS_PER_CLASS)
-        if kind == "missing-prefab" or (class_id in _ART_CLASSES and index < 100):
-            return self.packages.odds(Content.ART)
-        return self.packages.odds(Content.CODE if file_id == _SCRIPT else Content.LOOK)
+        class_id = file_id // _IDS_PER_CLASS
+        return self.packages.odds(_CONTENT_OF_CLASS.get(class_id, Content.DATA))
+
+    def _is_plainly_own(self, document: Document, key: str) -> bool:
+        """Whether a person set this reference. Packages fill their own assets with references to their contents."""
+        script = document.get("m_Script")
+        if is_hierarchy(document.path) or not isinstance(script, dict):
+            return key != "m_Shader"
+        return self._path_of(str(script.get("guid"))) is not None
 
 
-def _key_before(text: str, at: int) -> str:
-    """The key that a value belongs to: the one on its line or, for an item of a list, the list's."""
-    while at > 0:
-        start = text.rfind("\n", 0, at) + 1
-        if key := _KEY.match(text, start, at):
-            if key[1] != "m_Texture" or "m_TexEnvs:" not in text:
-                return key[1]
-        at = start - 1
-    return ""
+class _Spot(NamedTuple):
+    at: int = 0
+    key: str = ""
+    """The one on its line or, for an item of a list, the list's."""
+    field: str = ""
+    """The top-level one."""
+
+    def moved(self, text: str, at: int) -> "_Spot":
+        """A later spot. Only the text in between is read, since a list may hold thousands."""
+        key = field = ""
+        end = at
+        while end > self.at and not field:
+            start = text.rfind("\n", 0, end) + 1
+            if found := _KEY.match(text, start, end):
+                indent = found.start(1) - start
+                is_slot = found[1] == "m_Texture" and indent > 4  # A material's, which is named on the line above.
+                key = key or ("" if is_slot else found[1])
+                field = found[1] if indent == 2 else ""
+            end = start - 1
+        return _Spot(at, key or self.key, field or self.field)
 
 
 def _is_harmless(document: Document, key: str) -> bool:
     """Where Unity itself leaves references behind, and the game runs without them."""
     if document.class_name == "Material":
         return key != "m_Shader"
-    return document.class_id in _SETTINGS_CLASSES or document.path.startswith("ProjectSettings/")
+    is_for_editor = key == "m_Icon" or key.endswith("_EditorRef") or document.path.startswith("ProjectSettings/")
+    return is_for_editor or document.class_name in _KEEP_STALE_REFERENCES

@@ -1,0 +1,224 @@
+"""A fault planted in a copy of a real project is found, where it is, and nothing else new is."""
+
+import json
+import re
+from contextlib import ExitStack, contextmanager
+from functools import cache
+
+import pytest
+
+from tests.corpus import SBOX_PROJECTS, UNITY_PROJECTS, copy_of
+from tests.projects import opened
+
+NO_GUID = "0123456789abcdef" * 2
+NO_UUID = "01234567-89ab-cdef-0123-456789abcdef"
+POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{NO_GUID * 2}\nsize 12345\n"
+SCENE, PLAYER = "Assets/Scenes/Recursion.unity", "Assets/Prefabs/Player.prefab"
+
+
+class Copy:
+    def __init__(self, root, call):
+        self.root, self._call = root, call
+        self._originals = {}
+        self.untouched = self.problems()
+        self.known = {each["fingerprint"] for each in self.untouched}
+
+    def problems(self):
+        return self._call("validate_project", limit=10_000)["problems"]
+
+    def text(self, path):
+        return (self.root / path).read_bytes().decode()
+
+    def write(self, path, text):
+        """None deletes it."""
+        file = self.root / path
+        self._originals.setdefault(file, file.read_bytes() if file.exists() else None)
+        file.unlink() if text is None else file.write_bytes(text.encode())
+
+    def replace(self, path, pattern, new):
+        """Replaces the first group of the first match, and returns its line."""
+        text = self.text(path)
+        start, end = re.search(pattern, text).span(1)
+        self.write(path, text[:start] + new + text[end:])
+        return text.count("\n", 0, start) + 1
+
+    def new(self):
+        found = [each for each in self.problems() if each["fingerprint"] not in self.known]
+        assert all(each["message"] and each["fix"] for each in found)
+        return found
+
+    def new_places(self):
+        return [(each["kind"], each["severity"], each["path"], each["line"]) for each in self.new()]
+
+    def restore(self):
+        for file, content in self._originals.items():
+            file.unlink(missing_ok=True) if content is None else file.write_bytes(content)
+        self._originals.clear()
+
+
+@contextmanager
+def copied(name, folder):
+    root = copy_of(name, folder)
+    with opened(root, allow_edits=False) as call:
+        yield Copy(root, call)
+
+
+@pytest.fixture(scope="module")
+def copies(tmp_path_factory):
+    with ExitStack() as stack:
+        yield cache(lambda name: stack.enter_context(copied(name, tmp_path_factory.mktemp("copy"))))
+
+
+@pytest.fixture
+def portals(copies):
+    yield copies("portals")
+    copies("portals").restore()
+
+
+@pytest.fixture
+def sandbox(copies):
+    yield copies("sbox-sandbox")
+    copies("sbox-sandbox").restore()
+
+
+@pytest.mark.parametrize(
+    ("kind", "severity", "path", "pattern", "new"),
+    [
+        ("missing-script", "error", PLAYER, r"m_Script: \{fileID: 11500000, guid: (\w+)", NO_GUID),
+        ("missing-script", "error", PLAYER, r"m_Script: (\{[^}]*\})", "{fileID: 0}"),
+        ("missing-reference", "error", SCENE, r"m_Materials:\s+- \{fileID: 2100000, guid: (\w+)", NO_GUID),
+        ("missing-reference", "error", SCENE, r"m_Materials:\s+- \{fileID: (2100000),", "2100002"),
+        ("missing-reference", "error", SCENE, r"m_ProbeAnchor: \{fileID: (0)\}", "77"),
+        ("missing-reference", "error", SCENE, r"objectReference: \{fileID: ([1-9]\d+)\}", "77"),
+        ("missing-prefab", "error", SCENE, r"m_SourcePrefab: \{fileID: 100100000, guid: (\w+)", NO_GUID),
+        ("broken-hierarchy", "error", PLAYER, r"m_Children: (\[\])", "[{fileID: 77}]"),
+        ("broken-hierarchy", "error", SCENE, r"m_Father: \{fileID: (0)\}", "77"),
+        ("broken-hierarchy", "error", SCENE, r"m_TransformParent: \{fileID: (0)\}", "77"),
+        ("dead-override", "warning", SCENE, r"- target: \{fileID: (\d+)", "77"),
+        ("merge-conflict", "error", PLAYER, r"(  m_Layer: \d+)", "<<<<<<< HEAD\n  m_Layer: 1\n=======\n>>>>>>> theirs"),
+        ("merge-conflict", "error", f"{PLAYER}.meta", r"(  userData: )", "<<<<<<< HEAD\n=======\n>>>>>>> theirs"),
+        ("unreadable-file", "error", PLAYER, r"\n(--- !u!4 &)", "--- what &"),
+    ],
+)
+def test_a_changed_line_of_a_unity_file_is_found(portals, kind, severity, path, pattern, new):
+    line = portals.replace(path, pattern, new)
+    assert portals.new_places() == [(kind, severity, path, line)]
+
+
+def test_a_problem_names_its_object_and_property(portals):
+    portals.replace(PLAYER, r"m_Mesh: (\{[^}]*\})", f"{{fileID: 4300000, guid: {NO_GUID}, type: 3}}")
+    (problem,) = portals.new()
+    assert problem["object"].startswith("/Player/")
+    assert "m_Mesh of the MeshFilter" in problem["message"]
+
+
+def test_a_document_that_a_merge_doubled_is_a_duplicate_id(portals):
+    text = portals.text(PLAYER)
+    portals.write(PLAYER, text + re.search(r"(--- !u!4 .*?\n)(?=--- )", text, re.S)[1])
+    assert portals.new_places() == [("duplicate-id", "error", PLAYER, text.count("\n") + 1)]
+
+
+def test_a_file_copied_with_its_meta_is_a_duplicate_guid(portals):
+    twin = "Assets/Prefabs/Twin.prefab"
+    for suffix in ("", ".meta"):
+        portals.write(twin + suffix, portals.text(PLAYER + suffix))
+    assert portals.new_places() == [("duplicate-guid", "error", f"{path}.meta", 2) for path in (PLAYER, twin)]
+
+
+def test_a_file_and_a_meta_that_lack_each_other_are_found(portals):
+    portals.write("Assets/Notes.txt", "notes")
+    portals.write("Assets/Gone.png.meta", f"fileFormatVersion: 2\nguid: {NO_GUID}\n")
+    assert portals.new_places() == [
+        ("missing-meta", "error", "Assets/Notes.txt", 1),
+        ("orphan-meta", "warning", "Assets/Gone.png.meta", 1),
+    ]
+
+
+@pytest.mark.parametrize("pattern", ["Player.prefab", "*.fbx", "*.mat"])
+def test_an_lfs_pointer_is_one_problem_however_many_files_use_it(portals, pattern):
+    path = min(portals.root.rglob(pattern)).relative_to(portals.root).as_posix()
+    portals.write(path, POINTER)
+    assert portals.new_places() == [("lfs-pointer", "error", path, 1)]
+
+
+def test_a_build_scene_that_is_gone_is_found(portals):
+    settings = "ProjectSettings/EditorBuildSettings.asset"
+    entry = f"\n  - enabled: 1\n    path: Assets/Gone.unity\n    guid: {NO_GUID}"
+    line = portals.replace(settings, r"m_Scenes:( \[\]|)", entry)
+    assert portals.new_places() == [("missing-build-scene", "error", settings, line + 2)]
+
+
+def test_a_clip_whose_object_is_gone_is_found_where_it_is_played(tmp_path):
+    buildings = "Assets/AnyRPG/Core/Content/Models/Construction/MedievalBuildings"
+    with copied("anyrpg", tmp_path) as copy:
+        copy.replace(f"{buildings}/FBX/lever_bone_close.anim", r"\n    path: (\w[^\r\n]*)", "lever_bone/Gone")
+        (problem,) = copy.new()
+    assert (problem["kind"], problem["path"]) == ("dead-animation-path", f"{buildings}/Prefab/lever_bone.prefab")
+    assert "lever_bone_close.anim animates 'lever_bone/Gone'" in problem["message"]
+
+
+def test_a_script_that_may_be_in_an_absent_package_is_no_problem(tmp_path):
+    scene = "Assets/CrashKonijn/GOAP/Demos/Simple/Scenes/SimpleDemoScene.unity"
+    with copied("goap-demo", tmp_path) as copy:
+        copy.replace(scene, r"11500000, guid: (\w+)", NO_GUID)
+        assert copy.new() == []
+
+
+def test_lines_that_move_make_no_new_problem(portals):
+    assert any(each["path"] == SCENE for each in portals.problems())
+    portals.replace(SCENE, r"(m_ObjectHideFlags: 0)", "m_ObjectHideFlags: 0\n  m_Added: 1")
+    portals.write(SCENE, portals.text(SCENE).replace("\r\n", "\n").replace("\n", "\r\n"))
+    assert portals.new() == []
+
+
+BALLOON, CASK = "Assets/entities/balloon/basic.prefab", "Assets/entities/thruster/beer_cask.prefab"
+DEAD_LINK = json.dumps({"_type": "gameobject", "go": NO_UUID})
+
+
+@pytest.mark.parametrize(
+    ("kind", "severity", "path", "pattern", "new"),
+    [
+        ("missing-reference", "error", BALLOON, r'"OnComponentStart": (null)', DEAD_LINK),
+        ("missing-reference", "warning", BALLOON, r'"Model": "([^"]+)"', "entities/balloon/gone.vmdl"),
+        ("missing-prefab", "warning", CASK, r'"__Prefab": "([^"]+)"', "entities/thruster/gone.prefab"),
+        ("dead-override", "warning", CASK, r'"Target": \{\s+"Type": "\w+",\s+"IdValue": "([^"]+)"', NO_UUID),
+        ("missing-build-scene", "error", "sandbox.sbproj", r'"StartupScene": "([^"]+)"', "scenes/gone.scene"),
+        ("merge-conflict", "error", BALLOON, r'( +"Flags": 0,)', "<<<<<<< HEAD\n=======\n>>>>>>> theirs"),
+        ("lfs-pointer", "error", BALLOON, r"(?s)(.*)", POINTER),
+        ("unreadable-file", "error", BALLOON, r'"Flags": (0)', "oops"),
+    ],
+)
+def test_a_changed_line_of_an_sbox_file_is_found(sandbox, kind, severity, path, pattern, new):
+    line = sandbox.replace(path, pattern, new)
+    assert sandbox.new_places() == [(kind, severity, path, line)]
+
+
+def test_an_sbox_guid_that_is_saved_twice_is_a_duplicate_id(sandbox):
+    first = re.search(r'"__guid": "([^"]+)"', sandbox.text(BALLOON))[1]
+    line = sandbox.replace(BALLOON, r'"Sandbox.Rigidbody",\s+"__guid": "([^"]+)"', first)
+    assert sandbox.new_places() == [("duplicate-id", "error", BALLOON, line)]
+
+
+@pytest.mark.parametrize("name", [*UNITY_PROJECTS, *SBOX_PROJECTS])
+def test_what_is_said_of_an_untouched_project_is_true_of_its_files(name, tmp_path):
+    with copied(name, tmp_path) as copy:
+        problems, root = copy.untouched, copy.root
+    # The engines wrote these files. All that is wrong with them is that other files were left out, or edited since.
+    harmless = {"orphan-meta", "dead-override", "dead-animation-path"}
+    assert all(each["kind"] in harmless or each["kind"].startswith("missing-") for each in problems)
+    guids = {guid for meta in root.rglob("*.meta") for guid in re.findall(r"(?m)^guid: (\w+)", meta.read_text("utf-8"))}
+    names = {path.as_posix().lower() for path in root.rglob("*")}
+    lines = {path: (root / path).read_bytes().split(b"\n") for path in {p["path"] for p in problems if p["line"] > 1}}
+    for problem in problems:
+        file, message = root / problem["path"], problem["message"]
+        if problem["kind"] == "orphan-meta":
+            assert not file.with_suffix("").exists()
+        elif problem["kind"] == "missing-meta":
+            assert not file.with_name(f"{file.name}.meta").exists()
+        elif found := re.search(r"the guid (\w{32})", message):
+            assert found[1] not in guids
+            assert found[1].encode() in b"".join(lines[problem["path"]][problem["line"] - 1 : problem["line"] + 1])
+        elif found := re.search(r"([^:]+) is not in the project", message):
+            assert f"{root.as_posix()}/assets/{found[1].strip()}".lower() not in names
+        elif found := re.search(r"of &(\d+), which is not in (.*)\.", message):
+            assert f"&{found[1]}\n" not in (root / found[2]).read_text("utf-8")
