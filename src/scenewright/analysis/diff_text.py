@@ -49,8 +49,9 @@ def _detail(change: Keys) -> str:
     if kind in _SIGNS:
         return f"{_SIGNS[kind]} {change['component']}"
     old, new = (text(change[side]) if side in change else "(none)" for side in ("old", "new"))
-    if kind == "property":
-        return f"{'.'.join(filter(None, (change.get('component'), change['property'])))}: {old} -> {new}"
+    if "property" in change:
+        name = ".".join(filter(None, (change.get("component"), change["property"])))
+        return f"{name}: {old} -> {new}" if kind == "property" else f"{name}: renamed from {old}"
     return f"sibling index: {old} -> {new}" if kind == "reordered" else f"{kind} from {old}"
 
 

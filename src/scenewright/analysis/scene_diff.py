@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from scenewright.analysis.values import ABSENT, differences, plain, shown
+from scenewright.analysis.values import ABSENT, Renamed, differences, plain, shown
 from scenewright.scene.abilities.comparing import Part, Side
 from scenewright.scene.folding import fold
 from scenewright.scene.lookup import lineage, path_of
@@ -118,6 +118,9 @@ def _part_changes(old: Side, new: Side, id: str, where: Keys) -> Iterator[Keys]:
     if was and now and was.type != now.type and not part.is_fixed:
         yield {"change": "property", **where, "property": "type", "old": was.type, "new": now.type}
     for name, before, after in differences("", values_of(old, id), values_of(new, id)):
+        if isinstance(before, Renamed):
+            yield {"change": "propertyRenamed", **where, "property": name, "old": before.old, "new": before.new}
+            continue
         sides = {key: fold(shown(value)) for key, value in (("old", before), ("new", after)) if value is not ABSENT}
         yield {"change": "property", **where, "property": name, **sides}
 

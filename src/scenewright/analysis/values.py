@@ -27,6 +27,12 @@ class Atom:
     """What else it answers to in a search."""
 
 
+@dataclass(frozen=True, slots=True)
+class Renamed:
+    old: str
+    new: str
+
+
 def plain(value: Json, scene: Scene | None) -> Json:
     """A field's value, in which equal things are equal."""
     if isinstance(value, float):
@@ -36,7 +42,9 @@ def plain(value: Json, scene: Scene | None) -> Json:
     if isinstance(value, list):
         return [plain(item, scene) for item in value]
     if isinstance(value, dict):
-        return _atom(value, scene) or {key: plain(value[key], scene) for key in value if key != "serializedVersion"}
+        return _atom(value, scene) or {
+            key: plain(value[key], scene) for key in sorted(value) if key != "serializedVersion"
+        }
     if isinstance(value, str) and 0 < value.count(",") < 4 and all(map(NUMBER.fullmatch, value.split(","))):
         return Atom(tuple(plain(float(axis), None) for axis in value.split(",")), value)
     return value
@@ -90,12 +98,21 @@ def text(value: Json, longest: int | None = _LONGEST_TEXT) -> str:
 
 
 def differences(name: str, old: Json, new: Json) -> Iterator[tuple[str, Json, Json]]:
-    """The smallest members in which two plain values differ. What one of them lacks is ABSENT."""
+    """The smallest members in which two plain values differ. What one of them lacks is ABSENT.
+
+    A value that only has another key comes with a `Renamed` as its old side.
+    """
     if old == new:
         return
     if isinstance(old, dict) and isinstance(new, dict):
+        above = f"{name}." if name else ""
+        gone, came = [key for key in old if key not in new], [key for key in new if key not in old]
+        is_renamed = len(gone) == len(came) == 1 and old[gone[0]] == new[came[0]]
+        if is_renamed:
+            yield above + came[0], Renamed(gone[0], came[0]), ABSENT
         for key in {**new, **old}:
-            yield from differences(f"{name}.{key}" if name else key, old.get(key, ABSENT), new.get(key, ABSENT))
+            if not is_renamed or (key in old and key in new):
+                yield from differences(above + key, old.get(key, ABSENT), new.get(key, ABSENT))
     elif isinstance(old, list) and isinstance(new, list):
         for before, after in _aligned(old, new):
             was, now = ABSENT if before is None else old[before], ABSENT if after is None else new[after]

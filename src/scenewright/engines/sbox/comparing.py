@@ -65,12 +65,13 @@ class SboxComparing:
         parts = {name: Part(name, partial(list, fields), is_fixed=True) for name, fields in scene.settings().items()}
         for id, keys in suspects.items():
             if node := tree.nodes.get(id):
-                parts[id] = Part(node.type, partial(_fields, scene, id, keys), node.object.id)
+                parts[id] = Part(node.type, partial(self._fields, scene, node, keys), node.object.id)
         return Side(scene, parts)
 
-
-def _fields(scene: SboxScene, id: str, keys: set[str]) -> Sequence[Field]:
-    return [each for each in scene.fields(id) if each.name in keys]
+    def _fields(self, scene: SboxScene, node: Node, keys: set[str]) -> Sequence[Field]:
+        if node.is_component and self._project.classes.of(node).path:
+            keys = keys & node.data.keys()  # What only the project's code gives is no change to the file.
+        return [each for each in scene.fields(node.id) if each.name in keys]
 
 
 def _suspects(before: Mapping[str, Node], after: Mapping[str, Node]) -> Iterator[tuple[str, set[str]]]:

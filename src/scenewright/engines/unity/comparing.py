@@ -1,6 +1,6 @@
 """The `Comparing` protocol: documents whose text is the same are never parsed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 
 from scenewright.engines.unity.assets.guids import may_refer
@@ -14,6 +14,7 @@ from scenewright.engines.unity.hierarchy.instance import Instance
 from scenewright.engines.unity.hierarchy.links import Key, Link
 from scenewright.engines.unity.hierarchy.overrides import field_of
 from scenewright.engines.unity.scene import UnityScene
+from scenewright.engines.unity.scripts import ObjectClass
 from scenewright.engines.unity.yaml.data import Raw
 from scenewright.engines.unity.yaml.document import SCENE_ROOTS, Document, file_id_of, local_id
 from scenewright.engines.unity.yaml.file import UnityFile
@@ -81,8 +82,11 @@ class UnityComparing:
         parts = {}
         for document in filter(None, map(documents.get, ids)):
             name = str(document.get("m_Name") or "") if len(documents) > 1 else ""
-            fields = document_properties(self._project, document.path, document).fields
-            parts[str(document.file_id)] = Part(self._project.scripts.class_of(document).name, fields, name=name)
+            type = self._project.scripts.class_of(document)
+            properties = document_properties(self._project, document.path, document)
+            parts[str(document.file_id)] = Part(
+                type.name, partial(_saved, properties.fields, type, document.body), name=name
+            )
         return Side(None, parts)
 
 
@@ -141,13 +145,23 @@ def _side(scene: UnityScene | None, suspects: _Suspects) -> Side:
 
 
 def _fields(scene: UnityScene, key: Key, paths: set[str] | None) -> list[Field]:
-    properties = scene.properties(key)
+    properties, type, saved = scene.properties(key), scene.class_of(key), scene.view.field_names(key)
     if paths is None:
-        return [each for each in properties.fields() if each.name not in _EDITOR_ONLY]
+        return _saved(properties.fields, type, saved)
     names = dict.fromkeys(name for name in map(field_of, sorted(paths)) if name not in _EDITOR_ONLY)
     known = [name for name in names if properties.serialized_name(name) == name]
     rest = {path for path in paths if field_of(path) not in (*known, *_EDITOR_ONLY)}
-    return [*map(properties.read, known), *_bare_overrides(scene, key, rest)]
+    return _saved(lambda: map(properties.read, known), type, saved) + _bare_overrides(scene, key, rest)
+
+
+def _saved(fields: Callable[[], Iterable[Field]], type: ObjectClass, saved: Collection[str]) -> list[Field]:
+    """Less what only the script's code gives, which is no change to the file."""
+
+    def is_saved(field: Field) -> bool:
+        former = type.fields[field.name].former if field.name in type.fields else ()
+        return "overridden" in field.notes or any(name in saved for name in (field.name, *former))
+
+    return [each for each in fields() if each.name not in _EDITOR_ONLY and (each.name in saved or is_saved(each))]
 
 
 def _bare_overrides(scene: UnityScene, key: Key, paths: set[str]) -> list[Field]:

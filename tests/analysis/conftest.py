@@ -1,0 +1,3 @@
+from tests.contract.conftest import call, project
+
+__all__ = ["call", "project"]
