@@ -25,7 +25,7 @@ class Material:
     """Mass per unit of volume, or of area in 2D."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Part:
     """One collider of a body."""
 
@@ -162,7 +162,9 @@ class Hit(NamedTuple):
 
 
 class Loaded(NamedTuple):
-    omissions: list[tuple[str, str]]
-    """A part's or joint's id, and why it is not simulated as it is."""
+    degenerate: list[str]
+    """The parts that were left out for having no size."""
+    flat: list[str]
+    """The boxes that were given a thickness."""
     lowest: float
     """The least height of any part that is not dynamic."""

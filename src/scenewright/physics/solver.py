@@ -3,18 +3,14 @@
 from collections.abc import Iterable
 from typing import Protocol
 
-from scenewright.physics.model import Hit, Push, State
+from scenewright.physics.model import Hit, Loaded, Push, State
 from scenewright.values import Pose, Vector3
-
-DEGENERATE = "Its shape has no size, or none that the solver can use, so it collides with nothing."
 
 
 class Solver(Protocol):
     """Made from a plan, of which it takes the bodies and joints of its own kind."""
 
-    omissions: list[tuple[str, str]]
-
-    def lowest(self) -> float: ...
+    def loaded(self) -> Loaded: ...
 
     def move(self, id: str, pose: Pose) -> None:
         """Have a body that is not dynamic get there in the next step, pushing what is in its way."""

@@ -13,13 +13,13 @@ import pymunk
 from pymunk import Vec2d
 
 from scenewright.physics.frames import placed
-from scenewright.physics.model import ORIGIN, Body, Hit, Joint, Part, Plan, Push, State
+from scenewright.physics.model import ORIGIN, Body, Hit, Joint, Loaded, Part, Plan, Push, State
 from scenewright.physics.outlines import Points, convex_pieces
 from scenewright.physics.shapes import Capsule, Outline, Sphere
-from scenewright.physics.solver import DEGENERATE
 from scenewright.values import Pose, Rotation, Vector3
 
 _SUBSTEPS, _MOST_SUBSTEPS = 4, 200
+_ITERATIONS_WITH_JOINTS = 50
 _SLOP = 0.002
 _NEEDS_A_LOOK = 1
 """The collision type of shapes that bounce, whose contacts are adjusted in Python."""
@@ -66,7 +66,7 @@ def _shapes(part: Part, frame: Pose, body: pymunk.Body) -> Iterator[pymunk.Shape
 
 class Solver2d:
     def __init__(self, plan: Plan) -> None:
-        self.omissions: list[tuple[str, str]] = []
+        self._degenerate: list[str] = []
         self._rules, self._groups = plan.rules, plan.groups.get(True, ())
         self._space = space = pymunk.Space()
         space.gravity, space.collision_slop = _flat(plan.rules.gravity_2d), _SLOP
@@ -81,6 +81,7 @@ class Solver2d:
         self._spinning = [(self._live[id], each) for id, each in self._bodies.items() if each.angular_damping]
         for joint in plan.joints:
             if joint.body[1]:
+                space.iterations = _ITERATIONS_WITH_JOINTS
                 self._add_joint(joint)
         space.on_collision(begin=self._begin, separate=self._separate)
         space.on_collision(_NEEDS_A_LOOK, pre_solve=self._bounce)
@@ -94,7 +95,7 @@ class Solver2d:
         for part in body.parts:
             made = list(_shapes(part, placed(Pose(rotation=body.pose.rotation), part.pose), live))
             if part.shapes and not made:
-                self.omissions.append((part.id, DEGENERATE))
+                self._degenerate.append(part.id)
             for shape in made:
                 # Pymunk multiplies two frictions, and the engine takes the root of that.
                 shape.friction, shape.sensor = math.sqrt(part.material.friction), part.is_trigger
@@ -182,9 +183,9 @@ class Solver2d:
         if abs((first.velocity - second.velocity).dot(arbiter.normal)) > self._rules.bounce_threshold_2d:
             arbiter.restitution = max(self._parts[each].material.bounce for each in arbiter.shapes)
 
-    def lowest(self) -> float:
+    def loaded(self) -> Loaded:
         fixed = (each for each in self._parts if each.body and each.body.body_type != pymunk.Body.DYNAMIC)
-        return min((each.bb.bottom for each in fixed), default=math.inf)
+        return Loaded(self._degenerate, [], min((each.bb.bottom for each in fixed), default=math.inf))
 
     def move(self, id: str, pose: Pose) -> None:
         live = self._live[id]

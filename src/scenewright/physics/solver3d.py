@@ -8,9 +8,8 @@ import numpy as np
 import rapier3d
 
 from scenewright.physics.frames import placed
-from scenewright.physics.model import ORIGIN, Body, Frozen, Hit, Joint, Part, Plan, Push, State
+from scenewright.physics.model import ORIGIN, Body, Frozen, Hit, Joint, Loaded, Part, Plan, Push, State
 from scenewright.physics.shapes import Box, Capsule, Shape, Sphere, Surface
-from scenewright.physics.solver import DEGENERATE
 from scenewright.values import Pose, Vector3
 
 rapier: Any = rapier3d  # Its stubs lack setters that it has.
@@ -40,7 +39,8 @@ def _free(vector: Iterable[float], frozen: Frozen) -> tuple[float, ...]:
 
 class Solver3d:
     def __init__(self, plan: Plan) -> None:
-        self.omissions: list[tuple[str, str]] = []
+        self._degenerate: list[str] = []
+        self._flat: list[str] = []
         self._rules = rules = plan.rules
         self._world = world = rapier.PhysicsWorld(gravity=tuple(rules.gravity))
         self._bodies = {body.id: body for body in plan.bodies if not body.is_2d}
@@ -49,6 +49,8 @@ class Solver3d:
         settings = world.integration_parameters
         settings.dt, settings.length_unit = rules.step, rules.metre
         settings.num_solver_iterations *= rules.substeps
+        # With the default of one, a box that lands flat skids sideways by up to a tenth of its size.
+        settings.num_internal_pgs_iterations = 2
         # Rapier sweeps every fast body or none, and a body that the engine would let through should get through.
         settings.max_ccd_substeps = int(any(body.continuous for body in self._bodies.values()))
         self._groups = [
@@ -89,7 +91,7 @@ class Solver3d:
         material, (touches, blocks) = part.material, self._groups[part.group]
         built = [each for shape in part.shapes if (each := self._shaped(part, shape))]
         if part.shapes and not built:
-            self.omissions.append((part.id, DEGENERATE))
+            self._degenerate.append(part.id)
         for builder, pose in built:
             builder = (
                 builder.position(_isometry(placed(part.pose, pose)))
@@ -112,7 +114,7 @@ class Solver3d:
         match shape:
             case Box(center, size, rotation) if sorted(size)[1] > 0:
                 if min(size) == 0:
-                    self.omissions.append((part.id, "It has no thickness, so a very thin box stands in for it."))
+                    self._flat.append(part.id)
                 return make.cuboid(*(max(side / 2, thinnest) for side in size)), Pose(center, rotation)
             case Sphere(center, radius) if radius > 0:
                 return make.ball(radius), Pose(center)
@@ -169,10 +171,12 @@ class Solver3d:
         other = self._handles[joint.other[0]] if joint.other else self._world.add_body(rapier.RigidBody.fixed())
         self._world.impulse_joints.insert(other, self._handles[joint.body[0]], builder.build())
 
-    def lowest(self) -> float:
+    def loaded(self) -> Loaded:
         handles = (handle for live in self._live.values() if not live.is_dynamic for handle in live.colliders)
         corners = (Vector3(*self._world.colliders[handle].compute_aabb().mins.to_tuple()) for handle in handles)
-        return min((corner.dot(self._rules.up) for corner in corners), default=math.inf)
+        return Loaded(
+            self._degenerate, self._flat, min((each.dot(self._rules.up) for each in corners), default=math.inf)
+        )
 
     def move(self, id: str, pose: Pose) -> None:
         live = self._live[id]

@@ -4,6 +4,8 @@ import os
 import pickle
 import signal
 import sys
+from io import BufferedReader
+from typing import cast
 
 from scenewright.errors import ToolError
 from scenewright.physics.world import World
@@ -11,7 +13,7 @@ from scenewright.physics.world import World
 
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    requests, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    requests, answers = cast(BufferedReader, sys.stdin.buffer), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a solver prints must not get among the answers.
     world = World()
     while requests.peek(1):
@@ -27,7 +29,6 @@ def serve() -> None:
             answer = RuntimeError(f"{type(error).__name__}: {error}")
         pickle.dump(answer, answers, pickle.HIGHEST_PROTOCOL)
         answers.flush()
-    os._exit(0)
 
 
 if __name__ == "__main__":

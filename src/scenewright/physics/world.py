@@ -33,6 +33,7 @@ class World:
         self._joints: dict[str, Joint] = {}
         self._touching: dict[tuple[str, str], int] = {}
         """How many shapes of two parts touch."""
+        self._triggers: set[str] = set()
         self._is_new = True
 
     def load(self, plan: Plan) -> Loaded:
@@ -48,9 +49,15 @@ class World:
         self._carried = {
             body.key: (body.carrier, relative(poses[body.carrier], body.pose)) for body in plan.bodies if body.carrier
         }
-        self._touching, self._is_new = dict.fromkeys(self._touching, 0), True
-        omissions = [each for solver in self._solvers.values() for each in solver.omissions]
-        return Loaded(omissions, min((solver.lowest() for solver in self._solvers.values()), default=math.inf))
+        triggers = {part.id for body in plan.bodies for part in body.parts if part.is_trigger}
+        switched, self._triggers = triggers ^ self._triggers, triggers
+        self._touching, self._is_new = {pair: 0 for pair in self._touching if switched.isdisjoint(pair)}, True
+        loaded = [solver.loaded() for solver in self._solvers.values()]
+        return Loaded(
+            [id for each in loaded for id in each.degenerate],
+            [id for each in loaded for id in each.flat],
+            min((each.lowest for each in loaded), default=math.inf),
+        )
 
     def run(self, ticks: Sequence[Tick | None]) -> tuple[list[Event], list[tuple[Any, ...]]]:
         """The events, and then each dynamic body's state in the plan's order, as a plain tuple for speed."""

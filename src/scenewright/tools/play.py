@@ -14,7 +14,7 @@ _MOST_SETTLED = 5_000
 
 
 def _player(editor: Editor) -> Player:
-    return editor.engine.ability(Player) or editor.play
+    return live.player if (live := editor.live) else editor.play
 
 
 @tool.state(needs=Bodies)
@@ -22,7 +22,8 @@ def play_start(editor: Editor) -> Keys:
     """Enter play mode, to test the scene: physics and animators run, and game scripts do not.
 
     Time moves only in play_step. Until play_stop, reads and screenshots show the simulated state, scene edits take
-    effect but are not saved, and other edits are refused. Returns what in this scene is not simulated.
+    effect but are not saved, and other edits are refused. Returns what in this scene is not simulated. With the
+    Unity Editor linked, it is Unity that plays, scripts included, and time runs by itself.
     """
     return dict(_player(editor).start(editor.scene.path))
 
@@ -78,6 +79,8 @@ def apply_force(
         seconds: Keep a force or acceleration on for this long.
         point: Where in the world to push. Default: the centre of mass.
     """
+    if live := editor.live:
+        return dict(live.player.apply_force(target, force, mode, seconds, point))
     from scenewright.editor.play.forces import apply
 
     return apply(editor.play.running(), target, force, mode, seconds, point)
@@ -94,6 +97,8 @@ def set_animator_parameter(editor: Editor, target: str, name: str, value: Json =
         name: The parameter.
         value: A number, or true or false. A trigger needs none, and false resets it.
     """
+    if live := editor.live:
+        return dict(live.player.set_animator_parameter(target, name, value))
     from scenewright.editor.play.animators import set_parameter
 
     return set_parameter(editor.play.running(), target, name, value)

@@ -98,7 +98,7 @@ class PlayMode:
             with ExitStack() as unless_kept:
                 unless_kept.callback(simulation.close)
                 assembly = Assembly(engine, engine.scene(scene))
-                simulation.load(assembly.plan)
+                assembly.load_into(simulation)
                 unless_kept.pop_all()
             self._still = version, assembly, simulation
         return self._still[1:]

@@ -53,7 +53,7 @@ class PlaySession:
         self.steps = 0
         self.step_length = 0.0
         self.omissions: dict[Omission, None] = {}
-        """The solver's and the drivers'."""
+        """The drivers'."""
         self.lowest = math.inf
         """The least height of anything as the scene was made."""
         self.starts: dict[Key, Vector3] = {}
@@ -174,14 +174,12 @@ class PlaySession:
             if body.kind == "dynamic" and (state := self.table.states.get(key)):
                 body.velocity, body.angular_velocity = Vector3(*state.velocity), Vector3(*state.angular_velocity)
                 body.asleep = body.asleep and not self.steps
-        loaded = self.simulation.load(assembly.plan)
+        lowest = assembly.load_into(self.simulation)
         self.assembly, self._edits_seen, self._is_outdated, self._riders = assembly, self.copy.edits, False, None
         self.step_length = self.step_length or assembly.plan.rules.step
-        self.omissions = {each: None for each in self.omissions if each.id not in assembly.pieces}
-        self.omissions |= dict.fromkeys(Omission(*each) for each in loaded.omissions)
         up = assembly.plan.rules.up
         placed = (body for key, body in assembly.bodies.items() if is_first or key not in self.table.states)
-        self.lowest = min(self.lowest, loaded.lowest, *(body.pose.position.dot(up) for body in placed))
+        self.lowest = min(self.lowest, lowest, *(body.pose.position.dot(up) for body in placed))
         self.table.restart(assembly.bodies)
         self.starts = {key: self.starts.get(key) or assembly.bodies[key].pose.position for key in self.table.states}
         self._forces = [each for each in self._forces if each.push.body in self.table.states]

@@ -67,8 +67,8 @@ class Table:
         for id, pose in self.driven.items():
             if self._is_news(id, pose):
                 moved.add(id)
-                place = (None, None) if self.state_of(id) else (pose.position, pose.rotation)
-                yield id, partial(scene.set_pose, id, *place, pose.scale)
+                position, rotation = (None, None) if self.state_of(id) else (pose.position, pose.rotation)
+                yield id, partial(scene.set_pose, id, position, rotation, pose.scale)
         for (id, property), value in self.values.items():
             if self._is_news((id, property), value):
                 yield id, partial(scene.write, id, property, value)

@@ -9,6 +9,7 @@ import numpy as np
 from scenewright.physics.frames import relative
 from scenewright.physics.model import ORIGIN, Body, Group, Joint, Key, Part, Plan
 from scenewright.physics.shapes import Outline, Shape, Surface
+from scenewright.physics.simulation import Simulation
 from scenewright.scene.abilities.bodies import Bodies, Omission, Script
 from scenewright.scene.abilities.colliders import Collider, Colliders
 from scenewright.scene.protocols import Engine, Scene
@@ -20,6 +21,8 @@ _CONCAVE = (
     "A concave mesh cannot collide as a trigger or as part of a dynamic body, so it collides with nothing. Make it "
     "convex, or use boxes, spheres and capsules."
 )
+_DEGENERATE = "Its shape has no size, or none that the solver can use, so it collides with nothing."
+_FLAT = "It has no thickness, so a very thin box stands in for it."
 _OUT_OF_RANGE = "Its position or size is not a number, or is past a billion units, so it is left out."
 
 
@@ -88,6 +91,16 @@ class Assembly:
                 pending += [(child, below) for child in reversed(scene.children(id))]
         groups = {is_2d: self._groups(is_2d) for is_2d in (False, True)}
         self.plan = Plan(self.reader.rules, list(self.bodies.values()), list(self._held()), groups)
+
+    def load_into(self, simulation: Simulation) -> float:
+        """Returns the least height of any collider that does not fall."""
+        loaded = simulation.load(self.plan)
+        self.omissions += [Omission(id, _FLAT) for id in loaded.flat]
+        for id in loaded.degenerate:
+            self._leave_out(Omission(id, _DEGENERATE))
+            piece = self.pieces.pop(id)
+            piece.body.parts.remove(piece.part)
+        return loaded.lowest
 
     def _visit(self, id: str, above: _Above) -> _Above:
         own: list[Body] = []

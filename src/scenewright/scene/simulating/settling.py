@@ -46,7 +46,7 @@ def settle(
             body.frozen_position = (not rules.up.x, not rules.up.y, not rules.up.z)
         for part in body.parts:
             part.material = replace(part.material, friction=1, bounce=0, bounce_combine="minimum")
-    bottom = simulation.load(plan).lowest - 10 * rules.metre
+    bottom = assembly.load_into(simulation) - 10 * rules.metre
     states, moving, runs = dict[Key, State](), set[Key](), round(_LONGEST / _STEP / _STEPS_AT_ONCE)
     for run in range(runs):
         before, states = states, simulation.run([None] * _STEPS_AT_ONCE)[1]
