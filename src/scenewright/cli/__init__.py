@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 
 import click
@@ -58,6 +59,8 @@ def collect_garbage_seldom() -> None:
 
 def main() -> None:
     collect_garbage_seldom()
+    # Windows would look for a program such as git in the current folder first, which is often the project's.
+    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     for stream in (sys.stdout, sys.stderr):
         # On Windows a pipe gets the system's code page, which cannot hold most object names.
         if isinstance(stream, io.TextIOWrapper):
