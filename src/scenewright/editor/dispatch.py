@@ -2,9 +2,9 @@
 
 import inspect
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from scenewright.editor import permissions
 from scenewright.editor.batch import BatchRun, summary
@@ -16,12 +16,16 @@ from scenewright.editor.project import Project
 from scenewright.editor.requests import Batch, BatchCall, Request
 from scenewright.errors import InvalidArgument
 from scenewright.store.operations import operation
+from scenewright.store.project_store import Transaction
 from scenewright.toolkit.declare import Access
 from scenewright.toolkit.result import Block, Origin, Result, Value, encodable
 from scenewright.toolkit.shape import annotated, shape
 from scenewright.toolkit.tool import SCENE, Tool
 from scenewright.values import Json
 from scenewright.values.scalars import to_text
+
+if TYPE_CHECKING:
+    from scenewright.editor.hand_over import HandOver
 
 T = TypeVar("T")
 
@@ -161,24 +165,25 @@ class Dispatcher:
         self._prepare(tools)
         store, play = self.project.store, self.project.play
         if all(tool.access != "edits" for tool in tools):
-            with play.during(call), store.reading():
+            with play.during(call), store.reading(), self._hand_over(call, None) as handed:
                 if warning := store.pending_warning():
                     call.warn(warning)
                 result = work()
                 call.check_wanted()
-            return self._conclude(call, result, {}, "")
+            return self._conclude(call, result, handed.finish() if handed else {}, "")
         with (
             play.during(call),
             store.transaction(
                 tool=call.name, client=call.client, dry_run=call.dry_run, before_commit=before_commit
             ) as transaction,
+            self._hand_over(call, transaction) as handed,
         ):
             result = work()
             call.check_wanted()
             self.project.follow_moves(call)
         for warning in transaction.warnings:
             call.warn(warning)
-        notes = {"files": transaction.files} | ({} if call.dry_run else {"step": transaction.step})
+        notes: dict[str, Any] = {"files": transaction.files} | ({} if call.dry_run else {"step": transaction.step})
         if play.session and not transaction.files:
             notes["saved"] = False
         result = replace(result, origin=replace(result.origin, is_edit=True))
@@ -187,12 +192,25 @@ class Dispatcher:
 
             with store.reading():
                 notes["summary"] = encodable(diff.summary(self.project.engine, transaction.changes))
+        if handed:
+            notes |= handed.finish()
+            if not transaction.files:
+                return self._conclude(call, result, notes, handed.changes)
         return self._conclude(call, result, notes, transaction.diff)
 
-    def _conclude(self, call: Call, result: Result, notes: dict[str, Json], diff: str) -> Result:
+    def _hand_over(self, call: Call, transaction: Transaction | None) -> AbstractContextManager["HandOver | None"]:
+        if (live := self.project.live) is None:
+            return nullcontext()
+        from scenewright.editor.hand_over import HandOver
+
+        return HandOver(self.project, call, live, transaction).around()
+
+    def _conclude(self, call: Call, result: Result, notes: dict[str, Json], diff: str | list[Json]) -> Result:
+        """`diff` is a list of changes where those were made in the linked editor."""
         if call.dry_run:
             blocks: list[Block] = []
-            shown = {"result": summary(result, blocks), "diff": encodable(diff)}
+            shown = {"result": summary(result, blocks)}
+            shown |= {"diff": encodable(diff)} if isinstance(diff, str) else {"changes": diff}
             result = Result((Value(shown), *blocks), Origin(is_edit=result.origin.is_edit))
         elif call.opened:
             self.project.open_scene = call.opened

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from scenewright.editor.call import Call, OnProgress, Selection
 from scenewright.editor.console import Console
 from scenewright.editor.options import Options
-from scenewright.editor.preferences import Preferences
 from scenewright.editor.play.mode import PlayMode
+from scenewright.editor.preferences import Preferences
 from scenewright.editor.project import Project
 from scenewright.editor.requests import Request
 from scenewright.errors import Forbidden, NotFound, ToolError
@@ -25,6 +25,7 @@ from scenewright.values import Json
 
 if TYPE_CHECKING:
     from scenewright.editor.dispatch import Dispatcher
+    from scenewright.scene.abilities.live import Live
 
 T = TypeVar("T")
 
@@ -158,6 +159,12 @@ class Editor:
         return found
 
     @property
+    def live(self) -> "Live | None":
+        """The engine's editor, if it is open and linked."""
+        self._check_thread()
+        return self._project.live
+
+    @property
     def store(self) -> Store:
         """The project's files. What a tool writes here is part of its undo step."""
         self._check_thread()
@@ -223,7 +230,7 @@ class Editor:
     @property
     def _selected(self) -> Selection:
         call = self._live_call
-        return self._project.selection if call is None or call.selected is None else call.selected
+        return self._project.selected if call is None or call.selected is None else call.selected
 
     @property
     def _live_call(self) -> Call | None:

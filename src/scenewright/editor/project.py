@@ -11,9 +11,10 @@ from scenewright.editor.capture import capture_logger, capturing
 from scenewright.editor.console import Console
 from scenewright.editor.main_thread import MainThread
 from scenewright.editor.options import Options
+from scenewright.editor.play.mode import PlayMode, check_wanted
 from scenewright.editor.preferences import Preferences
-from scenewright.editor.play.mode import PlayMode
 from scenewright.errors import CodeProblem, Conflict, NotFound, ToolError
+from scenewright.scene.abilities.live import Linking, Live
 from scenewright.scene.assets import Assets
 from scenewright.scene.protocols import Engine
 from scenewright.store.files import Workspace
@@ -51,6 +52,11 @@ class Project:
         self.open_scene: str | None = None
         self.selection: Selection = ()
         self.play = PlayMode(self)
+        self.linking = self.engine.ability(Linking)
+        if self.linking:
+            self.linking.on_wait = check_wanted
+        self._followed: str | None = None
+        """The linked editor's active scene, when it was last seen."""
         self._description: dict[str, Json] | None = None
         self.main = MainThread(store.reading)
 
@@ -61,7 +67,21 @@ class Project:
 
     def close(self) -> None:
         self.play.close()
+        if self.linking:
+            self.linking.close()
         self.store.close()
+
+    @property
+    def live(self) -> Live | None:
+        """The engine's editor, if it is open and linked. On the main thread."""
+        return self.linking.live() if self.linking else None
+
+    @property
+    def selected(self) -> Selection:
+        """The linked editor's selection comes first. On the main thread."""
+        if not (live := self.live):
+            return self.selection
+        return tuple(live.selection()) or tuple(each for each in self.selection if not live.is_open(each[0]))
 
     def offers(self, tool: Tool) -> bool:
         return tool.declared.needs is None or self.engine.ability(tool.declared.needs) is not None
@@ -86,6 +106,7 @@ class Project:
 
     def start_scene(self, *, for_edit: bool) -> str | None:
         """The open scene, which is chosen when it is first needed. On the main thread."""
+        self._follow_editor()
         if self.open_scene is not None:
             return self.open_scene
         if not self.given.scene:
@@ -99,6 +120,13 @@ class Project:
             instead = self.engine.start_scene()
             self.warn(f"--scene {self.given.scene} does not exist, so this is {instead}.")
             return instead
+
+    def _follow_editor(self) -> None:
+        """When a person opens another scene in the linked editor, that becomes the open one here too."""
+        before, active = self._followed, live.active_scene() if (live := self.live) else None
+        if active != before and not (before is None and self.given.scene):
+            self.open_scene = active
+        self._followed = active
 
     def _opened(self, path: str | None) -> str | None:
         # A scene that the running call has made may yet be rolled back.
@@ -119,7 +147,8 @@ class Project:
         description: dict[str, Json] = {}
         with suppress(ToolError):  # A project that cannot be read still has a status.
             description |= self.engine.describe()
-            description["openScene"] = self.start_scene(for_edit=False)
+            if not (self.linking and self.linking.is_linked()):  # That could mean waiting for the editor.
+                description["openScene"] = self.start_scene(for_edit=False)
         self._description = description
 
     @property
@@ -150,6 +179,10 @@ class Project:
             },
             "playState": self.play.state,
         }
+        if linked := self.linking.status() if self.linking else {}:
+            active = linked["link"].get("activeScene", self._followed)
+            is_own = active == self._followed or (self._followed is None and self.given.scene)
+            status |= {**linked, "openScene": (self.open_scene or self.given.scene or active) if is_own else active}
         if running and running[0] != "editor_status":
             status["running"] = {"tool": running[0], "seconds": round(running[1], 1)}
         return status

@@ -26,6 +26,8 @@ class History:
         self._store = store
         self._journal = journal
         self._replaying = replaying
+        self.replay_elsewhere: Callable[[list[str], bool], None] | None = None
+        """While the engine's editor is linked: has it undo, or else redo, the steps with these marks."""
 
     def steps(self, limit: int = 20, offset: int = 0) -> list[Step]:
         """Newest first, with those that are undone and can be redone."""
@@ -89,6 +91,8 @@ class History:
 
     def _replay(self, journal: "Journal", steps: list[Step], *, backwards: bool) -> list[Step]:
         with self._replaying(Replay([step.id for step in steps], backwards)) as overlay:
+            if any(step.mark for step in steps):
+                return self._replay_marks(steps, backwards)
             for step in steps:
                 self._replay_files(journal, overlay, step, backwards)
                 made, removed = step.made_folders, step.removed_folders
@@ -97,6 +101,21 @@ class History:
                 for folder in sorted(made if backwards else removed, reverse=True):
                     if overlay.is_folder(folder) and not overlay.listing(folder):  # Else it holds someone's files.
                         overlay.remove_folder(folder)
+        return steps
+
+    def _replay_marks(self, steps: list[Step], backwards: bool) -> list[Step]:
+        alike = next((at for at, step in enumerate(steps) if bool(step.mark) != bool(steps[0].mark)), None)
+        if alike:
+            raise InvalidArgument(
+                "Some of these steps were made in the open editor and some in files, and one call cannot take both. "
+                f"Pass steps={alike} first."
+            )
+        if self.replay_elsewhere is None:
+            raise Conflict(
+                f"Step {steps[0].id} ({steps[0].tool}) was made in the open editor, which is no longer linked, so its "
+                "undo history is out of reach. To undo an older one, pass its step."
+            )
+        self.replay_elsewhere([step.mark or "" for step in steps], backwards)
         return steps
 
     def _replay_files(self, journal: "Journal", overlay: Overlay, step: Step, backwards: bool) -> None:

@@ -27,7 +27,7 @@ CREATE TABLE project (root BLOB NOT NULL);
 CREATE TABLE steps (
     id INTEGER PRIMARY KEY AUTOINCREMENT, state TEXT NOT NULL, undo_order INTEGER, size INTEGER NOT NULL,
     time REAL NOT NULL, tool TEXT NOT NULL, client TEXT NOT NULL, folders TEXT NOT NULL, replay TEXT,
-    seal TEXT NOT NULL
+    seal TEXT NOT NULL, mark TEXT
 );
 CREATE INDEX steps_by_state ON steps (state, undo_order);
 CREATE TABLE files (
@@ -114,7 +114,7 @@ class Journal:
             db.execute(f"PRAGMA synchronous = {'OFF' if atomic else 'FULL'}")
             for name, content in wholes.items():
                 self.trash.put(name, content)
-            query = "INSERT INTO steps VALUES (?, 'pending', NULL, ?, ?, ?, ?, ?, ?, ?)"
+            query = "INSERT INTO steps VALUES (?, 'pending', NULL, ?, ?, ?, ?, ?, ?, ?, NULL)"
             step = db.execute(query, (*row, seal_of(records))).lastrowid or 0
             db.executemany(
                 "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -127,6 +127,24 @@ class Journal:
             step = self._use(insert, create=True)
         if step is None:
             raise ToolError(f"No history can be kept in {self._folder}, so nothing was changed.")
+        return step
+
+    def note(self, mark: str, paths: list[str], tool: str, client: str) -> int:
+        """Record a step that the engine's editor holds."""
+
+        def insert(db: sqlite3.Connection) -> int:
+            row = (time.time(), _text(tool), _text(client), mark)
+            step = db.execute(
+                "INSERT INTO steps VALUES (NULL, 'done', NULL, 200, ?, ?, ?, '[[], []]', NULL, '', ?)", row
+            )
+            files = [(step.lastrowid, os.fsencode(path)) for path in paths]
+            db.executemany("INSERT INTO files VALUES (?, ?, NULL, NULL, NULL, 1, x'')", files)
+            return step.lastrowid or 0
+
+        step = self._use(insert, create=True) or self._use(insert, create=True)
+        if step is None:
+            raise ToolError(f"No history can be kept in {self._folder}.")
+        self.finish(step)
         return step
 
     def finish(self, step: int) -> None:
@@ -162,7 +180,7 @@ class Journal:
             self.trash.keep_only(names or set())
 
     def _steps(self, condition: str, *values: int) -> list[Step]:
-        query = f"SELECT id, time, tool, client, state, folders FROM steps WHERE {condition}"
+        query = f"SELECT id, time, tool, client, state, folders, mark FROM steps WHERE {condition}"
         bounded = [min(value, 1 << 62) for value in values]
         return self._use(lambda db: [_step(db, *row) for row in db.execute(query, bounded).fetchall()]) or []
 
@@ -220,12 +238,14 @@ class Journal:
             self.trash.keep_only(set())
 
 
-def _step(db: sqlite3.Connection, number: int, when: float, tool: str, client: str, state: str, folders: str) -> Step:
+def _step(
+    db: sqlite3.Connection, number: int, when: float, tool: str, client: str, state: str, folders: str, mark: str | None
+) -> Step:
     rows = db.execute("SELECT path, kept FROM files WHERE step = ?", (number,)).fetchall()
     made, removed = ([str(path) for path in group] for group in json.loads(folders))
     files, undoable = [_path(path) for path, _ in rows], all(kept for _, kept in rows)
     when = min(max(0.0, float(when)), _LATEST_TIME)
-    return Step(number, when, str(tool), str(client), files, state == "undone", undoable, made, removed)
+    return Step(number, when, str(tool), str(client), files, state == "undone", undoable, made, removed, mark)
 
 
 def _prune(db: sqlite3.Connection, newest: int) -> None:

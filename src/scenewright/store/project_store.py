@@ -26,6 +26,10 @@ if TYPE_CHECKING:
     from scenewright.store.journal import Journal
 
 _UNDO_ALONE = "undo and redo cannot share a call with other edits. Call each alone; steps takes several at once."
+_NEVER_BOTH = (
+    "One call can change the scenes that the editor has open, or files, but not both, because it could not be undone "
+    "as one. Make two calls of it."
+)
 
 
 @dataclass
@@ -53,6 +57,7 @@ class _Running:
     journal: "Journal"
     replay: Replay | None = None
     readers: int = 0
+    is_elsewhere: bool = False
 
 
 class Store:
@@ -172,6 +177,22 @@ class Store:
         self._advance()
         note_change()
 
+    def edit_elsewhere(self) -> None:
+        """Before each change that the running call makes in the engine's editor instead of a file."""
+        overlay = self._editing()
+        if overlay.files or overlay.folders:
+            raise InvalidArgument(_NEVER_BOTH)
+        cast(_Running, self._running).is_elsewhere = True
+        self._advance()
+        note_change()
+
+    def note_elsewhere(self, mark: str, paths: list[str]) -> None:
+        """Make those changes a step of the history, by the name under which the editor can undo them."""
+        running = cast(_Running, self._running)
+        running.transaction.step = running.journal.note(
+            mark, paths, running.transaction.tool, running.transaction.client
+        )
+
     @contextmanager
     def reading(self) -> Iterator[None]:
         """A call that may not write. Inside a transaction it sees that transaction's edits."""
@@ -283,6 +304,8 @@ class Store:
 
     def _writable(self) -> Overlay:
         overlay = self._editing()
+        if self._running and self._running.is_elsewhere:
+            raise InvalidArgument(_NEVER_BOTH)
         if self._play_copy:
             raise self._play_copy.refusal("no file can change, and undo and redo must wait")
         return overlay

@@ -44,6 +44,8 @@ class Step:
     undoable: bool = True
     made_folders: list[str] = field(default_factory=list)
     removed_folders: list[str] = field(default_factory=list)
+    mark: str | None = None
+    """Of a step that was made in the engine's editor, its name in that one's undo history. It changed no file."""
 
 
 @dataclass(frozen=True)

@@ -18,4 +18,5 @@ TOOLSETS = [
     "view",
     "play",
     "project",
+    "editor",
 ]

@@ -81,6 +81,8 @@ def _described(step: Step) -> dict[str, Json]:
     }
     if len(step.files) > _MOST_FILES:
         described["fileCount"] = len(step.files)
+    if step.mark:
+        described["inEditor"] = step.mark
     if not step.undoable:
         described["undoable"] = False
     return described

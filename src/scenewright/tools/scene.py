@@ -80,7 +80,7 @@ def get_scene_hierarchy(
         "path": raw.path,
         "buildIndex": -1 if build_index is None else build_index,
         "isLoaded": True,
-        "isDirty": False,
+        "isDirty": bool(editor.live and editor.live.is_unsaved(raw.path)),
         "rootCount": len(raw.children(None)),
         "maxDepth": depth,
         **gap_keys(raw),
@@ -126,7 +126,8 @@ def list_scenes(editor: Editor, limit: int = 100, offset: int = 0) -> Keys:
 def open_scene(editor: Editor, path: str) -> Keys:
     """Open, load or switch to another scene or prefab, so that the other tools work on it by default.
 
-    Nothing is lost, since every edit is already on disk. Returns its object count; look at it with scene_tree.
+    Nothing is lost: a linked Unity Editor follows only if it has nothing unsaved. Returns the scene's object count;
+    look at it with scene_tree.
 
     Args:
         path: A scene's path from list_scenes, or a prefab's.
@@ -158,7 +159,9 @@ def _scene_keys(scene: SceneHandle) -> Keys:
 
 @tool
 def save_scene(editor: Editor, scene_path: str | None = None) -> Keys:
-    """Save the scene. Every edit is written to disk at once, so this only confirms that the file is current.
+    """Save the scene, if the linked Unity Editor has it open: edits there stay unsaved until this.
+
+    Any other edit is written to disk at once, and then this only confirms that the file is current.
 
     Args:
         scene_path: Which scene; the open one by default. This is not Save As.
@@ -166,6 +169,8 @@ def save_scene(editor: Editor, scene_path: str | None = None) -> Keys:
     if session := editor.play.session:
         raise session.copy.refusal("nothing can be saved")
     scene = SceneHandle(editor.engine, scene_path) if scene_path else editor.scene
+    if (live := editor.live) and live.is_open(scene.path):
+        live.save_later(scene.path)
     return {"success": True, "sceneName": scene.name, "scenePath": scene.path}
 
 
@@ -281,7 +286,8 @@ def edit_list(
 def get_selection(editor: Editor) -> Keys:
     """List the selected objects, the active one first, with their ids, paths and scenes.
 
-    The selection is what set_selection chose, or what was last created, duplicated or instantiated.
+    The selection is what set_selection chose, or what was last created, duplicated or instantiated. With the Unity
+    Editor linked, it is what the person has selected there.
     """
     return _selection_keys(editor)
 

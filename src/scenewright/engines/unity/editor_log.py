@@ -42,12 +42,17 @@ _FRAMES = 12
 class UnityLog:
     def __init__(self, engine: "UnityEngine") -> None:
         self._root = engine.project.files.root
+        self._open_editor = engine.open_editor
         self._own = self._root / "Logs/Editor.log"
         self._follower = LogFollower(self._is_wanted, self._entries)
 
     def news(self) -> Sequence[LogEntry]:
         is_inside = below(self._root, os.path.realpath(self._own))
-        return self._follower.news([self._own, shared_log()] if is_inside else [shared_log()])
+        written = self._follower.news([self._own, shared_log()] if is_inside else [shared_log()])
+        beside = self._open_editor.beside
+        linked = beside.news() if beside else None
+        # The link has the console itself, but Unity does not pass it the compiler's messages.
+        return written if linked is None else [*(each for each in written if each.is_from_compiler), *linked]
 
     def _is_wanted(self, path: Path, head: list[str]) -> bool:
         if path == self._own:

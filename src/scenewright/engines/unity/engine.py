@@ -11,12 +11,13 @@ from scenewright.engines.unity.fields.holders import Defaults
 from scenewright.engines.unity.fields.properties import Properties
 from scenewright.engines.unity.fields.value_types import parse_value_type
 from scenewright.engines.unity.new_scene import add_camera_and_light, write_empty_scene
-from scenewright.engines.unity.open_editor import held_by_editor
+from scenewright.engines.unity.open_editor import OpenEditor, held_by_editor
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.scene import UnityScene
 from scenewright.engines.unity.scripts import ScriptClass, UnreadClass, full_name
 from scenewright.engines.unity.space import UnitySpace
 from scenewright.errors import InvalidArgument, NotFound, listing, suggest
+from scenewright.scene.abilities.live import Linking
 from scenewright.scene.records import AssetInfo, ComponentType, SceneEntry
 from scenewright.store.files import Workspace
 from scenewright.values import Json
@@ -40,7 +41,8 @@ class UnityEngine:
     def __init__(self, files: Workspace, warn: Callable[[str], None]) -> None:
         self.project = Project(files, warn)
         self._scenes: dict[str, UnityScene] = {}
-        self._abilities: dict[object, object] = {}
+        self.open_editor = OpenEditor(self)
+        self._abilities: dict[object, object] = {Linking: self.open_editor}
 
     def describe(self) -> Mapping[str, Json]:
         version = self.project.settings.editor_version or None
@@ -59,6 +61,12 @@ class UnityEngine:
         return next((entry.path for entry in self.scenes()), None)
 
     def scene(self, path: str) -> UnityScene:
+        if link := self.open_editor.live():
+            return link.scene(path) or link.scene(path := self._scene_path(path)) or self.saved_scene(path)
+        return self.saved_scene(path)
+
+    def saved_scene(self, path: str) -> UnityScene:
+        """As its file has it, whatever the editor has open."""
         path = path if path in self._scenes and self.project.files.stamp(path) else self._scene_path(path)
         scene = self._scenes.pop(path, None)
         if scene is None or not scene.is_current():
@@ -132,7 +140,11 @@ class UnityEngine:
         return AssetInfo(index.shown(path), self.project.contents.type_of(path), index.guid_of(path))
 
     def held_by_editor(self, paths: Sequence[str]) -> str | None:
-        return held_by_editor(self.project, paths)
+        link = self.open_editor.live()
+        return link.held(paths) if link else held_by_editor(self.project, paths)
+
+    def replace_ability(self, protocol: Callable[..., object], implementation: object) -> None:
+        self._abilities[protocol] = implementation
 
     def ability(self, protocol: Callable[..., A]) -> A | None:
         if protocol not in self._abilities:

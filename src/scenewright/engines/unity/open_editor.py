@@ -1,31 +1,95 @@
-"""Whether a running Unity Editor may have a file open, so that changing it on disk could cost someone their work."""
+"""A running Unity Editor: whether it is linked, and if not, whether changing a file could cost someone their work."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.settings import LAST_SCENES
 from scenewright.errors import ToolError, listing
+from scenewright.values import Json
 
-_DESCRIPTOR = "Library/EditorInstance.json"
+if TYPE_CHECKING:
+    from scenewright.engines.unity.engine import UnityEngine
+    from scenewright.engines.unity.link.beside import Beside
+    from scenewright.engines.unity.link.link import UnityLink
+
+EDITOR_INSTANCE = "Library/EditorInstance.json"
+LINK_DESCRIPTOR = "Library/Scenewright/link.json"
 _CLOCK_SLACK = 60
 _WRITE_SLACK = 2
 
 
+class OpenEditor:
+    """The `Linking` protocol. Nothing of the link is imported until an editor has left its descriptor."""
+
+    def __init__(self, engine: "UnityEngine") -> None:
+        self.on_wait: Callable[[], None] = lambda: None
+        self._engine = engine
+        self._files = engine.project.files
+        self._link: UnityLink | None = None
+
+    def live(self) -> "UnityLink | None":
+        if self._link is None:
+            if self._files.stamp(LINK_DESCRIPTOR) is None:
+                return None
+            from scenewright.engines.unity.link.link import UnityLink
+
+            self._link = UnityLink(self._engine, lambda: self.on_wait())
+        return self._link if self._link.is_live() else None
+
+    def required(self) -> "UnityLink":
+        if link := self.live():
+            return link
+        raise ToolError(
+            "This needs the Unity Editor, and none is linked. A person runs `scenewright link` in the project once, "
+            "and opens the project in Unity."
+        )
+
+    @property
+    def beside(self) -> "Beside | None":
+        return self._beside if (self._files.root / LINK_DESCRIPTOR).exists() else None
+
+    @cached_property
+    def _beside(self) -> "Beside":
+        from scenewright.engines.unity.link.beside import Beside
+
+        return Beside(self._files.root)
+
+    def is_linked(self) -> bool:
+        return (beside := self.beside) is not None and beside.is_linked()
+
+    def status(self) -> Mapping[str, Json]:
+        return beside.status() if (beside := self.beside) else {}
+
+    def close(self) -> None:
+        if self._link:
+            self._link.connection.close()
+        if "_beside" in vars(self):
+            self._beside.close()
+
+
 def editor_process(project: Project) -> int | None:
-    """The id of the editor that has the project open. Its descriptor, like its lock file, outlives a crash."""
-    if project.files.stamp(_DESCRIPTOR) is None:
+    """The id of the editor that has the project open."""
+    if project.files.stamp(EDITOR_INSTANCE) is None:
         return None
+    return running_process(project.files.root / EDITOR_INSTANCE)
+
+
+def running_process(descriptor: Path, pid: int | None = None) -> int | None:
+    """The process that wrote a descriptor, which, like Unity's lock file, outlives a crash."""
     import psutil
 
     try:
-        process = psutil.Process(int(json.loads(project.files.read(_DESCRIPTOR))["process_id"]))
+        process = psutil.Process(int(json.loads(descriptor.read_bytes())["process_id"]) if pid is None else pid)
         # A process that began after the descriptor was written has only inherited the number.
-        written = (project.files.root / _DESCRIPTOR).stat().st_mtime
+        written = descriptor.stat().st_mtime
         is_same = process.status() != psutil.STATUS_ZOMBIE and process.create_time() < written + _CLOCK_SLACK
     except psutil.AccessDenied as denied:
         return denied.pid
-    except (psutil.Error, ToolError, OSError, ValueError, KeyError, TypeError, OverflowError):
+    except (psutil.Error, OSError, ValueError, KeyError, TypeError, OverflowError):
         return None
     return process.pid if is_same else None
 
@@ -34,7 +98,7 @@ def editor_paths(project: Project) -> dict[str, str]:
     """Where the editor that has the project open is installed."""
     if editor_process(project) is None:
         return {}
-    saved = json.loads(project.files.read(_DESCRIPTOR))
+    saved = json.loads(project.files.read(EDITOR_INSTANCE))
     names = {"applicationPath": "app_path", "applicationContentsPath": "app_contents_path"}
     return {name: str(saved[key]) for name, key in names.items() if key in saved}
 
@@ -43,7 +107,7 @@ def _may_be_open(project: Project, scenes: list[str]) -> list[str]:
     """The editor's list of its scenes counts only if this editor wrote it; an older one says nothing about now."""
     root = project.files.root
     listed = project.settings.last_open_scenes
-    if listed is None or (root / LAST_SCENES).stat().st_mtime < (root / _DESCRIPTOR).stat().st_mtime - _WRITE_SLACK:
+    if listed is None or (root / LAST_SCENES).stat().st_mtime < (root / EDITOR_INSTANCE).stat().st_mtime - _WRITE_SLACK:
         return scenes
     return [path for path in scenes if path.casefold() in map(str.casefold, listed)]
 
@@ -56,6 +120,7 @@ def held_by_editor(project: Project, paths: Sequence[str]) -> str | None:
         return None
     return (
         f"Unity is open on this project (process {process}) and may have {listing(scenes)} open. Changing the file "
-        "would raise a dialog there and could discard unsaved work, so nothing was changed. Close the scene or "
-        "Unity, or start Scenewright with --edit-while-open."
+        "would raise a dialog there and could discard unsaved work, so nothing was changed. Run `scenewright link` "
+        "in the project, so that edits go through Unity; or close the scene or Unity; or start Scenewright with "
+        "--edit-while-open."
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from scenewright.engines.unity import poses
@@ -16,6 +17,7 @@ from scenewright.engines.unity.fields.shapes import INTEGER, STRING
 from scenewright.engines.unity.fields.value_types import parse_value_type
 from scenewright.engines.unity.hierarchy.ids import Ids, height
 from scenewright.engines.unity.hierarchy.links import Key
+from scenewright.engines.unity.hierarchy.sources import Footing
 from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.scene_settings import read_settings, write_setting
@@ -42,8 +44,8 @@ class UnityScene:
         """`model` is the view of an imported model, to be read as if it were a prefab."""
         self.project = project
         self.path = path
-        self.view, used = (model, {}) if model else project.sources.expand(project.files.load(path, UnityFile))
-        self._footing = project.sources.footing(used)
+        self.view, self._used = (model, {}) if model else project.sources.expand(project.files.load(path, UnityFile))
+        self._footing = project.sources.footing(self._used)
         self.ids = Ids(self.view, project.index.guid_of(path) or path)
         self.references = SceneReferences(self)
         self._revision = self.view.file.revision
@@ -68,7 +70,13 @@ class UnityScene:
         """Around every change. The view keeps itself in step with one that finishes, and is rebuilt after any other."""
         if self.project.edit(self.path) is not self.view.file:
             raise InvalidArgument(f"{self.path} has changed since it was read. Read it again.")
+        known = len(self._used)
         yield
+        if len(self._used) > known:  # The scene has gained an instance of a prefab that it did not rest on.
+            gained = self.project.sources.footing(dict(islice(self._used.items(), known, None)))
+            self._footing = Footing(
+                gained.stamps | self._footing.stamps, gained.unavailable | self._footing.unavailable
+            )
         self._revision, self._version = self.view.file.revision, self.project.files.version
 
     def key(self, id: str) -> Key:
@@ -281,9 +289,11 @@ class UnityScene:
             return self.added(duplication.duplicate(self, self.key(id)))
 
     def add_component(self, id: str, type: str) -> Sequence[str]:
-        known = self.project.scripts.find(type)
+        return [self.ids.of(key) for key in self.add_class(self.key(id), self.project.scripts.find(type))]
+
+    def add_class(self, key: Key, known: ObjectClass) -> Sequence[Key]:
         with self.editing():
-            return [self.ids.of(key) for key in creation.add_with_companions(self, self.key(id), known)]
+            return creation.add_with_companions(self, key, known)
 
     def remove_component(self, id: str, *, force: bool = False) -> int:
         with self.editing():

@@ -113,10 +113,11 @@ class Stager:
         view, nodes, settings = scene.view, self._nodes, render_settings(scene.view)
         stage = Stage(np.identity(3), 1, environment_of(self._library, settings))
         forced, special = set(view.lineage(shown)), []
+        wanted = None if only is None else set(map(scene.key, only))
         pending = [(key, _TOP) for key in reversed(view.children(None))]
         while pending:
             key, above = pending.pop()
-            if only is not None and scene.ids.of(key) not in only:
+            if wanted is not None and key not in wanted:
                 continue
             node = nodes.get(key) or self._meet(scene, key)
             if not (node.active or key in forced):

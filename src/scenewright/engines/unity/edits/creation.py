@@ -35,10 +35,14 @@ _LAST_WITH_ROOT_ORDER: Version = (2022, 3, 0)
 _WITH_SCENE_ROOTS: Version = (2022, 3, 13)
 
 
-def create(scene: "UnityScene", name: str, parent: Key | None, primitive: str | None) -> Key:
-    view, file = scene.view, scene.view.file
+def check_primitive(primitive: str | None) -> None:
     if primitive is not None and primitive.lower() not in _PRIMITIVES:
         raise InvalidArgument(f"There is no primitive '{primitive}'. Choose from: {', '.join(_PRIMITIVES)}.")
+
+
+def create(scene: "UnityScene", name: str, parent: Key | None, primitive: str | None) -> Key:
+    view, file = scene.view, scene.view.file
+    check_primitive(primitive)
     check_place(view, None, parent, None)
     parent_transform = None if parent is None else view.transform(parent)
     is_ui = not primitive and parent_transform is not None and view.origin(parent_transform).class_id == RECT_TRANSFORM
@@ -67,12 +71,18 @@ def default_material(project: Project) -> Raw:
     return builtin(name, "Material").reference()
 
 
-def add_with_companions(scene: "UnityScene", key: Key, known: ObjectClass) -> list[Key]:
-    if isinstance(key, tuple):
-        writable(scene.view, key)
+def with_companions(scene: "UnityScene", key: Key, known: ObjectClass) -> list[ObjectClass]:
+    """The classes to add, the one that was asked for last."""
     present = [scene.class_of(each) for each in scene.view.components(key)]
     planned: list[ObjectClass] = []
     _plan(scene, key, known, present, planned, ())
+    return planned
+
+
+def add_with_companions(scene: "UnityScene", key: Key, known: ObjectClass) -> list[Key]:
+    if isinstance(key, tuple):
+        writable(scene.view, key)
+    planned = with_companions(scene, key, known)
     if isinstance(known, UnreadClass):
         scene.project.warn(
             f"The source of {known.name} cannot be read, so none of its fields is saved yet and they keep the "

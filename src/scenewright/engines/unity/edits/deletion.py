@@ -44,7 +44,7 @@ def delete(scene: "UnityScene", key: Key, force: bool) -> int:
     return _erase(view, doomed, loose)
 
 
-def remove_component(scene: "UnityScene", key: Key, force: bool) -> int:
+def check_removable(scene: "UnityScene", key: Key) -> None:
     view = scene.view
     owner, known = view.owner(key), scene.class_of(key)
     if known.class_id in TRANSFORMS:
@@ -54,6 +54,12 @@ def remove_component(scene: "UnityScene", key: Key, force: bool) -> int:
         for needed in other.requires:
             if is_a(known, needed) and not any(is_a(each, needed) for each in others):
                 raise InvalidArgument(f"Cannot remove {known.name}: {other.name} depends on it. Remove that first.")
+
+
+def remove_component(scene: "UnityScene", key: Key, force: bool) -> int:
+    check_removable(scene, key)
+    view = scene.view
+    owner, known = view.owner(key), scene.class_of(key)
     if not force:
         refuse_if_used(scene.project, view, [key], f"this {known.name}")
     remaining = [each for each in view.components(owner) if each != key]

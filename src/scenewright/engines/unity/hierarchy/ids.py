@@ -27,7 +27,7 @@ class Ids:
         self._knows_objects = self._knows_components = False
         self._named: dict[str, list[Key]] | None = None
         self._lookups = 0
-        self._refuse_too_deep()
+        self.refuse_too_deep()
 
     def of(self, key: Key) -> str:
         id = public_id(self.file_identity, key)
@@ -76,7 +76,7 @@ class Ids:
             if names:
                 self.renamed(key)
 
-    def _refuse_too_deep(self) -> None:
+    def refuse_too_deep(self) -> None:
         if self._view.size > MAX_DEPTH and height(self._view, None) > MAX_DEPTH:
             raise BadFile(f"{self._view.file.path} has a hierarchy more than {MAX_DEPTH:,} deep, which is the limit.")
 

@@ -142,7 +142,7 @@ class View:
         if document.class_id == GAME_OBJECT:
             return key
         owner = self.key_of(document.link("m_GameObject"))
-        return self._mended_owner(key, owner) if isinstance(owner, int) else self._or_root(owner)
+        return self._mended_owner(key, owner) if isinstance(owner, int) else self._object_or_root(owner)
 
     def _mended_owner(self, component: int, named: int) -> int:
         """The object that a component names or, if that is none, the one whose m_Component lists it."""
@@ -226,7 +226,7 @@ class View:
                 owner_id = self._mended_owner(document.file_id, document.link("m_GameObject"))
                 self._transforms.setdefault(owner_id, document.file_id)
             elif self._stripped_keys and (owner := self._stripped_keys.get(document.link("m_GameObject"))):
-                self.added_components.setdefault(self._or_root(owner), []).append(document.file_id)
+                self.added_components.setdefault(self._object_or_root(owner), []).append(document.file_id)
         fathers: dict[Key, int] = {}
         for key in objects:
             transform = self._transforms.get(key)
@@ -272,6 +272,10 @@ class View:
     def _or_root(self, key: Key) -> Key:
         """What is attached to a part of an instance that cannot be seen is shown on the instance's root."""
         return self.root_of(self.instances[key[0]]) if isinstance(key, tuple) and not self.exists(key) else key
+
+    def _object_or_root(self, key: Key) -> Key:
+        is_object = self.exists(key) and self.origin(key).class_id == GAME_OBJECT
+        return key if is_object else self.root_of(self.inside(key)[0])
 
     def _object_of_transform(self, file_id: int) -> Key | None:
         key = self._or_root(self.key_of(file_id))

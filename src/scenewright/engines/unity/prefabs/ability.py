@@ -11,6 +11,7 @@ from scenewright.engines.unity.hierarchy.ids import height
 from scenewright.engines.unity.hierarchy.instance import Instance
 from scenewright.engines.unity.hierarchy.links import Key
 from scenewright.engines.unity.hierarchy.source import Source
+from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.prefabs import applying, overriding
 from scenewright.engines.unity.prefabs.adoption import adopt, ids_behind
 from scenewright.engines.unity.prefabs.cutting import Cutting, Layer, address_in, members_of
@@ -44,7 +45,7 @@ class UnityPrefabs:
     place_model = instantiate
 
     def create(self, scene: str, id: str, path: str, *, connect: bool) -> Saved:
-        opened = self._engine.scene(scene)
+        opened = self._engine.saved_scene(scene)
         view, key = opened.view, opened.key(id)
         name, parent = view.text(key, "m_Name"), view.parent(key)
         if connect and (key not in view.placed or (view.file.is_prefab and parent is None)):
@@ -122,14 +123,19 @@ class UnityPrefabs:
     def hand_over(self, scene: str, heirs: NewIds) -> None:
         opened = self._engine.scene(scene)
         view, keys = opened.view, {opened.key(old): opened.key(new) for old, new in heirs.items()}
-        old, new = map(view.transform, next(iter(keys.items())))
         with opened.editing():
-            if old is not None and new is not None:
-                keys[old] = new
-                if view.origin(old).class_id == view.origin(new).class_id == RECT_TRANSFORM:
-                    for field in _LAYOUT:
-                        store(view, new, field, view.get(new, field), view.get(old, field))
+            self._take_transform(view, keys)
             Relinking(view, keys).finish(view, keys)
+
+    @staticmethod
+    def _take_transform(view: View, heirs: dict[Key, Key]) -> None:
+        """Make the first heir's transform an heir too, even if it is of another class."""
+        old, new = map(view.transform, next(iter(heirs.items())))
+        if old is not None and new is not None:
+            heirs[old] = new
+            if view.origin(old).class_id == view.origin(new).class_id == RECT_TRANSFORM:
+                for field in _LAYOUT:
+                    store(view, new, field, view.get(new, field), view.get(old, field))
 
     def _instance(self, scene: str, root: str) -> tuple[UnityScene, Instance]:
         opened = self._engine.scene(scene)

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from scenewright.engines.unity import catalogue
-from scenewright.engines.unity.edits.creation import add_with_companions
 from scenewright.engines.unity.edits.storing import store
 from scenewright.engines.unity.hierarchy.links import Key
 from scenewright.engines.unity.poses import is_rect
@@ -121,8 +120,8 @@ class Builder:
     def _add(self, key: Key, class_name: str, values: Values) -> Key:
         scene = self._scene
         font = font_fields(scene) if class_name == MESH_PRO else {}
+        component = scene.add_class(key, catalogue.required(class_name))[-1]
         with scene.editing():
-            component = add_with_companions(scene, key, catalogue.required(class_name))[-1]
             for field, saved in font.items():
                 store(self._view, component, field, None, saved)
         if class_name in (MESH_PRO, "Text"):

@@ -1,0 +1,108 @@
+"""A call while the engine's editor is linked: what it has open is changed there, and it hears of all else."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from scenewright.editor.call import Call
+from scenewright.editor.project import Project
+from scenewright.errors import ToolError, listing
+from scenewright.scene.abilities.live import Live, UndoGroup
+from scenewright.store.project_store import Transaction
+from scenewright.toolkit.codec import reworded
+from scenewright.values import Json
+
+
+class HandOver:
+    def __init__(self, project: Project, call: Call, live: Live, transaction: Transaction | None) -> None:
+        self._project = project
+        self._call = call
+        self._live = live
+        self._transaction = transaction
+        claim = project.store.edit_elsewhere if transaction else None
+        self._group = live.begin(call.name, claim, dry_run=call.dry_run)
+        self._replayed: list[tuple[Sequence[str], bool]] = []
+
+    @contextmanager
+    def around(self) -> Iterator["HandOver"]:
+        """Around the tools, inside the store's transaction if they edit."""
+        project, call, group = self._project, self._call, self._group
+        if project.play.session:
+            project.play.stop()
+            call.warn("The editor is linked now, so the simulation that ran without it has stopped.")
+        project.store.history.replay_elsewhere = self._replay
+        try:
+            yield self
+            if not call.dry_run:
+                self._keep(group)
+        except BaseException as error:
+            left = self._take_back(group)
+            if left and isinstance(error, ToolError):
+                raise reworded(error, f"{error} {left}") from error.__cause__
+            raise
+        finally:
+            project.store.history.replay_elsewhere = None
+        if call.dry_run and (left := group.revert()):
+            raise ToolError(left)
+
+    def _keep(self, group: UndoGroup) -> None:
+        if not group.scenes:
+            return
+        if self._call.selected:  # In the group, so that the first Ctrl+Z is not spent on it.
+            self._live.select(self._call.selected)
+        group.keep()
+        if self._live.player.state == "stopped":
+            try:
+                self._project.store.note_elsewhere(group.name, group.scenes)
+            except ToolError as error:
+                self._call.warn(f"The edit is made, but only the editor's own Undo can take it back. {error}")
+
+    def _take_back(self, group: UndoGroup) -> str | None:
+        for names, backwards in self._replayed:
+            with suppress(ToolError):
+                self._live.replay(names, backwards=not backwards, dry_run=False)
+        return group.revert()
+
+    def _replay(self, names: Sequence[str], backwards: bool) -> None:
+        self._live.replay(names, backwards=backwards, dry_run=self._call.dry_run)
+        if not self._call.dry_run:
+            self._replayed.append((names, backwards))
+
+    @property
+    def changes(self) -> list[Json]:
+        """What a dry run shows in place of a diff."""
+        return self._group.changes
+
+    def finish(self) -> dict[str, Json]:
+        """Once the call has succeeded, and its files are on disk. Returns keys for its result."""
+        call, live, group, transaction = self._call, self._live, self._group, self._transaction
+        notes: dict[str, Json] = {"files": [*group.scenes]} if group.scenes else {}
+        if call.dry_run:
+            return notes
+        if transaction and transaction.files:
+            with self._warning(f"{listing(transaction.files, 3)} changed, but the editor has not imported that."):
+                live.import_files(transaction.files)
+        for path in dict.fromkeys(group.saves):
+            try:
+                live.save(path)
+            except ToolError as error:
+                kept = " This call's edits stay in the editor." if group.scenes else ""
+                raise reworded(error, f"{path} was not saved. {error}{kept}") from None
+        if group.scenes or self._replayed:
+            notes["saved"] = bool(group.scenes) and set(group.scenes) <= set(group.saves)
+        if group.saves:
+            notes["files"] = list(
+                dict.fromkeys([*(transaction.files if transaction else ()), *group.scenes, *group.saves])
+            )
+        with self._warning("The editor has not followed with its open scene or selection."):
+            if call.opened and (refusal := live.open(call.opened)):
+                call.warn(refusal)
+            if call.selected is not None and transaction is None:
+                live.select(call.selected)
+        return notes
+
+    @contextmanager
+    def _warning(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except ToolError as error:
+            self._call.warn(f"{what} {error}")

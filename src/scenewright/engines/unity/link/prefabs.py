@@ -1,0 +1,145 @@
+"""The `Prefabs` protocol while an editor is linked: on its open scenes through it, and on any other as ever."""
+
+from collections.abc import Iterator, Sequence
+
+from scenewright.engines.unity.hierarchy.ids import height, public_id
+from scenewright.engines.unity.hierarchy.links import Key
+from scenewright.engines.unity.hierarchy.overrides import field_of
+from scenewright.engines.unity.hierarchy.source import Source
+from scenewright.engines.unity.link.scene import LiveScene
+from scenewright.engines.unity.prefabs.ability import UnityPrefabs
+from scenewright.engines.unity.prefabs.instancing import PLACEMENT, refuse_inside_itself
+from scenewright.errors import InvalidArgument
+from scenewright.scene.abilities.prefabs import Differences, NewIds, Override, OverrideKind, Saved
+
+
+class LivePrefabs(UnityPrefabs):
+    def instantiate(self, scene: str, prefab: str, parent: str | None) -> str:
+        if not (live := self._live(scene)):
+            return super().instantiate(scene, prefab, parent)
+        source, above = self._source(prefab)[1], live.parent_key(parent)
+        refuse_inside_itself(live.path, source)
+        live.check_depth(above, height(source.view, None))
+        return live.made("instantiate", prefab=source.path, parent=above)
+
+    place_model = instantiate
+
+    def create(self, scene: str, id: str, path: str, *, connect: bool) -> Saved:
+        live = self._live(scene)
+        if live and connect:
+            raise InvalidArgument(
+                f"Unity has {scene} open, and one call cannot both write a prefab and change that scene. Pass "
+                "connect: false, then call replace_with_prefab."
+            )
+        if live and live.link.is_unsaved(live.path):
+            raise InvalidArgument(f"A prefab is cut from the saved file, and {scene} is not saved. Call save_scene.")
+        return super().create(scene, id, path, connect=connect)
+
+    def root_above(self, scene: str, id: str) -> str | None:
+        if not (live := self._live(scene)):
+            return super().root_above(scene, id)
+        view = live.view
+        roots = (view.document(key).instance for key in view.lineage(view.owner(live.key(id))))
+        return next((live.ids.of(root) for root in roots if view.exists(root)), None)
+
+    def differences(self, scene: str, root: str) -> Differences:
+        if not (live := self._live(scene)):
+            return super().differences(scene, root)
+        view, top = live.view, live.key(root)
+        guid, source = self._source(view.facts[top].prefab or "")
+        found: list[Override] = []
+        for key in view.members(top):
+            document, is_object = view.document(key), key in view.placed
+            holder = view.parent(key) if is_object else view.owner(key)
+            if document.instance == top:
+                found += _properties(live, key, guid, source)
+            elif holder is not None and view.document(holder).instance == top:
+                name = view.text(key, "m_Name") if is_object else live.class_of(key).name
+                kind: OverrideKind = "addedObject" if is_object else "addedComponent"
+                found.append(Override(kind, live.ids.of(key), live.ids.of(view.owner(key)), name))
+        saved_root = view.document(top).saved_key
+        for owner, part in live.link.connection.ask("removed", object=top):
+            if source.has(address := part["fileID"]):
+                id = public_id(live.ids.file_identity, (saved_root[0] if isinstance(saved_root, tuple) else 0, address))
+                known = self._project.scripts.class_of(source.origin(address))
+                is_object = known.name == "GameObject"
+                name = str(source.get(address, "m_Name")) if is_object else known.name
+                kind = "removedObject" if is_object else "removedComponent"
+                found.append(Override(kind, id, live.ids.of(owner), name, where=part))
+        return Differences(source.path, found, 0)
+
+    def apply(self, scene: str, root: str, overrides: Sequence[Override], *, force: bool) -> NewIds:
+        if self._live(scene):
+            raise InvalidArgument(
+                f"Unity has {scene} open, and one call cannot change both that scene and a prefab's file. Make the "
+                "change in the prefab (pass it as `scene`) and call revert_prefab_overrides, or use Apply in Unity."
+            )
+        return super().apply(scene, root, overrides, force=force)
+
+    def revert(self, scene: str, root: str, overrides: Sequence[Override], *, force: bool) -> None:
+        if not (live := self._live(scene)):
+            return super().revert(scene, root, overrides, force=force)
+        # What comes back may not be allowed beside what was added in its place.
+        for each in sorted(overrides, key=lambda each: each.kind.startswith("removed")):
+            if each.kind == "addedObject":
+                live.delete(each.id, force=force)
+            elif each.kind == "addedComponent":
+                live.remove_component(each.id, force=force)
+            elif each.kind == "property":
+                live.note("revert", live.key(each.id), property=each.property)
+                # An item makes no sense without its list's length.
+                paths = list(dict.fromkeys(path.partition(".Array.")[0] for path in each.parts))
+                live.restructure("revert", object=live.key(each.id), paths=paths)
+            else:
+                live.note("restore", live.key(each.object), name=each.name)
+                live.restructure("restore", object=live.key(each.object), part=each.where)
+        return live.link.look_again()
+
+    def unpack(self, scene: str, root: str, *, completely: bool) -> NewIds:
+        if not (live := self._live(scene)):
+            return super().unpack(scene, root, completely=completely)
+        top = live.key(root)
+        before = {key: live.ids.of(key) for key in live.view.members(top)}
+        live.note("unpack", top)
+        live.restructure("unpack", object=top, completely=completely)
+        live.link.look_again()
+        after = self._engine.scene(scene)
+        new = {old: after.ids.of(key) for key, old in before.items() if after.view.exists(key)}
+        return {old: id for old, id in new.items() if old != id}
+
+    def hand_over(self, scene: str, heirs: NewIds) -> None:
+        if not (live := self._live(scene)):
+            return super().hand_over(scene, heirs)
+        keys = {live.key(old): live.key(new) for old, new in heirs.items()}
+        with live.editing():
+            self._take_transform(live.view, keys)
+        live.redirect(keys)
+        return None
+
+    def _live(self, path: str) -> LiveScene | None:
+        scene = self._engine.scene(path)
+        return scene if isinstance(scene, LiveScene) else None
+
+
+def _properties(scene: LiveScene, key: Key, guid: str, source: Source) -> Iterator[Override]:
+    view = scene.view
+    document = view.document(key)
+    top = document.instance
+    placement = {top: ("m_Name",), view.transform(top): PLACEMENT}.get(key, ())
+    address = document.saved_key[1] if isinstance(document.saved_key, tuple) else 0
+    opens = source.path.lower().endswith(".prefab") and source.has(address)
+    by_field: dict[str, list[str]] = {}
+    for path in document.overridden if document.body else ():
+        by_field.setdefault(field_of(path), []).append(path)
+    for field, paths in by_field.items():
+        if field not in ("m_RootOrder", "m_LocalEulerAnglesHint"):
+            yield Override(
+                "property",
+                scene.ids.of(key),
+                scene.ids.of(view.owner(key)),
+                scene.class_of(key).name,
+                field,
+                tuple(paths),
+                field in placement,
+                public_id(guid.lower(), source.key(address)) if opens else None,
+            )

@@ -1,0 +1,258 @@
+"""The `Scene` protocol on a scene or prefab that Unity has open."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from scenewright.engines.unity.edits import creation, deletion
+from scenewright.engines.unity.edits.prefab_users import refuse_if_used
+from scenewright.engines.unity.edits.storing import to_saved
+from scenewright.engines.unity.field_types import FieldType
+from scenewright.engines.unity.fields.holders import InScene
+from scenewright.engines.unity.fields.properties import Properties
+from scenewright.engines.unity.fields.scalars import scalar_text
+from scenewright.engines.unity.fields.scene_references import SceneReferences
+from scenewright.engines.unity.fields.shapes import STRING
+from scenewright.engines.unity.fields.value_types import parse_value_type
+from scenewright.engines.unity.hierarchy.ids import height
+from scenewright.engines.unity.hierarchy.links import Key, Link
+from scenewright.engines.unity.hierarchy.overrides import SIZE, differences
+from scenewright.engines.unity.link.view import LiveView
+from scenewright.engines.unity.scene import UnityScene
+from scenewright.engines.unity.scripts import ObjectClass, full_name
+from scenewright.engines.unity.yaml.data import Raw, is_reference, reference
+from scenewright.engines.unity.yaml.document import file_id_of
+from scenewright.errors import InvalidArgument
+from scenewright.scene.folding import fold_all
+from scenewright.scene.lookup import path_of
+from scenewright.scene.records import Change, ObjectInfo
+from scenewright.values import Json
+from scenewright.values.scalars import json_number
+
+if TYPE_CHECKING:
+    from scenewright.engines.unity.link.link import UnityLink
+
+Leaves = dict[int, list[tuple[str, Raw]]]
+"""By object, propertyPaths with their new text or reference."""
+
+
+class _InEditor(InScene):
+    scene: "LiveScene"
+
+    def put(self, name: str, old: Raw | None, new: Raw) -> None:
+        view = self.scene.view
+        with self.scene.editing():
+            view.file.change(view.origin(self.key))[name] = to_saved(view, new)
+
+    def is_overridden(self, path: str) -> bool:
+        document = self.scene.view.document(self.key)
+        paths = document.overridden if document.instance and document.body else ()
+        return any(each == path or each.startswith(f"{path}.") for each in paths)
+
+
+class _References(SceneReferences):
+    _scene: "LiveScene"
+
+    def show(self, raw: Raw, type: FieldType) -> Json:
+        stranger = self._scene.view.strangers.get(raw.saved_as) if isinstance(raw, Link) else None
+        if stranger is None:
+            return super().show(raw, type)
+        return {"name": stranger[0], "type": stranger[1], "fileID": json_number(raw.saved_as)}
+
+
+class LiveScene(UnityScene):
+    """It lasts for one call. Reading is a file's; every change is a request to the editor."""
+
+    view: LiveView
+
+    def __init__(self, link: "UnityLink", view: LiveView) -> None:
+        self.project = link.project
+        self.path = view.file.path
+        self.view = view
+        self.ids = view.ids
+        self.references = _References(self)
+        self.link = link
+        self._examples = {}
+        self._layout = None
+        self._links: dict[int, list[tuple[int, str]]] | None = None
+        """What refers to each object, until a reference is written."""
+        view.layout = self.layout
+
+    def is_current(self) -> bool:
+        return self.link.scene(self.path) is self
+
+    def properties(self, key: Key) -> Properties:
+        parse_type = partial(parse_value_type, scripts=self.project.scripts)
+        return Properties(_InEditor(self, key, self.class_of(key)), self.references, parse_type)
+
+    def object(self, id: str) -> ObjectInfo:
+        key = self.key(id)
+        facts, gap = self.view.facts.get(key), None
+        if facts and facts.missing_scripts:
+            gap = f"The scripts of {facts.missing_scripts} of its components are missing, so those are not listed."
+        in_prefab = bool(self.view.document(key).instance)
+        return replace(super().object(id), prefab=(facts and facts.prefab) or None, in_prefab=in_prefab, gap=gap)
+
+    def is_inherited(self, key: Key) -> bool:
+        """Whether a prefab decides its place."""
+        return self.view.document(key).instance not in (0, key)
+
+    # Values
+
+    @contextmanager
+    def editing(self) -> Iterator[None]:
+        """What is changed in the documents goes to the editor, and they are then as the editor has them."""
+        file, changed = self.view.file, {}
+        try:
+            yield
+        finally:
+            for handle, before in file.before.items():
+                changed[handle], file.documents[handle].body = file.documents[handle].body, before
+            file.before = {}
+        leaves: Leaves = {}
+        for handle, body in changed.items():
+            for name, new in body.items():
+                leaves.setdefault(handle, []).extend(differences(name, file.documents[handle].body.get(name), new))
+        if any(is_reference(leaf) or path.endswith(SIZE) for pairs in leaves.values() for path, leaf in pairs):
+            self._links = None
+        self._set(leaves)
+
+    def _set(self, leaves: Leaves) -> None:
+        changes = [[handle, [[path, _sent(leaf)] for path, leaf in pairs]] for handle, pairs in leaves.items() if pairs]
+        if not changes:
+            return
+        shown = self.link.group.is_dry_run
+        fields = {(each, path.partition(".")[0]): None for each in leaves for path, _ in leaves[each] if shown}
+        before = [self.properties(handle).read(name).value for handle, name in fields]
+        handles = [handle for handle, pairs in leaves.items() if pairs]
+        try:
+            self.view.take(handles, self.link.group.edit(self.path, "set", changes=changes))
+        except BaseException:
+            self.view.unload(handles)
+            raise
+        for handle in handles:
+            self.view.file.touch(handle)
+        for (handle, name), old in zip(fields, before, strict=True):
+            old, new = fold_all([old, self.properties(handle).read(name).value])
+            self.note("set", handle, property=name, oldValue=old, newValue=new)
+
+    def write(self, id: str, property: str, value: Json, value_type: str | None = None) -> Change:
+        change = super().write(id, property, value, value_type)
+        if change.new == change.old:
+            return change
+        # OnValidate may have had other ideas.
+        return Change(change.old, replace(change.new, value=self.read(id, change.new.name).value))
+
+    def redirect(self, heirs: Mapping[Key, Key], skipped: Iterable[Key] = ()) -> int:
+        """Point what refers to each object at its heir, or at nothing if that is 0. Returns how many did."""
+        if self._links is None:
+            self._links = {}
+            for holder, path, target in self.link.connection.ask("links", scene=self.path):
+                self._links.setdefault(target, []).append((holder, path))
+        leaves: Leaves = {}
+        left_out = set(skipped)
+        for old, new in heirs.items():
+            assert isinstance(old, int) and isinstance(new, int)
+            for holder, path in self._links.pop(old, ()):
+                if holder not in left_out and self.view.exists(holder):
+                    leaves.setdefault(holder, []).append((path, reference(new)))
+                    self._links.setdefault(new, []).append((holder, path))
+        self._set(leaves)
+        return sum(map(len, leaves.values()))
+
+    # The hierarchy
+
+    def restructure(self, op: str, **fields: Any) -> Any:
+        self.view.stamp = ""
+        self.view.file.revision += 1
+        return self.link.group.edit(self.path, op, **fields)
+
+    def note(self, change: str, key: Key, **more: Json) -> None:
+        """Say what was done to an object or component, if this is a dry run."""
+        if self.link.group.is_dry_run:
+            owner = self.view.owner(key)
+            where = (
+                {"id": self.ids.of(key), "path": path_of(self, self.ids.of(owner))} if owner in self.view.placed else {}
+            )
+            what = {} if key in self.view.placed else {"componentType": self.class_of(key).name}
+            self.link.group.changes.append({"change": change, "scene": self.path, **where, **what, **more})
+
+    def made(self, op: str, **fields: Any) -> str:
+        """A new object, by an operation that answers with its rows."""
+        key = self.view.learn(self.restructure(op, scene=self.path, **fields))
+        self._links = None if op != "create" else self._links
+        self.note(op, key)
+        return self.added(key)
+
+    def create(self, name: str, parent: str | None, primitive: str | None = None) -> str:
+        above = self.parent_key(parent)
+        self.check_depth(above, 1)
+        creation.check_primitive(primitive)
+        return self.made("create", name=scalar_text(name, "", STRING), parent=above, primitive=primitive)
+
+    def duplicate(self, id: str) -> str:
+        self._check_not_root(self.key(id), "Copy the asset with copy_asset")
+        return self.made("duplicate", object=self.key(id))
+
+    def delete(self, id: str, *, force: bool = False) -> int:
+        self._check_not_root(self.key(id), "Delete the asset")
+        return self._destroy(list(self.view.members(self.key(id))), force)
+
+    def remove_component(self, id: str, *, force: bool = False) -> int:
+        deletion.check_removable(self, self.key(id))
+        return self._destroy([self.key(id)], force)
+
+    def _destroy(self, doomed: list[Key], force: bool) -> int:
+        view, top = self.view, doomed[0]
+        if not force:
+            saved = [view.document(each).saved_key for each in doomed]
+            refuse_if_used(self.project, view, saved, f"'{view.text(view.owner(top), 'm_Name')}'")
+        cleared = self.redirect(dict.fromkeys(doomed, 0), doomed)
+        self.note("delete", top)
+        self.restructure("destroy", object=top)
+        view.drop(doomed)
+        return cleared
+
+    def move(self, id: str, parent: str | None, index: int | None = None, *, keep_world: bool = True) -> None:
+        view, key = self.view, self.key(id)
+        above = None if parent is None and view.parent(key) is None else self.parent_key(parent)
+        last = len(view.children(above)) - 1
+        if above == view.parent(key) and view.children(above).index(key) == min(last, last if index is None else index):
+            return
+        name = view.text(key, "m_Name")
+        if key in view.lineage(above):
+            raise InvalidArgument(f"'{name}' cannot become a child of itself or of its own child. Move that out first.")
+        if self.is_inherited(key):
+            raise InvalidArgument(
+                f"'{name}' is part of the prefab {view.facts[view.document(key).instance].prefab}, and Unity does not "
+                "let an instance move or reorder its parts. Move it in the prefab (pass that as `scene`)."
+            )
+        self.check_depth(above, 1 + height(view, key))
+        index = self.restructure("move", object=key, parent=above, index=index, keepWorld=keep_world)
+        view.place(key, above, index)
+        view.unload(view.components(key)[:1])
+        self.note("move", key, siblingIndex=index)
+
+    def add_class(self, key: Key, known: ObjectClass) -> Sequence[Key]:
+        before = self.view.components(key)
+        types = [full_name(each) for each in creation.with_companions(self, key, known)]
+        self.view.learn(self.restructure("add", object=key, types=types))
+        self._links = None
+        added = [each for each in self.view.components(key) if each not in before]
+        for each in added:
+            self.note("add", each)
+        # A RectTransform goes first among the components, and Reset may add more after the one that was asked for.
+        return sorted(added, key=lambda each: self.class_of(each).name == known.name)
+
+    def _check_not_root(self, key: Key, instead: str) -> None:
+        if self.view.file.is_prefab and self.view.parent(key) is None:
+            name = self.view.text(key, "m_Name")
+            raise InvalidArgument(f"'{name}' is the root of {self.path}, and a prefab has just one. {instead} instead.")
+
+
+def _sent(leaf: Raw) -> Json:
+    if not is_reference(leaf):
+        return leaf
+    return {"fileID": file_id_of(leaf), "guid": leaf.get("guid")}

@@ -1,0 +1,274 @@
+"""An open scene in the shape of a file's view, so that all which reads a file's objects can read the editor's.
+
+Every key is the editor's handle. The tree comes whole; an object's fields come when they are first asked for.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from scenewright.engines.unity import catalogue
+from scenewright.engines.unity.hierarchy.ids import Ids, public_id
+from scenewright.engines.unity.hierarchy.links import Key
+from scenewright.engines.unity.hierarchy.view import View
+from scenewright.engines.unity.yaml.data import Raw, clone, reference
+from scenewright.engines.unity.yaml.document import GAME_OBJECT, MONO_BEHAVIOUR, TRANSFORMS, Document
+from scenewright.engines.unity.yaml.file import UnityFile
+from scenewright.errors import BadFile, InvalidArgument, NotFound
+from scenewright.scene.protocols import MAX_OBJECTS
+
+_OBJECT_FIELDS = ("m_Name", "m_IsActive", "m_TagString", "m_Layer", "m_StaticEditorFlags", "m_ObjectHideFlags")
+_CHANGEABLE = (*_OBJECT_FIELDS, "m_Enabled")
+_SINGLE_READS = 4
+"""After so many in one call, it is taken to be going through the scene, and gets a class at a time."""
+
+
+class LiveDocument(Document):
+    __slots__ = ("glance", "instance", "kind", "overridden", "saved_key", "view")
+
+    def __init__(self, view: "LiveView", handle: int, kind: str, glance: dict[str, Raw], instance: int = 0) -> None:
+        """`kind` is a class of Unity's, or "Namespace.Name guid fileID" of a script."""
+        name, *script = kind.split(" ")
+        known = None if script else catalogue.native(name)
+        class_id = MONO_BEHAVIOUR if script else GAME_OBJECT if name == "GameObject" else known.class_id if known else 0
+        super().__init__(view.file.path, class_id, handle, False, f"\n{'MonoBehaviour' if script else name}:")
+        self.view = view
+        self.kind = kind
+        self.glance = glance | {"m_Script": reference(script[1], script[0]) if script else None}
+        """The fields that the tree tells."""
+        if script:
+            self.glance["m_EditorClassIdentifier"] = name.removeprefix(".")
+        self.instance = instance
+        """The root of the outermost prefab instance that it comes from, or 0."""
+        self.saved_key: Key = 0
+        """What the scene's file calls it, or 0."""
+        self.overridden: list[str] = []
+
+    @property
+    def body(self) -> dict[str, Raw]:
+        if self._body is None:
+            self.view.fetch(self)
+        if self._body is None:
+            raise NotFound("An object was destroyed in Unity during the call. Call again.")
+        return self._body
+
+    @body.setter
+    def body(self, body: dict[str, Raw]) -> None:
+        self._body = body
+
+    def forget(self) -> None:
+        self._body = None
+
+    def get(self, key: str) -> Raw | None:
+        return self.glance[key] if key in self.glance else self.body.get(key)
+
+    def field_names(self) -> list[str]:
+        return list(self.body)
+
+
+class LiveFile(UnityFile):
+    """It has no text. It notes which documents were changed, to be sent as properties."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.is_prefab = path.lower().endswith(".prefab")
+        self.revision = 0
+        self.changed_at = {}
+        self.documents = {}
+        self.before: dict[int, dict[str, Raw]] = {}
+        """The bodies that have been changed and not yet sent, as they were."""
+
+    @property
+    def order(self) -> list[Document]:  # type: ignore[override]
+        return list(self.documents.values())
+
+    def change(self, document: Document) -> dict[str, Raw]:
+        if document.file_id not in self.before:
+            self.before[document.file_id] = clone(document.body)
+        self.touch(document.file_id)
+        return document.body
+
+    def touch(self, handle: int) -> None:
+        self.revision += 1
+        self.changed_at[handle] = self.revision
+
+    def add(self, *_arguments: Any, **_more: Any) -> NoReturn:
+        raise InvalidArgument(f"This cannot be done while Unity has {self.path} open. Close it there first.")
+
+    remove = add
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """What the tree tells of an object, beyond its fields."""
+
+    components: list[Key]
+    prefab: str | None
+    missing_scripts: int
+
+
+class LiveView(View):
+    file: LiveFile
+
+    def __init__(
+        self, tree: Mapping[str, Any], identity: str, read: Callable[[list[int]], list[Any]], aliases: Mapping[int, Key]
+    ) -> None:
+        """`aliases` are the saved keys of the parts of prefab instances, by the ids that they have in play mode."""
+        super().__init__(LiveFile(tree["path"]), _no_source)
+        self.stamp: str = tree["stamp"]
+        """The editor's name for the tree as it is here; empty once it has been changed."""
+        self.facts: dict[Key, Facts] = {}
+        self.strangers: dict[int, tuple[str, str]] = {}
+        """The name and type of what is referred to, but is neither in this scene nor an asset."""
+        self.ids = LiveIds(self, identity)
+        self._read = read
+        self._aliases = aliases
+        self._unread: dict[str, set[int]] = {}
+        self._loaded: set[int] = set()
+        self._reads = 0
+        self._children[None] = []
+        for name, handle in tree["settings"].items():
+            self._add(LiveDocument(self, handle, name, {}))
+        self.learn(tree)
+        self.ids.refuse_too_deep()
+
+    def document(self, key: Key) -> LiveDocument:
+        document = self.origin(key)
+        assert isinstance(document, LiveDocument)
+        return document
+
+    def children(self, key: Key | None) -> list[Key]:
+        return self._children.get(key, [])
+
+    def components(self, key: Key) -> list[Key]:
+        return list(self.facts[key].components) if key in self.facts else []
+
+    # The tree
+
+    def learn(self, part: Mapping[str, Any]) -> Key:
+        """Take in rows, parents first: a new object is its parent's last child. Returns the first one's key."""
+        ids = iter(part["ids"])
+        for handle, parent, name, active, *numbers, instance, prefab, missing, components in part["rows"]:
+            if handle in self.facts:
+                self.drop(set(self.components(handle)).difference(each[0] for each in components))
+            else:
+                self.place(handle, parent if parent in self.facts else None, None)
+                self.size += 1
+            fields = dict(zip(_OBJECT_FIELDS, map(str, (name, int(active), *numbers)), strict=True))
+            self._add(LiveDocument(self, handle, "GameObject", fields, instance), next(ids))
+            for key, kind, switch, within in components:
+                glance = {"m_GameObject": reference(handle), "m_Enabled": None if switch < 0 else str(switch)}
+                self._add(LiveDocument(self, key, kind, glance, within), next(ids))
+            self.facts[handle] = Facts([each[0] for each in components], prefab, missing)
+            self._transforms[handle] = components[0][0]
+        if self.size > MAX_OBJECTS:
+            raise BadFile(f"{self.file.path} has more than {MAX_OBJECTS:,} objects, which is the limit.")
+        return int(part["rows"][0][0]) if part["rows"] else 0
+
+    def place(self, key: Key, parent: Key | None, index: int | None) -> None:
+        if key in self.placed:
+            self._children[self.placed[key]].remove(key)
+        siblings = self._children.setdefault(parent, [])
+        siblings.insert(len(siblings) if index is None else index, key)
+        self.placed[key] = parent
+
+    def drop(self, keys: Iterable[Key]) -> None:
+        """Components, or objects with all that is on and below them, parents first."""
+        for key in keys:
+            owner, document = self.owner(key), self.document(key)
+            if key == owner:
+                self.size -= 1
+                del self.facts[key]
+                self._children.pop(key, None)
+                if (parent := self.placed.pop(key)) in self._children:
+                    self._children[parent].remove(key)
+            elif owner in self.facts:
+                self.facts[owner].components.remove(key)
+            del self.file.documents[document.file_id]
+            self._unread[document.kind].discard(document.file_id)
+            self._loaded.discard(document.file_id)
+            self.file.touch(document.file_id)
+
+    def _add(self, document: LiveDocument, global_id: Sequence[int] = (0, 0)) -> None:
+        instance, file_id = global_id
+        document.saved_key = (instance, file_id) if instance else self._aliases.get(file_id, file_id)
+        self.file.documents[document.file_id] = document
+        self.file.revision += 1
+        self._unread.setdefault(document.kind, set()).add(document.file_id)
+        self.ids.assign(document.file_id, document.saved_key)
+
+    # Fields
+
+    def fetch(self, document: LiveDocument) -> None:
+        self._reads += 1
+        owner = self.owner(document.file_id)
+        wanted = {document.file_id}
+        if owner in self.placed and document.class_id != GAME_OBJECT:
+            wanted.update(self._transforms[each] for each in self.lineage(owner))
+        if self._reads > _SINGLE_READS:
+            kinds = ("Transform", "RectTransform") if document.class_id in TRANSFORMS else (document.kind,)
+            wanted.update(*(self._unread.get(kind, ()) for kind in kinds))
+        handles = [each for each in wanted if not self.origin(each).is_parsed]
+        self.take(handles, self._read(handles))
+
+    def take(self, handles: Sequence[int], answers: Sequence[Any]) -> None:
+        for handle, answer in zip(handles, answers, strict=True):
+            if answer is None:
+                continue
+            document = self.document(handle)
+            body = document.body = self._raw(answer["body"])
+            document.overridden = answer["overridden"]
+            self._unread[document.kind].discard(handle)
+            self._loaded.add(handle)
+            for name in _CHANGEABLE:
+                if name in document.glance and document.glance[name] != body.get(name, document.glance[name]):
+                    document.glance[name], self.stamp = body[name], ""
+
+    def unload(self, handles: Iterable[Key] | None = None) -> None:
+        """Have fields read again: those of some objects, or all of them as a new call begins."""
+        if handles is None:
+            handles, self._reads, self.strangers = list(self._loaded), 0, {}
+        for document in map(self.document, handles):
+            document.forget()
+            self._loaded.discard(document.file_id)
+            self._unread[document.kind].add(document.file_id)
+            self.file.touch(document.file_id)
+
+    def members(self, top: Key) -> Iterator[Key]:
+        for key in self.walk(top):
+            yield key
+            yield from self.components(key)
+
+    def _raw(self, value: Any) -> Raw:
+        if isinstance(value, list):
+            return [self._raw(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        if not isinstance(handle := value.get("fileID"), int):
+            return {name: self._raw(member) for name, member in value.items()}
+        if "name" in value and handle not in self.file.documents:
+            self.strangers[handle] = value["name"], value["type"]
+        return reference(handle, value.get("guid"), value.get("type", 3))
+
+
+class LiveIds(Ids):
+    """A saved object has the id that it has in its file. Any other has one for as long as the editor runs."""
+
+    def __init__(self, view: View, file_identity: str) -> None:
+        super().__init__(view, file_identity)
+        self._ids: dict[Key, str] = {}
+        self._knows_objects = self._knows_components = True
+
+    def assign(self, handle: int, saved_key: Key) -> None:
+        id = public_id(self.file_identity, saved_key)
+        # A copy that the game has made may carry its original's fileID.
+        if saved_key == 0 or self.key(id) not in (None, handle):
+            id = public_id(f"{self.file_identity}:unsaved", handle)
+        self._ids[handle], self._keys[id] = id, handle
+
+    def of(self, key: Key) -> str:
+        return self._ids[key]
+
+
+def _no_source(_instance: object) -> NoReturn:
+    raise AssertionError("The editor sends its instances expanded.")

@@ -1,0 +1,104 @@
+"""The engine's own editor, open on the project and linked to this process."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Literal, Protocol
+
+from scenewright.scene.abilities.bodies import Player
+from scenewright.values import Json, Vector3
+
+if TYPE_CHECKING:
+    from scenewright.render.camera import Camera
+
+TestMode = Literal["EditMode", "PlayMode"]
+
+
+class UndoGroup(Protocol):
+    """What one call does to the scenes that the editor has open."""
+
+    name: str
+    """As the editor's undo history shows it. No other group has it."""
+    scenes: list[str]
+    """Those that were changed."""
+    changes: list[Json]
+    """Each change in words, if this is a dry run."""
+    saves: list[str]
+    """The scenes to save once it is kept."""
+
+    def keep(self) -> None: ...
+
+    def revert(self) -> str | None:
+        """Says what stays changed, if anything does."""
+
+
+class LivePlayer(Player, Protocol):
+    """The editor's own play mode. Each method answers with its tool's result."""
+
+    def apply_force(
+        self, target: str, force: Vector3, mode: str, seconds: float | None, point: Vector3 | None
+    ) -> Mapping[str, Json]: ...
+
+    def set_animator_parameter(self, target: str, name: str, value: Json) -> Mapping[str, Json]: ...
+
+
+class Live(Protocol):
+    """On the main thread. What is asked of it holds for the rest of the call; while the editor is away, it waits."""
+
+    @property
+    def player(self) -> LivePlayer: ...
+
+    def active_scene(self) -> str: ...
+
+    def is_open(self, path: str) -> bool: ...
+
+    def is_unsaved(self, path: str) -> bool: ...
+
+    def open(self, path: str) -> str | None:
+        """Show a scene in the editor, or say why not."""
+
+    def selection(self) -> Sequence[tuple[str, str]]:
+        """Each object's scene and id, the active one first."""
+
+    def select(self, selection: Sequence[tuple[str, str]]) -> None: ...
+
+    def begin(self, tool: str, claim: Callable[[], None] | None, *, dry_run: bool) -> UndoGroup:
+        """At the start of a call. `claim` comes before each change, and may refuse it; without it, none is made."""
+
+    def save_later(self, path: str) -> None:
+        """Add an open scene to the running group's `saves`."""
+
+    def save(self, path: str) -> None: ...
+
+    def replay(self, groups: Sequence[str], *, backwards: bool, dry_run: bool) -> None:
+        """Undo or redo groups by name, all or none."""
+
+    def import_files(self, paths: Sequence[str]) -> None: ...
+
+    def picture(self, scene: str, camera: "Camera | str", width: int, height: int) -> bytes:
+        """RGB from the bottom row up, through a camera or an object that has one."""
+
+    def compile_status(self, *, refresh: bool) -> Mapping[str, Json]: ...
+
+    def run_tests(self, mode: TestMode, filter: str | None, seconds: float) -> Mapping[str, Json]: ...
+
+    def execute_menu_item(self, path: str) -> None: ...
+
+
+class Linking(Protocol):
+    """An engine whose editor can be linked, whether or not it is now."""
+
+    on_wait: Callable[[], None]
+    """Called again and again while the editor is waited for. It raises to give up."""
+
+    def live(self) -> Live | None:
+        """On the main thread. It costs one stat a call."""
+
+    def required(self) -> Live:
+        """`live`, or an error that says how to link."""
+
+    def is_linked(self) -> bool:
+        """From any thread, without asking the editor."""
+
+    def status(self) -> Mapping[str, Json]:
+        """What editor_status adds. From any thread, and quick even if the editor is blocked."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,128 @@
+using System;
+using System.Collections.Concurrent;
+using System.Diagnostics;
+using System.IO;
+using System.Net.Sockets;
+using System.Reflection;
+using System.Threading;
+using UnityEditor;
+using UnityEngine;
+
+namespace Scenewright
+{
+    /// <summary>Starts and stops the listener, and runs its requests on the main thread.</summary>
+    [InitializeOnLoad]
+    static class Link
+    {
+        // An editor in the background ticks seldom, so one tick waits a moment for the rest of a call.
+        const int LingerMilliseconds = 15, TickMilliseconds = 200, WakeMilliseconds = 50;
+
+        sealed class Job
+        {
+            public readonly ManualResetEventSlim Done = new ManualResetEventSlim();
+            public TcpClient Client;
+            public Map Request;
+            public string Reply;
+            int isTaken;
+
+            /// <summary>True once: for the main thread that runs it, or for the one that gives it up.</summary>
+            public bool Take() => Interlocked.Exchange(ref isTaken, 1) == 0;
+        }
+
+        static readonly BlockingCollection<Job> Jobs = new BlockingCollection<Job>();
+        static readonly MethodInfo SignalTick = typeof(EditorApplication).GetMethod(
+            "SignalTick", BindingFlags.Static | BindingFlags.NonPublic, null, Type.EmptyTypes, null);
+        static long lastTick = Stopwatch.GetTimestamp();
+        static volatile string playState = "stopped";
+        static bool hasStarted;
+
+        public static Listener Listener { get; private set; }
+        public static string Fault { get; private set; }
+
+        static Link()
+        {
+            if (!IsTheMainEditor()) return;
+            Logs.Follow();
+            EditorApplication.update += Tick;
+            AssemblyReloadEvents.beforeAssemblyReload += () => Stop(() => Descriptor.Write(Listener, "reloading"));
+            EditorApplication.quitting += () => Stop(Descriptor.Delete);
+        }
+
+        // Import workers and the clones of Multiplayer Play Mode run this code too.
+        static bool IsTheMainEditor() =>
+            !Application.isBatchMode && !AssetDatabase.IsAssetImportWorkerProcess()
+            && !Application.dataPath.Contains("/Library/VP/");
+
+        static void Start()
+        {
+            hasStarted = true;
+            try
+            {
+                Listener = new Listener(Descriptor.Project, Answer);
+                Descriptor.Write(Listener, "ready");
+                Server.StartWithUnity();
+            }
+            catch (Exception error) when (error is IOException || error is SocketException || error is UnauthorizedAccessException)
+            {
+                Fault = error.Message;
+                UnityEngine.Debug.LogError($"The Scenewright link could not start: {Fault}");
+            }
+        }
+
+        static void Stop(Action announce)
+        {
+            if (Listener == null) return;
+            UndoGroup.AllowReloads();
+            Logs.Keep();
+            try { announce(); }
+            finally
+            {
+                Listener.Close();
+                while (Jobs.TryTake(out var job)) job.Done.Set();
+            }
+        }
+
+        static void Tick()
+        {
+            if (!hasStarted) Start();
+            if (Listener == null) return;
+            Interlocked.Exchange(ref lastTick, Stopwatch.GetTimestamp());
+            playState = Play.State;
+            if (EditorApplication.isPlaying != EditorApplication.isPlayingOrWillChangePlaymode) return;
+            Play.Advance();
+            UndoGroup.DropIfAbandoned(Listener);
+            var clock = Stopwatch.StartNew();
+            for (var wait = 0; clock.ElapsedMilliseconds < TickMilliseconds && Jobs.TryTake(out var job, wait);)
+            {
+                if (!job.Take()) continue;
+                job.Reply = Operations.Run(job.Client, job.Request);
+                playState = Play.State;
+                job.Done.Set();
+                if (EditorApplication.isPlaying != EditorApplication.isPlayingOrWillChangePlaymode) break;
+                wait = LingerMilliseconds;
+            }
+            UndoGroup.Seal();
+        }
+
+        // On a connection's thread, so that a blocked editor can still say that it is blocked.
+        static string Answer(TcpClient client, Map request)
+        {
+            var idle = (Stopwatch.GetTimestamp() - Interlocked.Read(ref lastTick)) / (double)Stopwatch.Frequency;
+            if (request.Text("op") == "ping")
+                return Json.Write(new Map { ["ok"] = new Map { ["sinceTick"] = idle, ["playState"] = playState } });
+            if (request.Text("op") == "logs")
+                return Json.Write(new Map { ["ok"] = Logs.After(request.Whole("after")) });
+            var within = request.Number("within");
+            var job = new Job { Client = client, Request = request };
+            var clock = Stopwatch.StartNew();
+            Jobs.Add(job);
+            do
+            {
+                SignalTick?.Invoke(null, null);
+                if (clock.Elapsed.TotalSeconds > within && job.Take()) return Listener.Error("busy", "It was not started.");
+            } while (!job.Done.Wait(WakeMilliseconds));
+            if (job.Reply == null) throw new IOException("The editor is reloading.");
+            return job.Reply;
+        }
+    }
+}
