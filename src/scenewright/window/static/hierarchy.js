@@ -37,14 +37,16 @@ const load = coalesced(async () => {
   page = await api("rows", { revision: sceneRevision() || "", wanted });
   for (const id of page.above) expanded.add(id);
   if (isNewScene && page.total < 10) {
-    for (const row of page.rows) if (row.children && row.children < 30) expanded.add(row.id);
+    for (const row of page.rows) if (row?.children && row.children < 30) expanded.add(row.id);
     reveal = wanted.reveal;
     load();
   }
   isNewScene = false;
   $("tree-rows").style.height = `${Math.min(page.total * ROW, TALLEST)}px`;
-  say($("tree-note"), !page.total && (filter ? "No object has that in its name." : "The scene is empty."));
-  const active = page.rows.findIndex((row) => row.id === state.selection[0]);
+  say($("tree-note"), !page.total && (page.isSearching ? "Searching…" : filter ? "No object has that in its name." : "The scene is empty."));
+  tree.ariaBusy = page.isSearching;
+  if (page.isSearching) load();
+  const active = page.rows.findIndex((row) => row && row.id === state.selection[0]);
   cursor = active < 0 ? Math.max(Math.min(cursor, page.total - 1), 0) : page.offset + active;
   if (page.revealed !== null) bringIntoSight(page.revealed);
   draw();
@@ -63,7 +65,7 @@ function draw() {
   for (let index = first; index <= last; index++) if (rowAt(index)) shown.push(element(rowAt(index), index, selected));
   fill($("tree-rows"), shown);
   tree.setAttribute("aria-activedescendant", `row-${cursor}`);
-  if (first <= last && !(rowAt(first) && rowAt(last))) load();
+  if (first <= last && [first, last].some((index) => rowAt(index) === undefined)) load();
 }
 
 function element(row, index, selected) {
@@ -162,7 +164,7 @@ watch(({ project }) => project?.openScene ?? false, (path) => {
 });
 
 watch(({ selection, page }) => page === "scene" && selection, ([active]) => {
-  const at = page.rows.findIndex((row) => row.id === active);
+  const at = page.rows.findIndex((row) => row && row.id === active);
   if (at >= 0) bringIntoSight((cursor = page.offset + at));
   draw();
   if (!active || at >= 0) return;
