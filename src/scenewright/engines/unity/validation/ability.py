@@ -66,22 +66,23 @@ class UnityValidation:
     def check(self, path: str) -> Iterator[Finding]:
         files, run = self._files, self._run
         is_asset = path.startswith("Assets/") or (path.startswith("Packages/") and path.count("/") > 1)
+        is_folder = files.is_folder(path)
         if is_asset:
-            yield from run.metas.faults(path)
-        if files.is_folder(path):
+            yield from run.metas.faults(path, is_folder=is_folder)
+        if is_folder:
             return
-        is_yaml = path.lower().endswith(_SAVED_BY_UNITY)
         if fault := checkout_fault(files, path, is_text=may_refer(path)):
             yield fault
         elif path == MANIFEST and not json_file(files, path):
             raise BadFile(f"{path} is not valid JSON.")
         elif is_asset and path.endswith(META):
             yield from run.references.in_meta(path)
-        elif is_yaml:
+        elif path.lower().endswith(_SAVED_BY_UNITY):
             yield from self._check_saved(path)
 
     def _check_saved(self, path: str) -> Iterator[Finding]:
-        head = self._files.read(path)[:200]
+        content = self._files.read(path)
+        head = content[:200]
         if _BINARY.match(head):
             # Terrain and lighting data are binary in any project.
             if is_hierarchy(path):
@@ -89,10 +90,12 @@ class UnityValidation:
                 fix = "Set Project Settings > Editor > Asset Serialization to Force Text."
                 yield Problem("unreadable-file", "warning", path, message, fix)
         elif b"%YAML" in head or not head or not path.lower().endswith(_ALSO_OTHER_FORMATS):
-            yield from self._check_documents(self._files.load(path, UnityFile))
+            # Only prefabs are needed again, so no other file stays in memory.
+            file = self._files.load(path, UnityFile) if path.lower().endswith(".prefab") else UnityFile(path, content)
+            yield from self._check_documents(Places(self._project, file, content))
 
-    def _check_documents(self, file: UnityFile) -> Iterator[Finding]:
-        places = Places(self._project, file)
+    def _check_documents(self, places: Places) -> Iterator[Finding]:
+        file = places.file
         if len(file.documents) < len(file.order):
             # No link can be judged while an id means two things.
             yield from repeated_ids(places)

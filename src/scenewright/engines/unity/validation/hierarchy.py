@@ -1,7 +1,7 @@
 """Ids that repeat, and the links between objects, parents and components, which Unity saves at both ends."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Mapping
+from itertools import chain
 
 from scenewright.engines.unity.validation.places import Places
 from scenewright.engines.unity.yaml.document import (
@@ -21,8 +21,9 @@ STRUCTURE = frozenset(
 """The keys whose links are judged here."""
 
 _FIX = "This is usually left by a merge. Correct the link at both ends, or restore the file from version control."
-_Fault = tuple[str, int, str]
-"""A key, the id that it holds, and what is wrong with that."""
+_NOT_THERE = "which is not in the file"
+_Fault = tuple[Document, str, int, str]
+"""A document, its key, the id that it holds, and what is wrong with that."""
 
 
 def repeated_ids(places: Places) -> Iterator[Problem]:
@@ -35,60 +36,60 @@ def repeated_ids(places: Places) -> Iterator[Problem]:
 
 def broken_links(places: Places) -> Iterator[Problem]:
     documents = places.file.documents
-
-    @cache
-    def listed(file_id: int, key: str) -> set[int]:
-        return set(documents[file_id].links(key))
-
-    def upward(document: Document, up: str, down: str, owners: tuple[int, ...]) -> Iterator[_Fault]:
-        target = document.link(up)
-        if target and target not in documents:
-            yield up, target, "which is not in the file"
-        elif target and not documents[target].stripped:
-            if documents[target].class_id not in owners:
-                yield up, target, f"which is a {documents[target].class_name}"
-            elif document.file_id not in listed(target, down):
-                yield up, target, f"whose {down} does not list it"
-
-    def downward(document: Document, down: str, up: str | None) -> Iterator[_Fault]:
-        seen = set()
-        for member in document.links(down):
-            if member not in documents:
-                yield down, member, "which is not in the file"
-            elif member in seen:
-                yield down, member, "twice"
-            elif up and not documents[member].stripped and documents[member].link(up) != document.file_id:
-                yield down, member, f"whose {up} is &{documents[member].link(up)}"
-            seen.add(member)
-
-    def faults(document: Document) -> Iterator[_Fault]:
-        if document.stripped or document.class_id == PREFAB_INSTANCE:
-            key = "m_PrefabInstance" if document.stripped else "m_TransformParent"
-            target = document.link(key) if document.stripped else local_id(document.get_below("m_Modification", key))
-            if target and target not in documents:
-                yield key, target, "which is not in the file"
-        elif document.class_id == SCENE_ROOTS:
-            yield from downward(document, "m_Roots", None)
-        elif document.class_id == GAME_OBJECT:
-            yield from downward(document, "m_Component", "m_GameObject")
-        elif document.class_id in TRANSFORMS:
-            yield from upward(document, "m_GameObject", "m_Component", (GAME_OBJECT,))
-            yield from upward(document, "m_Father", "m_Children", TRANSFORMS)
-            yield from downward(document, "m_Children", "m_Father")
-        else:
-            yield from upward(document, "m_GameObject", "m_Component", (GAME_OBJECT,))
-
-    for document in places.file.order:
-        for key, target, why in faults(document):
-            message = f"{key} of the {document.class_name} &{document.file_id} holds &{target}, {why}."
-            yield places.problem("broken-hierarchy", "error", document, f"{{fileID: {target}}}", target, message, _FIX)
-    for document in _own_ancestors(places):
+    own = [each for each in places.file.order if not each.stripped]
+    fathers = {each.file_id: each.link("m_Father") for each in own if each.class_id in TRANSFORMS}
+    owners = {each.file_id: each.link("m_GameObject") for each in own if each.class_id != GAME_OBJECT}
+    faults = chain(
+        _two_way(documents, fathers, "m_Father", "m_Children", TRANSFORMS),
+        _two_way(documents, owners, "m_GameObject", "m_Component", (GAME_OBJECT,)),
+        _one_way(documents),
+    )
+    for document, key, target, why in faults:
+        message = f"{key} of the {document.class_name} &{document.file_id} holds &{target}, {why}."
+        yield places.problem("broken-hierarchy", "error", document, f"{{fileID: {target}}}", target, message, _FIX)
+    for document in map(documents.__getitem__, _own_ancestors(fathers)):
         yield places.problem("broken-hierarchy", "error", document, "m_Father:", "", "It is its own ancestor.", _FIX)
 
 
-def _own_ancestors(places: Places) -> Iterator[Document]:
+def _two_way(
+    documents: Mapping[int, Document], above: Mapping[int, int], up: str, down: str, holders: tuple[int, ...]
+) -> Iterator[_Fault]:
+    """Each member names its holder in `up`, which `above` has read, and each holder lists its members in `down`."""
+    listed = set()
+    for holder_id, holder in documents.items():
+        for member in holder.links(down) if holder.class_id in holders and not holder.stripped else ():
+            if member not in documents:
+                yield holder, down, member, _NOT_THERE
+            elif (holder_id, member) in listed:
+                yield holder, down, member, "twice"
+            elif above.get(member) != holder_id and not documents[member].stripped:
+                yield holder, down, member, f"whose {up} is &{above.get(member, 0)}"
+            listed.add((holder_id, member))
+    for member, holder_id in above.items():
+        if not holder_id or (holder_id, member) in listed:
+            continue
+        if (found := documents.get(holder_id)) is None:
+            yield documents[member], up, holder_id, _NOT_THERE
+        elif not found.stripped:
+            why = f"whose {down} does not list it" if found.class_id in holders else f"which is a {found.class_name}"
+            yield documents[member], up, holder_id, why
+
+
+def _one_way(documents: Mapping[int, Document]) -> Iterator[_Fault]:
+    for document in documents.values():
+        if document.stripped:
+            key, targets = "m_PrefabInstance", [document.link("m_PrefabInstance")]
+        elif document.class_id == PREFAB_INSTANCE:
+            key, targets = "m_TransformParent", [local_id(document.get_below("m_Modification", "m_TransformParent"))]
+        elif document.class_id == SCENE_ROOTS:
+            key, targets = "m_Roots", document.links("m_Roots")
+        else:
+            continue
+        yield from ((document, key, target, _NOT_THERE) for target in targets if target and target not in documents)
+
+
+def _own_ancestors(fathers: Mapping[int, int]) -> Iterator[int]:
     """One Transform of each loop."""
-    fathers = {each.file_id: each.link("m_Father") for each in places.file.order if each.class_id in TRANSFORMS}
     reached_from: dict[int, int] = {}
     for start in fathers:
         current = start
@@ -96,4 +97,4 @@ def _own_ancestors(places: Places) -> Iterator[Document]:
             reached_from[current] = start
             current = fathers[current]
         if reached_from.get(current) == start:
-            yield places.file.documents[current]
+            yield current

@@ -17,12 +17,12 @@ class Metas:
         self._twins = twins
         self._names = cache(lambda folder: {entry.name.casefold() for entry in project.files.entries(folder)})
 
-    def faults(self, path: str) -> Iterator[Problem]:
-        if path.endswith(META):
+    def faults(self, path: str, *, is_folder: bool) -> Iterator[Problem]:
+        if path.endswith(META) and not is_folder:
             yield from self._of_meta(path, path.removesuffix(META))
         elif not self._is_there(path + META):
             fix = "Commit the .meta that Unity made for it, or restore that from version control."
-            if not self._files.is_folder(path):
+            if not is_folder:
                 yield Problem("missing-meta", "error", path, "It has no .meta, so its guid differs by machine.", fix)
             elif any(self._files.walk(path, is_ignored)):
                 yield Problem("missing-meta", "warning", path, "The folder has no .meta.", fix)

@@ -1,14 +1,16 @@
 """Where in a file a problem is: its line and its object."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from scenewright.engines.unity.hierarchy.links import Key
 from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.yaml.document import GAME_OBJECT, Document
 from scenewright.engines.unity.yaml.file import UnityFile
+from scenewright.errors import ToolError
 from scenewright.scene.abilities.validation import Kind, Problem, Severity
 from scenewright.scene.lookup import escape
 
@@ -18,14 +20,18 @@ def is_hierarchy(path: str) -> bool:
 
 
 class Places:
-    def __init__(self, project: Project, file: UnityFile) -> None:
+    def __init__(self, project: Project, file: UnityFile, content: bytes) -> None:
         self.project = project
         self.file = file
-        self.content = project.files.read(file.path)
+        self.content = content
         self._counted: tuple[Document | None, int, int] = None, 0, 0
+        self._paths: dict[Key | None, str] = {None: ""}
 
     @cached_property
     def view(self) -> View:
+        if self.file.is_prefab:
+            with suppress(ToolError):  # Kept for the files that use it. One in a cycle is only seen from the top.
+                return self.project.sources.prefab(self.file.path).view
         return self.project.sources.expand(self.file)[0]
 
     @cached_property
@@ -65,9 +71,14 @@ class Places:
             for each in self._keys(document, key):
                 owner = view.owner(each) if view.exists(each) else None
                 if owner and view.exists(owner) and view.origin(owner).class_id == GAME_OBJECT:
-                    steps = [escape(view.text(step, "m_Name")) for step in view.lineage(owner)]
-                    return "".join(f"/{step}" for step in reversed(steps))
+                    return self._path(owner)
         return str(document.get("m_Name") or document.class_name)
+
+    def _path(self, key: Key) -> str:
+        unknown = list(takewhile(lambda step: step not in self._paths, self.view.lineage(key)))
+        for step in reversed(unknown):
+            self._paths[step] = f"{self._paths[self.view.parent(step)]}/{escape(self.view.text(step, 'm_Name'))}"
+        return self._paths[key]
 
     def _keys(self, document: Document, key: Key | None) -> Iterator[Key]:
         if key:

@@ -21,7 +21,8 @@ from scenewright.engines.unity.yaml.file import UnityFile
 from scenewright.errors import ToolError
 from scenewright.scene.abilities.validation import Finding, Kind, Problem, Severity, Unverified
 
-_PATTERN = r"\{fileID: (-?[1-9][0-9]{0,18})(?:\}|,\s+guid: ([0-9a-fA-F]{32}))"
+# An override's target is judged with the override.
+_PATTERN = r"\{fileID: (?=[-1-9])(?<!- target: \{fileID: )(-?[0-9]{1,19}+)(?:\}|,\s+guid: ([0-9a-fA-F]{32}))"
 _REFERENCE, _SAVED_REFERENCE = re.compile(_PATTERN), re.compile(_PATTERN.encode())
 _KEY = re.compile(r"[ -]*([^\s:{-][^:{]*):")
 _OVERRIDE = re.compile(r"- target: \{fileID: (-?[0-9]{1,19})[^}]*\}\s+propertyPath: '?([^\r\n']*)")
@@ -30,6 +31,8 @@ _PIXEL_PERFECT_CAMERA = "6a160d838ff8b4b4693ac20007e008c7"
 _BUILT_IN = "0" * 16
 _SCRIPT, _PREFAB = 11500000, 100100000
 _IDS_PER_CLASS = 100_000
+_FEW = 12
+"""Looking for each of fewer texts than this is quicker than reading all of a document's references."""
 _CONTENT_OF_CLASS = {
     115: Content.CODE,
     **dict.fromkeys((21, 28, 43, 48, 89, 128, 213), Content.LOOK),
@@ -59,6 +62,7 @@ class References:
         self._project = project
         self._twins = twins
         self._path_of = cache(project.index.path_of)
+        self._ids_in = cache(lambda path: set(UnityFile(path, project.files.read(path)).documents))
         self._is_gone = cache(self._is_gone_from)
 
     @cached_property
@@ -95,13 +99,17 @@ class References:
             elif not (is_suspect := not self._is_common(guid, file_id)):
                 yield Unverified(file.path, guid, count)
             if is_suspect:
-                suspects.add((saved_id.decode(), guid))
+                suspects.add((saved_id.decode(), saved_guid.decode()))
+        signs = {guid or saved_id for saved_id, guid in suspects}
         for document in file.order if suspects else ():
+            if document.stripped or (len(signs) < _FEW and not any(map(document.text.__contains__, signs))):
+                continue
             spot = _Spot()
             for found in _REFERENCE.finditer(document.text):
-                if (found[1], guid := (found[2] or "").lower()) in suspects:
+                guid = found[2] or ""
+                if (found[1], guid) in suspects:
                     spot = spot.moved(document.text, found.start())
-                    yield from self._judge(places, document, spot, int(found[1]), guid)
+                    yield from self._judge(places, document, spot, int(found[1]), guid.lower())
         if b"m_Script: {fileID: 0}" in places.content:
             yield from self._without_script(places)
 
@@ -131,13 +139,13 @@ class References:
                 return isinstance(source, Source) and lacks(source, file_id, trust_models=False)
             if lower.endswith(TEXTURES) and not 0 < file_id < _HASHED_IDS:
                 return str(file_id).encode() not in files.read(path + META)
-            return lower.endswith(_NATIVE) and file_id not in files.load(path, UnityFile).documents
+            return lower.endswith(_NATIVE) and file_id not in self._ids_in(path)
         except ToolError:
             return False
 
     def _judge(self, places: Places, document: Document, spot: "_Spot", file_id: int, guid: str) -> Iterator[Finding]:
         project, at, key, part = self._project, spot.at, spot.key, None
-        if document.stripped or key in _INTO_OWN_PREFAB or (key in STRUCTURE and is_hierarchy(document.path)):
+        if key in _INTO_OWN_PREFAB or (key in STRUCTURE and is_hierarchy(document.path)):
             return
         if document.class_id == PREFAB_INSTANCE and key not in _SOURCE_KEYS:
             override = _OVERRIDE.match(document.text, max(document.text.rfind("- target:", 0, at), 0))
