@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import asynccontextmanager, contextmanager
@@ -70,6 +71,17 @@ def served(root, *, all_tools=False, port=0, **options):
             yield Served(address(listener), editor)
         finally:
             running.__exit__(None, None, None)  # Told of a test's failure, it would wrap that in an exception group.
+
+
+@contextmanager
+def server_process(root, **options):
+    """Serve a project from a process of its own, with edits allowed. `options` are those of `Popen`."""
+    command = [*COMMAND, "serve", root, "--port", "0", "--allow-edits"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", **options) as process:
+        try:
+            yield Served(next(found[1] for line in process.stdout if (found := re.search(r"(http://\S+)/mcp", line))))
+        finally:
+            process.terminate()
 
 
 @asynccontextmanager

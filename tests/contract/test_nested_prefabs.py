@@ -50,6 +50,23 @@ def test_a_change_to_the_inner_prefab_shows_in_the_scene_and_the_outermost_overr
     assert set_center(5, scene=street) == 4
 
 
+def test_a_prefab_that_was_placed_after_the_scene_was_opened_is_followed_too(project, call, street):
+    call("delete_game_object", target="Street")
+    project.file.write_bytes(project.file.read_bytes() + b"\n")  # It is read again, and now rests on no prefab.
+    call("instantiate_prefab", prefabPath=street)
+    call("rename_game_object", scene=project.paths.prefab, target="Bulb", newName="Tube")
+    assert project.children("/Street/Lamp") == ["Tube"]
+
+
+def test_references_inside_a_copied_prefab_stay_inside_it(project, call):
+    prefab = project.paths.prefab
+    call("add_component", scene=prefab, target="Lamp", componentType="Patrol", properties={"target": "Bulb"})
+    copy = call("copy_asset", path=prefab, newPath="Assets/Other.prefab")["path"]
+    bulbs = [project.object("Bulb", scene=path)["id"] for path in (prefab, copy)]
+    root = project.object(bulbs[1], scene=copy)["path"].removesuffix("/Bulb")
+    assert project.value("target", root, scene=copy)["id"] == bulbs[1] != bulbs[0]
+
+
 def test_an_object_two_prefabs_deep_is_referred_to_and_overridden(project, call, street):
     project.set("target", "/Street/Lamp/Bulb")
     call("rename_game_object", target="Bulb", newName="Globe")

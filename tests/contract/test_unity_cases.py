@@ -3,6 +3,7 @@
 import pytest
 
 from scenewright import InvalidArgument
+from scenewright.errors import BadFile
 from tests.contract.links import unity_documents
 from tests.projects import UNITY, opened, unity_project
 
@@ -74,6 +75,44 @@ def test_a_number_for_an_enum_is_its_value_and_not_its_place(root, call):
     camera = call("add_component", name="Camera", componentType="Camera")["id"]
     assert call("set_component_property", id=camera, propertyName="clearFlags", value=2)["newValue"]["value"] == 2
     assert saved(root, "Camera")[1]["m_ClearFlags"] == "2"
+
+
+def test_text_with_three_line_breaks_in_a_row_is_read_and_written_as_unity_saves_it(root, call):
+    # Each line break is saved as an empty line.
+    saved_text, label = "'Game\n\n\n\n    over'", {"name": "Player", "componentType": "Patrol"}
+    before = (root / UNITY.scene).read_bytes().replace(b"night watch", saved_text.encode())
+    (root / UNITY.scene).write_bytes(before)
+    assert call("get_component", **label, property="label")["fields"]["label"]["value"] == "Game\n\n\nover"
+    for text in ("other", "Game\n\n\nover"):
+        call("set_component_property", **label, propertyName="label", value=text)
+    assert (root / UNITY.scene).read_bytes() == before
+
+
+def test_a_batch_renames_no_key_inside_a_value(root, call):
+    times = "[System.Serializable] public class Times { public int wait_time, waitTime, WaitTime; }\n"
+    (root / "Assets/Timer.cs").write_text(times + "public class Timer : UnityEngine.MonoBehaviour { public Times t; }")
+    value = {"wait_time": 1, "waitTime": 2, "WaitTime": 3}
+    arguments = {"target": "Door", "component_type": "Timer", "properties": {"t": value}}
+    call("call_tools", calls=[{"name": "addComponent", "arguments": arguments}])
+    assert "  t:\n    wait_time: 1\n    waitTime: 2\n    WaitTime: 3\n" in (root / UNITY.scene).read_text()
+
+
+def test_a_prefab_that_stops_in_the_middle_of_its_last_component_is_refused(root, call):
+    whole = (root / UNITY.prefab).read_bytes()
+    for end in (b"m_IsTrigger: 0", b"m_ExcludeLayers:\n    serializedV", b"m_Size: {x: 1, y: 1, z: 1}"):
+        (root / UNITY.prefab).write_bytes(whole[: whole.index(end) + len(end)])
+        with pytest.raises(BadFile, match="cut short"):
+            call("scene_tree", scene=UNITY.prefab)
+
+
+def test_a_scene_that_has_lost_its_list_of_roots_says_that_it_may_be_cut_short(root, call):
+    path = root / call("create_scene", path="Assets/New")["path"]
+    cut = path.read_bytes().partition(b"--- !u!1660057539")[0]
+    path.write_bytes(cut)
+    assert "may be cut short" in str(call.editor.call("scene_tree", {"scene": "New"}).parts)
+    path.write_bytes(cut.rstrip())
+    with pytest.raises(BadFile, match="cut short"):
+        call("scene_tree", scene="New")
 
 
 def test_a_transform_has_its_pose_and_cannot_be_removed(call):

@@ -5,7 +5,10 @@ import struct
 import zlib
 from contextlib import suppress
 
+import numpy as np
+
 from scenewright.errors import BadFile
+from scenewright.formats.model_files import read_meshes, read_model
 
 # An L of area 3, starting at a corner from which a fan would leave the shape.
 L_SHAPE = [2.0, 1.0, 0.0, 1.0, 1.0, 0.0, 1.0, 2.0, 0.0, 0.0, 2.0, 0.0, 0.0, 0.0, 0.0, 2.0, 0.0, 0.0]
@@ -81,6 +84,15 @@ def as_binary(records, version=7400):
         return out + bytes(header.size)
 
     return b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", version) + block(records, 27)
+
+
+def checked_meshes(data, name):
+    model, meshes = read_model(data, name), read_meshes(data, name)
+    assert list(meshes) == [index for index, node in enumerate(model.nodes) if node.kind == "mesh"]
+    for index, mesh in meshes.items():
+        assert (mesh.triangles >= 0).all() and np.isfinite(mesh.positions[mesh.triangles]).all()
+        assert set(mesh.slots.tolist()) <= {0, *range(len(model.nodes[index].materials))}
+    return meshes
 
 
 def survivors(read, data, count=300):

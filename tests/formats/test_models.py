@@ -14,7 +14,7 @@ from scenewright.formats.model_space import world_matrices
 from scenewright.formats.obj.materials import read_material_library
 from scenewright.formats.polygons import triangulate
 from tests.corpus import corpus
-from tests.formats.samples import L_SHAPE, as_ascii, as_binary, scene, survivors
+from tests.formats.samples import L_SHAPE, as_ascii, as_binary, checked_meshes, scene, survivors
 
 SPELLINGS = [as_ascii, as_binary, partial(as_binary, version=7500)]
 OBJ = b"""mtllib my set.mtl\no Ignored\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5 1\nvn 0 0 1\nf 1 2 3
@@ -100,15 +100,6 @@ def test_an_obj_is_split_by_its_groups(data):
 def test_a_material_library_gives_colours_and_textures():
     found = read_material_library(b"newmtl A b\nKd 1 0 0\nd .5\nmap_Kd -s 2 2 1 x\\my map.png\n", "a.mtl")
     assert found == (Material("A b", (1, 0, 0), 0.5, textures=(Texture("DiffuseColor", "x/my map.png"),)),)
-
-
-def checked_meshes(data, name):
-    model, meshes = read_model(data, name), read_meshes(data, name)
-    assert list(meshes) == [index for index, node in enumerate(model.nodes) if node.kind == "mesh"]
-    for index, mesh in meshes.items():
-        assert (mesh.triangles >= 0).all() and np.isfinite(mesh.positions[mesh.triangles]).all()
-        assert set(mesh.slots.tolist()) <= {0, *range(len(model.nodes[index].materials))}
-    return meshes
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ class Lab:
     """Gravity is in metres."""
     body, box_size, sphere, damping, mass = "Rigidbody", "size", "SphereCollider", "drag", "mass"
     box_type, hinge, fixed, connected = "BoxCollider", "HingeJoint", "FixedJoint", "connectedBody"
-    continuous, kinematic = {"collisionDetectionMode": "Continuous"}, {"isKinematic": True}  # noqa: RUF012
+    continuous, kinematic = {"collisionDetectionMode": "Continuous"}, {"isKinematic": True}
 
     def __init__(self, root, call, path="Assets/Lab.unity"):
         self.root, self.call, self.path = root, call, path
@@ -85,7 +85,7 @@ class Lab:
 
 class FlatLab(Lab):
     body, sphere, box_type = "Rigidbody2D", "CircleCollider2D", "BoxCollider2D"
-    hinge, fixed, kinematic = "HingeJoint2D", "FixedJoint2D", {"bodyType": "Kinematic"}  # noqa: RUF012
+    hinge, fixed, kinematic = "HingeJoint2D", "FixedJoint2D", {"bodyType": "Kinematic"}
 
     def size(self, *size):
         return list(size[:2])
@@ -101,7 +101,7 @@ class FlatLab(Lab):
 class SboxLab(Lab):
     metre, gravity = 39.37, 850 / 39.37
     box_size, damping, mass = "Scale", "LinearDamping", "MassOverride"
-    continuous, kinematic = {}, {"MotionEnabled": False}  # noqa: RUF012
+    continuous, kinematic = {}, {"MotionEnabled": False}
 
     def vector(self, x, y, z=0):
         return [x * self.metre, z * self.metre, y * self.metre]

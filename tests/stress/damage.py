@@ -1,6 +1,7 @@
 """Ways to damage a file, from one wrong byte to a value of another shape. Each takes the bytes and a `Random`."""
 
 import json
+import os
 import re
 
 _SIGNS = [*(bytes([each]) for each in b"{}[]:,-'\"\\#&*!|> \t\r\n\0\xff"), b": ", b"- ", b"\xef\xbb\xbf", b"\xc2\x85"]
@@ -16,6 +17,12 @@ _YAML_VALUES = [
 ]
 _JSON_VALUES = [None, True, 0, -1, 1.5, 10**400, float("nan"), "", "x", "\ud800", "1,2", "nan,inf,1e999", [], {}]
 _JSON_VALUES += [[None], [[]], [{}], {"_type": "gameobject"}, {"_type": "component", "go": []}, {"_type": {}}]
+
+
+def seeds(count):
+    """A few, always the same. SCENEWRIGHT_FUZZ=50 gives fifty times as many, and others."""
+    times = int(os.environ.get("SCENEWRIGHT_FUZZ", 1))
+    return range((times - 1) * 1_000_000, (times - 1) * 1_000_000 + times * count)
 
 
 def bytewise(data, chance):

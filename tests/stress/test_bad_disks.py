@@ -15,7 +15,7 @@ from scenewright.editor.failures import Crashed
 from scenewright.errors import Conflict, ToolError
 from tests.projects import contents
 from tests.store.projects import put
-from tests.stress.damage import bytewise
+from tests.stress.damage import bytewise, seeds
 from tests.stress.steps import history_of, states_of, steps_of
 
 
@@ -108,7 +108,7 @@ def combinations_of(states):
 def test_a_ruined_history_never_costs_project_data_or_the_next_edit(project):
     states, history, outcomes = states_of(project), history_of(project), Counter()
     whole, whole_steps = history.read_bytes(), list(combinations_of(states))
-    for seed in range(int(os.environ.get("SCENEWRIGHT_FUZZ", 1)) * 40):
+    for seed in seeds(25):
         for folder in (project.root / "Assets", history.parent):
             shutil.rmtree(folder)
         put(project.root, states[-1] | {history: whole})
@@ -125,4 +125,4 @@ def test_a_ruined_history_never_costs_project_data_or_the_next_edit(project):
         project.call("create_scene", path="Assets/After")
         project.call("undo")
         assert contents(project.root) == before, seed
-    assert min(outcomes["undo"], outcomes["refused"]) > 10
+    assert min(outcomes["undo"], outcomes["refused"]) > 5

@@ -4,10 +4,12 @@ import json
 import os
 import re
 import sys
+from contextlib import suppress
+from itertools import repeat
 
 import pytest
 
-from tests.clients import run_command
+from tests.clients import run_command, server_process
 from tests.projects import (
     contents,
     sbox_instance,
@@ -110,6 +112,15 @@ def test_prefabs_that_all_hold_each_other_are_a_named_gap(project, count):
 def test_a_few_small_prefabs_that_expand_past_two_million_objects_are_refused(project, width, levels):
     nest(project, [[number + 1] * width for number in range(levels)] + [[]])
     assert "2,000,000" in capped(project, "scene_tree")
+
+
+@pytest.mark.parametrize("project", ["unity"], indirect=True)
+def test_an_endless_request_is_refused_and_the_server_goes_on(project):
+    with server_process(project.root, preexec_fn=cap) as server:
+        with suppress(ConnectionError):  # The server may hang up before it has read all.
+            assert server.http("POST", "/rpc", repeat(b" " * (1 << 20), 2 * MEMORY >> 20)).status == 413
+        assert "16 MiB" in server.http("POST", "/rpc", None, {"Content-Length": str(1 << 40)}).body.decode()
+        assert server.rpc("unity/get_game_object", {"target": "Door"})["result"]["name"] == "Door"
 
 
 def test_a_picture_past_the_largest_size_is_refused(project):

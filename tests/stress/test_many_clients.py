@@ -1,27 +1,16 @@
 """Eight clients of three servers edit one scene, while another program rewrites other files."""
 
 import re
-import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 
 import yaml
 
-from tests.clients import COMMAND, Served
+from tests.clients import server_process
 from tests.projects import UNITY, contents, opened, unity_project
 
 CLIENTS, EDITS_EACH, LISTS = 8, 250, 25
-
-
-@contextmanager
-def server(root):
-    command = [*COMMAND, "serve", root, "--port", "0", "--allow-edits"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
-        try:
-            yield Served(next(found[1] for line in process.stdout if (found := re.search(r"(http://\S+)/mcp", line))))
-        finally:
-            process.terminate()
 
 
 def test_of_two_thousand_edits_none_is_lost_and_none_is_doubled(tmp_path):
@@ -51,7 +40,7 @@ def test_of_two_thousand_edits_none_is_lost_and_none_is_doubled(tmp_path):
         return steps
 
     with ExitStack() as stack, ThreadPoolExecutor(CLIENTS + 1) as pool:
-        servers = [stack.enter_context(server(root)) for _ in range(3)]
+        servers = [stack.enter_context(server_process(root)) for _ in range(3)]
         rewriter = pool.submit(rewrite)
         try:
             steps = [step for made in pool.map(edit, range(CLIENTS)) for step in made]

@@ -39,7 +39,7 @@ def subject(items: Sequence[Item], metre: float) -> Array:
     # Among a handful of items, none is a stray.
     belongs = (distances <= _STRAY * span) | (sizes > span) | (few == 0)
     if np.linalg.norm(high[belongs].max(axis=0) - low[belongs].min(axis=0)) <= _ALL_FITS * span:
-        return corners[belongs].reshape(-1, 3)
+        return np.reshape(corners[belongs], (-1, 3))
     is_level = np.array([_is_level(item, len(items)) for item in items])[is_sound] & (sizes > span)
     is_huge = (sizes > _LARGEST * span) & ~is_level
     kept = corners[is_level | (~is_huge & ((distances <= _FURTHEST * span) | (few == 0)))].reshape(-1, 3)

@@ -33,7 +33,7 @@ async def serving(
 
     With no `token` to give a person, nobody can change settings from the page.
     """
-    host = listener and Hosting(listener, token or new_token())
+    host = Hosting(listener, token or new_token()) if listener else None
     service, changes = Service(editor, host.log if host else None), ToolChanges()
     server = AgentServer(service, changes)
     async with anyio.create_task_group() as tasks:

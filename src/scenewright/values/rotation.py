@@ -72,9 +72,11 @@ class Rotation(Numbers):
         """Turn a vector, or compose: `a * b` turns by b and then by a."""
         x, y, z, w = self.x, self.y, self.z, self.w
         if isinstance(other, Vector3):
-            axis = Vector3(x, y, z)
-            twice = axis.cross(other) * 2
-            return other + twice * w + axis.cross(twice)
+            # Twice the axis crossed with the vector. Spelt out, because every world pose does this many times.
+            i, j, k = (y * other.z - z * other.y) * 2, (z * other.x - x * other.z) * 2, (x * other.y - y * other.x) * 2
+            return Vector3(
+                other.x + i * w + (y * k - z * j), other.y + j * w + (z * i - x * k), other.z + k * w + (x * j - y * i)
+            )
         return Rotation(
             w * other.x + x * other.w + y * other.z - z * other.y,
             w * other.y - x * other.z + y * other.w + z * other.x,

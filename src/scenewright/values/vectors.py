@@ -114,6 +114,9 @@ class Vector3(_FloatVector):
     y: float = 0
     z: float = 0
 
+    def __iter__(self) -> Iterator[float]:
+        return iter((self.x, self.y, self.z))
+
     def cross(self, other: "Vector3") -> "Vector3":
         return Vector3(
             self.y * other.z - self.z * other.y,

@@ -115,8 +115,9 @@ class StepReport:
         if state := session.table.state_of(id):
             position, rotation = Vector3(*state.position), Rotation(*state.rotation)
         else:
-            session.show()
-            pose = scene.pose(id, world=True)
+            table = session.table
+            has_moved = any(each in table.driven or table.state_of(each) for each in table.lineage(scene, id))
+            pose = table.world(scene, id) if has_moved else scene.pose(id, world=True)
             position, rotation = pose.position, pose.rotation
         keys: Keys = {"id": id, "path": lookup.path_of(scene, id), "position": spelt(space, position)}
         velocity, spin = session.motion(id)

@@ -65,6 +65,8 @@ class PlaySession:
         self._edits_seen: int | None = None
         self._is_outdated = False
         self._riders: dict[str, list[Body]] | None = None
+        self._physical: dict[str, bool] = {}
+        """Whether a component is one of physics, or an object has such at or below it."""
         self._unshowable: set[str] = set()
 
     @property
@@ -129,8 +131,11 @@ class PlaySession:
     def _changes_physics(self, id: str, property: str, value: Json) -> bool:
         scene = self.scene
         owner = scene.owner(id)
-        types = (each.type for each in scene.components(owner) if each.id == id) if owner else ()
-        if owner != id and not any(word in type for type in types for word in _PHYSICAL):
+        if id not in self._physical:
+            below = (id, *lookup.walk(scene, id)) if owner == id else [owner] if owner else []
+            types = (each.type for part in below for each in scene.components(part) if id in (owner, each.id))
+            self._physical[id] = any(word in type for type in types for word in _PHYSICAL)
+        if not self._physical[id]:
             return False
         try:
             saved = scene.read(id, property).value
@@ -181,6 +186,7 @@ class PlaySession:
         placed = (body for key, body in assembly.bodies.items() if is_first or key not in self.table.states)
         self.lowest = min(self.lowest, lowest, *(body.pose.position.dot(up) for body in placed))
         self.table.restart(assembly.bodies)
+        self._physical = {} if is_edited else self._physical
         self.starts = {key: self.starts.get(key) or assembly.bodies[key].pose.position for key in self.table.states}
         self._forces = [each for each in self._forces if each.push.body in self.table.states]
         for make in drivers_of() if is_edited else ():

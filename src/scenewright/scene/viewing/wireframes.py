@@ -29,7 +29,7 @@ def wireframe(shape: Shape, is_2d: bool) -> Array:
             return _through(np.pad(np.concatenate([points, points[: int(solid)]]), ((0, 0), (0, 1))))
         case Surface(points, triangles) if len(triangles):
             some = triangles[:: 1 + len(triangles) // _MOST_TRIANGLES]
-            return points[some[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)]
+            return np.take(points, some[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2), axis=0)
     return _to_neighbours(shape.points[:256])
 
 

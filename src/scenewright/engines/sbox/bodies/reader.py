@@ -56,7 +56,7 @@ class SboxReader:
             elif each.type in _NOT_SIMULATED:
                 yield Omission(each.id, _NOT_SIMULATED[each.type])
             elif each.type.endswith("Joint"):
-                yield Omission(each.id, f"A {each.type} is not simulated.")
+                yield Omission(each.id, "Of joints, only fixed and hinge joints are simulated.")
             elif not (catalogue.built_in(each.full_type) or each.full_type.startswith("Sandbox.")):
                 yield Script(each.full_type)
 

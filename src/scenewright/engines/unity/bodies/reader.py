@@ -70,7 +70,7 @@ class UnityReader:
             elif name == "Animator" and fields.target("m_Controller"):
                 yield Omission(scene.ids.of(fields.key), "Its controller does not run.")
             elif name.endswith(_NOT_SIMULATED) and name != "PlatformEffector2D":
-                yield Omission(scene.ids.of(fields.key), f"A {name} is not simulated.")
+                yield Omission(scene.ids.of(fields.key), "This kind of component is not simulated.")
 
     def _body(self, id: str, fields: Fields, is_2d: bool) -> Iterator[Body]:
         def either(name: str, older: str) -> float:

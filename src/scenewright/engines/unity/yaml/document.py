@@ -24,6 +24,7 @@ _CLASS_NAME = re.compile(r"\n(\w+):")
 _FIELD_NAME = re.compile(r"\n  ([^\s'-][^\r\n:]*):")
 _SIMPLE_VALUE = re.compile(r" (\w(?:[\w ().-]*[\w)])?)\r?\n(?:  \w|\Z)")
 _LINK = re.compile(r" \{fileID: (-?[0-9]{1,19})\}")
+_ASSET_LINK = re.compile(r" \{fileID: (?P<fileID>-?[0-9]+), guid: (?P<guid>\w+),\s+type: (?P<type>[0-9])\}\r?\n")
 _LINK_LIST = re.compile(r" \[\]|(?:\r?\n  - (?:component: )?\{fileID: -?[0-9]{1,19}\})++(?=\r?\n  \w|\s*\Z)")
 
 
@@ -100,6 +101,8 @@ class Document:
             return None
         if simple := _SIMPLE_VALUE.match(self.text, start + len(key) + 4):
             return simple[1]
+        if asset := _ASSET_LINK.match(self.text, start + len(key) + 4):
+            return Flow(asset.groupdict())
         return self.entry_at(start + 3, 2)
 
     def get_below(self, outer: str, key: str) -> Raw | None:
@@ -126,7 +129,9 @@ class Document:
 
     def link(self, key: str) -> int:
         """The local id that a field points at, or 0."""
-        found = self._peek(key, _LINK)
+        # `_peek`, without a call: opening a file asks this of every document.
+        start = self.text.find(f"\n  {key}:") if self._body is None else -1
+        found = _LINK.match(self.text, start + len(key) + 4) if start >= 0 else None
         return int(found[1]) if found else local_id(self.get(key))
 
     def links(self, key: str) -> list[int]:
