@@ -43,7 +43,7 @@ def test_each_kind_of_edit_is_named_by_path(project, call, top):
     call("rename_game_object", target="Secret", newName="Vault")
     call("move_game_object", target="Coin", newParent="Door", keepWorld=False)
     call("move_game_object", target="Vault", siblingIndex=0)
-    call("add_component", target="Bulb", componentType="Rigidbody")
+    call("add_component", target="/Lamp/Bulb", componentType="Rigidbody")
     call("remove_component", target="Player", componentType="Rigidbody")
     assert changes(project, "change", "object", "component", "old", "new") == [
         ("removed", "/Camera", None, None, None),

@@ -194,6 +194,19 @@ def test_sbox_engine_and_cloud_content_is_counted_apart(sbox):
     }
 
 
+def test_sbox_content_of_the_engine_or_a_cloud_package_may_share_a_folder_with_the_projects(sbox):
+    (sbox / "Assets/materials").mkdir()
+    edit(sbox, SBOX.scene, '"Paint": null', '"Paint": "materials/shine.vmat", "Skin": "materials/tin roof 04.vmat"')
+    assert found(sbox) == [("missing-reference", "error", "/Player")]
+    edit(sbox, SBOX.scene, '"__references": []', '"__references": ["someone.tin_roof04#1"]')
+    assert found(sbox) == []
+
+
+def test_an_sbox_class_that_has_moved_into_the_engine_is_not_missing(sbox):
+    edit(sbox, SBOX.scene, '"__type": "Patrol"', '"__type": "Game.Door"')
+    assert found(sbox) == []
+
+
 def test_an_sbox_asset_that_is_gone_from_the_projects_own_folder_is_an_error(sbox):
     edit(sbox, SBOX.scene, '"Paint": null', '"Paint": "Red.vmat"')
     assert found(sbox) == []

@@ -134,7 +134,7 @@ def test_children_are_sorted_and_namesakes_numbered(tmp_path, strategy, inner):
 
 def test_levels_of_detail_cameras_and_lights_become_components(tmp_path):
     content = fbx(
-        ("Rock_LOD1", 0, "Mesh", {}),
+        ("Rock_LOD01", 0, "Mesh", {}),
         ("Rock_LOD0", 0, "Mesh", {"Visibility": (0,)}),
         ("Eye", 0, "Camera", {}),
         ("Tip", 3, "Null", {"Lcl_Translation": (2.0, 0.0, 0.0)}),
@@ -142,7 +142,7 @@ def test_levels_of_detail_cameras_and_lights_become_components(tmp_path):
     )
     with opened(project(tmp_path, content, "importCameras: 1\nimportLights: 1\nimportVisibility: 1")) as call:
         levels = field(call, "/Arm", "LODGroup", "m_LODs")
-        assert [level["renderers"][0]["renderer"]["name"] for level in levels] == ["Rock_LOD0", "Rock_LOD1"]
+        assert [level["renderers"][0]["renderer"]["name"] for level in levels] == ["Rock_LOD0", "Rock_LOD01"]
         assert field(call, "/Arm/Rock_LOD0", "MeshRenderer", "m_Enabled") is False
         assert field(call, "/Arm/Sun", "Light", "m_Intensity") == 0.5
         forward = type(pose(call, "/Arm").position)(0, 0, 1)

@@ -32,16 +32,20 @@ _COMPILED_SOUND, _SOUND_SOURCES = ".vsnd", (".wav", ".ogg", ".mp3")
 """Files name a sound by what it is compiled to."""
 
 _SHIPPED = {
-    "decals/": ("blood/", "impact/", "facepunch", "scorchmarks/"),
+    "decals/": ("blood/", "circle.", "impact/", "facepunch", "sbox.", "scorchmarks/"),
     "materials/": (
         *("core/", "debug/", "default", "dev/", "editor/", "effects/lightcookies/", "error.", "gizmo/", "particles/"),
         *("postprocess/", "sky/", "skybox/", "startup_background", "sun/", "tools/", "water/"),
+        *("black_matte.", "effects/black.", "models/editor/", "shine.", "tools_postprocess_volume.", "yuv_resolve."),
     ),
     "models/": ("arrow.", "citizen", "dev/", "editor/", "first_person/", "light_arrow.", "room.", "vr/"),
     "prefabs/": ("engine/", "surface/"),
-    "sounds/": ("ambience/", "core.", "effects/", "error.", "footsteps/", "impacts/", "kenney/", "physics/", "water/"),
+    "sounds/": (
+        *("ambience/", "audiostream.", "core.", "effects/", "error.", "footsteps/", "impacts/", "kenney/", "physics/"),
+        *("player_use_fail.", "water/"),
+    ),
     "textures/": ("beams/", "cubemaps/default", "dev/", "lightcookies/", "particles/", "shapes/"),
-    "": ("dev/", "postprocess/", "shaders/", "surfaces/", "templates/"),
+    "": ("animgraphs/tutorial/", "debug/", "dev/", "postprocess/", "shaders/", "surfaces/", "templates/"),
 }
 _ENGINE_PREFIXES = tuple(folder + start for folder, starts in _SHIPPED.items() for start in starts)
 

@@ -12,7 +12,7 @@ from scenewright.engines.sbox.jsontext.document import JsonDocument
 from scenewright.engines.sbox.resources.paths_in_text import is_json, may_refer, paths_in
 from scenewright.engines.sbox.resources.users import PathIndex
 from scenewright.engines.sbox.validation.objects import ObjectFaults
-from scenewright.engines.sbox.validation.targets import Targets, line_of
+from scenewright.engines.sbox.validation.targets import Targets, cloud_packages, line_of
 from scenewright.scene.abilities.validation import Finding, Problem, Severity
 from scenewright.scene.file_faults import checkout_fault
 
@@ -63,10 +63,10 @@ class SboxValidation:
 
     def _resource_faults(self, path: str) -> Iterator[Finding]:
         content = self._files.read(path)
-        data = self._files.load(path, JsonDocument).data if is_json(content) else {}
+        cloud = cloud_packages(self._files.load(path, JsonDocument).data if is_json(content) else {})
         text = content.decode(errors="replace").lower()
         for name in filter(None, paths_in(path, content).decode().split("\n")):
-            if finding := self._targets.asset(path, name, uses_cloud=bool(data.get("__references"))):
+            if finding := self._targets.asset(path, name, cloud):
                 line = line_of(text, PurePosixPath(name).name)
                 yield replace(finding, line=line) if isinstance(finding, Problem) else finding
 

@@ -11,7 +11,7 @@ from scenewright.engines.sbox.hierarchy.instances import PATCH, PREFAB, VARIABLE
 from scenewright.engines.sbox.hierarchy.nodes import LISTS, Node
 from scenewright.engines.sbox.hierarchy.patches import entries, id_in
 from scenewright.engines.sbox.hierarchy.tree import Tree
-from scenewright.engines.sbox.validation.targets import Targets
+from scenewright.engines.sbox.validation.targets import Targets, cloud_packages
 from scenewright.scene.abilities.validation import Finding, Problem
 from scenewright.values import Json
 
@@ -26,7 +26,7 @@ class ObjectFaults:
         self._targets = targets
         self._tree = tree
         self._path, self._text = tree.file.path, tree.file.text
-        self._uses_cloud = bool(tree.file.data.get("__references"))
+        self._cloud = cloud_packages(tree.file.data)
 
     def all(self) -> Iterator[Finding]:
         yield from self._repeated()
@@ -80,7 +80,7 @@ class ObjectFaults:
         while pending:
             part = pending.pop()
             if isinstance(part, str):
-                if "." in part and (finding := self._targets.asset(self._path, part, uses_cloud=self._uses_cloud)):
+                if "." in part and (finding := self._targets.asset(self._path, part, self._cloud)):
                     if isinstance(finding, Problem):
                         message = f"{key} of the {node.type}: {finding.message}"
                         finding = replace(finding, kind="missing-reference", message=message)
@@ -116,7 +116,7 @@ class ObjectFaults:
     def _of_instance(self, root: Node, instance: Instance) -> Iterator[Finding]:
         prefab = instance.saved[PREFAB]
         if instance.prefab_root is None:
-            if finding := self._targets.asset(self._path, prefab, uses_cloud=self._uses_cloud):
+            if finding := self._targets.asset(self._path, prefab, self._cloud):
                 yield self._placed(finding, root, PREFAB)
             elif root.gap and ("form a cycle" in root.gap or "nested more than" in root.gap):
                 yield self._placed(Problem("broken-hierarchy", "error", self._path, root.gap, _RESTORE), root, PREFAB)

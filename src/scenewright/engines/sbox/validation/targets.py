@@ -1,21 +1,24 @@
 """Whether the assets and classes that files name exist, as far as a project's own files can tell."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from scenewright.engines.sbox.assets import asset_type, folded, is_engine_content
 from scenewright.engines.sbox.fields import catalogue
 from scenewright.engines.sbox.project import Project
 from scenewright.errors import ToolError
 from scenewright.scene.abilities.validation import Finding, Kind, Problem, Severity, Unverified
+from scenewright.values import Json
 
 _MESHES = (".fbx", ".obj", ".dmx", ".smd", ".gltf", ".glb")
 _NO_PATH = re.compile(r"[\0-\x1f:*?<>|]|\.\./|^.{300}|^sandbox\.")
 """The last is how an action graph names a type, such as Sandbox.Game/Sandbox.Scene."""
-_WITHOUT_NAMESPACE = ("TemporaryEffect",)
-"""The engine's own."""
+_UNCATALOGUED = frozenset(Path(__file__).with_name("engine_components.txt").read_text(encoding="utf-8").split())
+"""The engine's components that the catalogue does not describe."""
+_NOT_A_LETTER = re.compile(r"[\W_]")
 # An [Alias] or [ClassName] keeps an old name working.
 _DECLARED = re.compile(r"\b(?:class|record)\s+@?(\w+)|\b(?:Alias|ClassName)\s*\(([^)]*)")
 
@@ -23,6 +26,13 @@ _DECLARED = re.compile(r"\b(?:class|record)\s+@?(\w+)|\b(?:Alias|ClassName)\s*\(
 def line_of(text: str, wanted: str, start: int = 0) -> int:
     at = text.find(wanted, start)
     return text.count("\n", 0, start if at < 0 else at) + 1
+
+
+def cloud_packages(data: Json) -> set[str]:
+    """The names of those that a file uses, which it lists as `org.name#version`."""
+    listed = data.get("__references")
+    idents = map(str, listed) if isinstance(listed, list) else ()
+    return {_NOT_A_LETTER.sub("", ident.partition("#")[0].rpartition(".")[2]).lower() for ident in idents}
 
 
 class Targets:
@@ -60,7 +70,7 @@ class Targets:
                 ids.add(self._project.library.tree(path).roots[0].id)
         return ids
 
-    def asset(self, path: str, saved: str, *, uses_cloud: bool) -> Finding | None:
+    def asset(self, path: str, saved: str, cloud: Collection[str]) -> Finding | None:
         """What is wrong with a string in a file, if it names an asset."""
         assets, name = self._project.assets, folded(saved)
         is_path = "/" in name or name.endswith((".prefab", ".scene", ".vmdl", ".vmat"))
@@ -70,9 +80,11 @@ class Targets:
             return None
         folder = name.rpartition("/")[0]
         is_in_own_folder = not folder or any(assets.find_folder(f"{mount}/{folder}") for mount in assets.mounts())
-        may_be_cloud = uses_cloud or self._uses_packages
+        may_be_cloud = bool(cloud) or self._uses_packages
+        # A cloud package is usually named after its asset.
+        is_cloud = _NOT_A_LETTER.sub("", PurePosixPath(name).stem) in cloud
         is_generated = ".generated." in name or name.startswith("textures/generated/")
-        if is_engine_content(name) or is_generated or (may_be_cloud and not is_in_own_folder):
+        if is_engine_content(name) or is_generated or is_cloud or (may_be_cloud and not is_in_own_folder):
             return Unverified(path, name)
         kind: Kind = "missing-prefab" if name.endswith(".prefab") else "missing-reference"
         message = f"{saved} is not in the project."
@@ -85,9 +97,8 @@ class Targets:
 
     def component(self, path: str, type: str, *, is_old: bool) -> Finding | None:
         """Old files save the engine's classes by bare names, and a game's own may be in the engine's namespace."""
-        if type in _WITHOUT_NAMESPACE or catalogue.built_in(type):
-            return None
-        if re.split(r"[.+]", type)[-1].lower() in self._classes:
+        name = re.split(r"[.+]", type)[-1]  # The engine finds a class in any namespace.
+        if name in _UNCATALOGUED or catalogue.built_in(name) or name.lower() in self._classes:
             return None
         if type.startswith(catalogue.NAMESPACE) or (is_old and "." not in type) or self._uses_packages:
             return Unverified(path, type)

@@ -15,7 +15,7 @@ from scenewright.engines.unity.yaml.writer import Style, spell_float, write_file
 from scenewright.formats.model import Material, Node
 from scenewright.values.rotation import Pose
 
-_LOD_NAME = re.compile(r"_LOD([0-7])$", re.IGNORECASE)
+_LOD_NAME = re.compile(r"_LOD0*([0-7])$", re.IGNORECASE)
 _LAST_LOD_HEIGHT = 0.01
 _LIGHT_TYPES = {"spot": "0", "directional": "1", "point": "2", "area": "3"}
 _PLAIN = {0.0: "0", 1.0: "1"}
