@@ -8,10 +8,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.corpus import program
 from tests.projects import unity_project
+from tests.window.driving import chromium_tab, row
 
 CHECKOUT = Path(__file__).parents[1]
 CACHES = shutil.ignore_patterns("__pycache__")
@@ -80,14 +81,11 @@ def test_the_demo_runs_and_the_page_loads(installed, tmp_path):
                 shown += process.stdout.readline() or pytest.fail(f"The demo ended early:\n{shown}")
             assert "byte for byte" in shown
             assert (tmp_path / "after.png").read_bytes().startswith(b"\x89PNG")
-            with sync_playwright() as playwright:
-                browser = playwright.chromium.launch(executable_path=program("chromium"))
-                tab, faults = browser.new_page(), []
-                tab.on("pageerror", faults.append)
+            with chromium_tab() as (tab, faults):
                 tab.on("response", lambda response: response.ok or faults.append(response.url))
                 tab.goto(page[1])
-                expect(tab.get_by_text("Directional Light").first).to_be_attached(timeout=30_000)
-                browser.close()
+                for part in (row(tab, "Directional Light"), tab.locator("#picture")):
+                    expect(part).to_be_visible(timeout=40_000)
             assert faults == []
         finally:
             process.kill()

@@ -1,10 +1,10 @@
 import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from scenewright.cli.demo import SAMPLE
-from tests.corpus import program
+from tests.window.driving import chromium_tab
 
 # The first picture may have to wait for the renderer to be compiled.
 PATIENCE = 40_000
@@ -12,26 +12,22 @@ PATIENCE = 40_000
 
 # Not for the session: while Playwright is up, its event loop keeps async tests from running in this process.
 @pytest.fixture(scope="module")
-def browser():
+def tab():
+    """Tests share it, since a new one costs more than most tests do. Each has a port, and so storage, of its own."""
     expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program("chromium"), args=["--disable-gpu"])
-        yield chromium
-        chromium.close()
+    with chromium_tab(permissions=["clipboard-read", "clipboard-write"]) as (tab, faults):
+        tab.set_default_timeout(PATIENCE)
+        yield tab, faults
 
 
 @pytest.fixture
-def page(browser):
-    """A tab in which a script's error, or anything that the page's policy blocks, fails the test."""
-    context = browser.new_context(
-        viewport={"width": 1200, "height": 760}, permissions=["clipboard-read", "clipboard-write"]
-    )
-    context.set_default_timeout(PATIENCE)
-    page, faults = context.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+def page(tab):
+    """A script's error, or anything that the page's policy blocks, fails the test."""
+    page, faults = tab
+    faults.clear()
+    page.set_viewport_size({"width": 1280, "height": 720})
     yield page
-    context.close()
+    page.goto("about:blank")
     assert faults == []
 
 

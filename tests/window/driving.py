@@ -2,10 +2,23 @@
 
 import socket
 import time
+from contextlib import closing, contextmanager
 
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 from tests.clients import TOKEN
+from tests.corpus import program
+
+
+@contextmanager
+def chromium_tab(**options):
+    """A tab, and the list of its scripts' errors and of what its policy has blocked."""
+    launch = {"executable_path": program("chromium"), "args": ["--disable-gpu", "--disable-site-isolation-trials"]}
+    with sync_playwright() as playwright, closing(playwright.chromium.launch(**launch)) as browser:
+        tab, faults = browser.new_page(**options), []
+        tab.on("pageerror", lambda error: faults.append(error.stack))
+        tab.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+        yield tab, faults
 
 
 def visit(page, server, where="scene", token=TOKEN):

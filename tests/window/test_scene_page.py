@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from scenewright import Options, open_project
 from scenewright.cli.demo import SAMPLE
 from tests.clients import served
 from tests.projects import UNITY, sbox_project, unity_object, unity_project, unity_scene
@@ -48,6 +49,12 @@ def test_the_page_follows_an_agents_edits_and_the_agent_sees_the_persons_selecti
 
         (depot / SCENE).write_bytes((depot / SCENE).read_bytes().replace(b"m_Name: Floor", b"m_Name: Ground"))
         expect(row(page, "Ground")).to_be_visible()
+
+        # As a stdio server or a shell's call is: another editor on the same files.
+        with open_project(depot, Options(allow_edits=True)) as other:
+            other.call("rename_game_object", {"name": "Ground", "newName": "Yard"})
+        expect(row(page, "Yard")).to_be_visible()
+        expect(page.locator("#step-list .what").first).to_have_text("rename_game_object")
         expect(page.locator("#request-list .what")).to_have_text(
             ["set_transform", "create_game_object", "delete_game_object"]
         )
@@ -117,7 +124,10 @@ def test_history_shows_each_diff_and_undoes_by_keyboard_while_edits_are_off(page
         expect(detail.locator(".added")).to_have_text("+  m_Name: Ground")
         page.locator("#step-list").press("ArrowDown")
         expect(detail.locator(".removed")).to_have_text("-  speed: 1.5")
-        expect(detail.locator(".diff").first).to_contain_text("SlidingDoor")
+        expect(detail.locator(".summary")).to_contain_text("SlidingDoor.speed: 1.5 -> 4")
+        expect(detail.locator(".lines .file")).to_have_text(SCENE)
+        summary, lines = (detail.locator(side).bounding_box() for side in (".summary", ".lines"))
+        assert summary["y"] == lines["y"] and summary["x"] + summary["width"] < lines["x"]
 
         for undone in (1, 2):
             page.keyboard.press("Control+z")
@@ -144,6 +154,7 @@ def test_the_request_log_filters_and_scrolls_until_told_not_to(page, depot):
         entries, detail = page.locator("#request-list").get_by_role("option"), page.locator("#request-detail")
         expect(detail).to_contain_text("has no object 'Nobody'")
         expect(detail).to_contain_text("through call_tool")
+        expect(entries.last).to_contain_text("name=Nobody")
         expect(entries.last).to_be_in_viewport()
         expect(entries.last).to_contain_text(" ms")
 
@@ -173,7 +184,8 @@ def test_markup_in_names_stays_text_everywhere(page, depot):
         expect(inspected(page)).to_have_text(name)
         for tab, panel in (("Requests", "#request-detail"), ("History", "#step-detail"), ("Console", "#console")):
             page.get_by_role("tab", name=tab).click()
-            expect(page.locator(panel)).to_contain_text(name)
+            # In a path, such as the summary's, a slash of the name is escaped.
+            expect(page.locator(panel)).to_contain_text(name.replace("/", "\\/") if tab == "History" else name)
         assert page.locator("main script, img[src=x]").count() == 0
         assert page.title() == "Depot · Scenewright"
 
@@ -194,6 +206,9 @@ def test_the_tree_works_from_the_keyboard_and_nothing_overflows_a_phone(page, de
         expect(row(page, "Walls")).to_have_attribute("aria-expanded", "false")
         eventually(lambda: selected(server) == ["Walls"])
 
+        page.set_viewport_size({"width": 900, "height": 900})
+        for panel in ("#hierarchy", "#viewport", "#inspector", "#dock"):
+            expect(page.locator(panel)).to_be_in_viewport(ratio=0.99)
         page.set_viewport_size({"width": 360, "height": 700})
         for tab, proof in (("Tools", ".tool"), ("Setup", "#facts dd"), ("Scene", ".row")):
             page.get_by_role("tab", name=tab).click()

@@ -79,6 +79,7 @@ def test_the_address_command_and_configurations_are_copied_and_tools_are_found(p
         page.get_by_role("button", name="SSE").click()
         entry = json.loads(copied(page, "Copy Configuration"))["mcpServers"]["scenewright"]
         assert entry["url"] == f"{server.url}/sse"
+        expect(page.locator("#configuration-file")).to_contain_text("connect cursor --transport sse --write")
         page.get_by_label("Client", exact=True).select_option("codex")
         expect(page.get_by_role("button", name="SSE")).to_be_disabled()
         page.get_by_role("button", name="stdio").click()

@@ -97,6 +97,8 @@ def _next_steps(
     yield f"Restart {client.title}, and approve the server or trust the folder if it asks."
     if not settings.allow_edits and "--allow-edits" not in entry.get("args", ()):
         yield "Agents can only read. To let them edit, run `scenewright config allow-edits on` in the project's folder."
+    if transport == "stdio":
+        yield "To watch its edits and undo them, run `scenewright serve --open` in the project's folder."
     if transport == "stdio" and is_shared:
         yield "That file now names paths of this machine. If it is in version control, --user may suit you better."
     # uvx unpacks a program under a folder of this name in its cache.

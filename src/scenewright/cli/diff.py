@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _COLOURS = {"+": "green", "-": "red", "!": "yellow"}
 
 
-@click.command()
+@click.command(short_help="Show the objects and properties that changed since a commit.")
 @click.argument("revision", default="HEAD")
 @project_option
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="Default: text.")

@@ -150,6 +150,13 @@ def _summary(call: LoggedCall) -> Keys:
         "dryRun": call.dry_run,
         "status": call.status,
         "milliseconds": call.milliseconds,
-        "preview": to_json_text(call.arguments)[:300] if call.arguments else "",
+        "preview": _preview(call.arguments)[:300] if call.arguments else "",
         "pictureCount": call.picture_count,
     }
+
+
+def _preview(arguments: Any) -> str:
+    """As `scenewright call` takes them, which fits more in a row than JSON does."""
+    if not isinstance(arguments, dict):
+        return to_json_text(arguments)
+    return " ".join(f"{key}={each if isinstance(each, str) else to_json_text(each)}" for key, each in arguments.items())

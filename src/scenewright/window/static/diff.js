@@ -4,13 +4,14 @@ import { counted, h } from "./dom.js";
 
 const MOST_LINES = 3000;
 const MARKS = { "+": "added", "-": "removed", "@": "hunk" };
+const GIT_HEADER = /^diff --git a\/(.+) b\/\1$/;
 
 function lines(text, kindOf) {
   const every = text.trimEnd().split(/\r?\n/);
   return h("pre.diff",
     every.slice(0, MOST_LINES).map((line) => {
       const kind = kindOf(line);
-      return kind !== null && h("span", { class: kind }, line || " ");
+      return kind !== null && h("span", { class: kind }, line.replace(GIT_HEADER, "$1") || " ");
     }),
     every.length > MOST_LINES && h("span.hunk", `… ${counted(every.length - MOST_LINES, "more line")}`));
 }
@@ -26,7 +27,6 @@ function unified(text) {
 
 const outline = (text) => lines(text, (line) => (line.startsWith(" ") ? MARKS[line.trimStart()[0]] : "file"));
 
-export const changes = ({ summary, diff }) => [
-  summary && [h("h4", "What changed"), outline(summary)],
-  diff && [h("h4", "Diff"), unified(diff)],
-];
+export const changes = ({ summary, diff }) => h("div.changes",
+  !!summary && h("div.summary", h("h4", "What changed"), outline(summary)),
+  !!diff && h("div.lines", h("h4", "Diff"), unified(diff)));

@@ -17,12 +17,12 @@ function when(time) {
   return date.toDateString() === new Date().toDateString() ? clock(date) : date.toLocaleDateString();
 }
 
-function row({ step, tool: name, time, files, fileCount = files.length, undone }) {
+function row({ step, tool: name, time, files, fileCount = files.length, undone, inEditor }) {
   return h(undone ? "div.entry.undone" : "div.entry", { role: "option", id: `step-${step}`, "data-id": step },
     h("span.faint.figure.number", String(step)),
     h("code.what.cut", name),
     undone && h("span.chip", "undone"),
-    h("span.faint.cut.grow", fileCount === 1 ? files[0].split("/").at(-1) : counted(fileCount, "file")),
+    h("span.faint.cut.grow", inEditor ? "in the editor" : fileCount === 1 ? files[0].split("/").at(-1) : counted(fileCount, "file")),
     h("time.faint", when(time)));
 }
 
@@ -47,6 +47,7 @@ const showDetail = coalesced(async () => {
       h("span.faint.grow", [`step ${step.step}`, step.client, when(step.time), step.undone && "undone"].filter(Boolean).join(" · ")),
       !step.undone && step.undoable !== false && h("button", { onclick: undoThis, disabled: !mayChange() }, "Undo this step")),
     step.gap && [h("h4", "Files"), h("pre", step.files.join("\n")), h("p.faint", step.gap)],
+    step.inEditor && h("p.faint", "This edit was made in the open editor, which keeps it unsaved, so it has no diff."),
     changes(step));
 }, (error) => fill($("step-detail"), h("p.empty", error.message)));
 

@@ -38,7 +38,7 @@ watch((state) => state.project?.projectName ?? false, (name) => {
 
 function setDockHeight(percent) {
   const height = Math.round(Math.max(15, Math.min(percent, 80)));
-  $("splitter").ariaValueNow = localStorage.dockHeight = height;
+  $("splitter").ariaValueNow = height;
   $("scene").style.setProperty("--dock", `${height}%`);
 }
 
@@ -47,8 +47,9 @@ $("splitter").onpointermove = (event) => {
   const { bottom, height } = $("scene").getBoundingClientRect();
   if ($("splitter").hasPointerCapture(event.pointerId)) setDockHeight(((bottom - event.clientY) / height) * 100);
 };
-$("splitter").onkeydown = ({ key }) => setDockHeight(Number(localStorage.dockHeight) + ({ ArrowUp: 5, ArrowDown: -5 }[key] ?? 0));
-setDockHeight(Number(localStorage.dockHeight) || 38);
+$("splitter").onkeydown = ({ key }) => setDockHeight(Number($("splitter").ariaValueNow) + ({ ArrowUp: 5, ArrowDown: -5 }[key] ?? 0));
+$("splitter").onpointerup = $("splitter").onkeyup = () => (localStorage.dockHeight = $("splitter").ariaValueNow);
+setDockHeight(Number(localStorage.dockHeight) || (innerWidth > 1100 ? 38 : 48));
 
 root.style.colorScheme = localStorage.theme ?? "";
 $("theme").onclick = () => {

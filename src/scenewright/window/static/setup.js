@@ -19,7 +19,8 @@ function showConfiguration() {
     button.disabled = !texts[button.dataset.transport];
   }
   fill($("configuration"), colored(texts[transport].trimEnd()));
-  fill($("configuration-file"), "It goes in ", h("code", file), ". Or let ", h("code", `scenewright connect ${id} --write`), " set it up.");
+  fill($("configuration-file"), "It goes in ", h("code", file), ". Or let ", h("code", `scenewright connect ${id} ${transport === "stdio" ? "" : `--transport ${transport} `}--write`), " set it up.");
+  $("stdio-note").hidden = transport !== "stdio";
 }
 
 const loadClients = coalesced(async () => {

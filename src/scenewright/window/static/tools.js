@@ -5,6 +5,7 @@ import { $, counted, fill, h, icon } from "./dom.js";
 import { watch } from "./state.js";
 
 const MOST_MATCHES = 20;
+const TITLES = { __proto__: null, entry: "Entry points", ui: "UI" };
 
 function typeOf({ type, enum: choices, items, anyOf }) {
   if (choices) return choices.join(" | ");
@@ -36,7 +37,7 @@ const load = coalesced(async () => {
   fill($("tool-list"),
     page.loadErrors?.map((error) => h("p.problem", error)),
     !tools.length && h("p.empty", "Nothing matches. Try other words."),
-    [...groups].map(([title, members]) => h("section.card", h("header", h("h3", title.replaceAll("_", " "))), members.map(described))));
+    [...groups].map(([title, members]) => h("section.card", h("header", h("h3", TITLES[title] ?? title.replaceAll("_", " "))), members.map(described))));
 }, (error) => fill($("tool-list"), h("p.empty", error.message)));
 
 $("tool-search").oninput = load;

@@ -51,6 +51,7 @@ export function shown(value, type, onObject) {
   if (value.euler) return shown(value.euler);
   if (/^xy(z|zw)?$/.test(Object.keys(value).join(""))) return vector(Object.entries(value));
   if (has(value, ["name", "options"])) return h("span.box", value.name ?? number(value.value));
+  if (value.gap && ("guid" in value || "fileID" in value)) return h("span.box.missing", { title: json(value).textContent }, icon("warning"), value.name ?? "Not found");
   const path = value.assetPath ?? value.path;
   if (typeof path === "string" && ("type" in value || "id" in value)) {
     const label = value.name ?? path.split("/").at(-1);
