@@ -1,4 +1,10 @@
+from pathlib import Path
+
 import pytest
+
+from scenewright.toolkit.search import phrasings
+from tests.projects import unity_project
+from tests.toolbox import toolbox
 
 
 def best(box, query, count=1):
@@ -44,3 +50,18 @@ def test_an_empty_query_pages_through_every_tool_and_nonsense_finds_none(box):
     every = [tool.name for tool in box.editor.tools.all()]
     assert ([tool["name"] for tool in page["tools"]], page["total"], page["hasMore"]) == (every[1:3], len(every), True)
     assert box.call("search_tools", query="qqqzzz")["total"] == 0
+
+
+@pytest.mark.parametrize("use", ["tuning", "held-out"])
+def test_nine_requests_in_ten_have_the_right_tool_in_the_top_three(tmp_path, use):
+    lines = Path(__file__).with_name("requests.tsv").read_text("utf-8").splitlines()
+    rows = [line.split("\t") for line in lines if line.endswith(f"\t{use}")]
+    with toolbox(tmp_path, unity_project) as box:
+        found = sum(not set(best(box, request, 3)).isdisjoint(tools.split(",")) for request, tools, _use in rows)
+    assert len(rows) >= 60
+    assert found / len(rows) >= 0.9
+
+
+def test_every_phrasing_is_of_a_tool_that_exists():
+    reference = (Path(__file__).parents[2] / "docs/tools.md").read_text("utf-8")
+    assert [name for name in phrasings() if f"### {name}\n" not in reference] == []

@@ -20,6 +20,8 @@ from scenewright.toolkit.tool import SCENE, Tool
 _NAME, _SUMMARY, _DETAILS, _TOOLSET, _ARGUMENT, _ARGUMENT_DOC = 3.0, 1.4, 0.7, 0.6, 0.7, 0.35
 # How much it counts by how it follows from the request.
 _SAID, _MEANT, _MISSPELT, _BEGUN, _IN_IDIOM = 1.0, 0.75, 0.7, 0.5, 0.5
+# How much a word, and two words in a row, count when people use them to ask for the tool.
+_PHRASED, _PHRASED_PAIR = 1.6, 1.0
 _LONGEST_QUERY = 500
 _PARTICLES = {"off", "on", "out", "back", "away"}
 
@@ -50,13 +52,32 @@ def _split_verbs(words: list[str]) -> Iterator[tuple[str, str]]:
             yield from ((verb, word) for verb in words[max(place - 5, 0) : place])
 
 
+def _rows(name: str) -> Iterator[tuple[str, str, str]]:
+    for line in Path(__file__).with_name(name).read_text("utf-8").splitlines():
+        yield line.partition("#")[0].partition(":")
+
+
+@cache
+def phrasings() -> dict[str, list[str]]:
+    """The ways in which people ask for a built-in tool, by its name."""
+    return {name: phrases.split(",") for name, colon, phrases in _rows("phrasings.txt") if colon}
+
+
+def _pairs(stems: list[str]) -> Iterator[str]:
+    """Each two words in a row, with and without the little words between."""
+    ignored = _vocabulary()[0]
+    telling = [stem for stem in stems if stem not in ignored]
+    for first, second in {*pairwise(stems), *pairwise(telling)}:
+        if not {first, second} <= ignored:
+            yield f"{first} {second}"
+
+
 @cache
 def _vocabulary() -> tuple[set[str], dict[tuple[str, ...], set[str]]]:
     """The words to ignore, and what each word or pair of words may mean."""
     ignored: set[str] = set()
     meanings: dict[tuple[str, ...], set[str]] = {}
-    for line in Path(__file__).with_name("vocabulary.txt").read_text("utf-8").splitlines():
-        said, colon, meant = line.partition("#")[0].partition(":")
+    for said, colon, meant in _rows("vocabulary.txt"):
         if not colon:
             ignored.update(_stems(said))
             continue
@@ -70,6 +91,7 @@ def _texts(tool: Tool) -> Iterator[tuple[float, str]]:
     summary, *details = _SENTENCE_END.split(_TOOL_NAME.sub("", tool.description), maxsplit=1)
     yield from ((_NAME, tool.name), (_SUMMARY, summary), (_DETAILS, "".join(details)), (_TOOLSET, tool.toolset.name))
     arguments = {key: schema for key, schema in tool.input_schema["properties"].items() if key != SCENE}
+    yield from ((_PHRASED, phrase) for phrase in phrasings().get(tool.name, ()))
     yield _ARGUMENT, " ".join(arguments)
     docs = (f"{schema.get('description', '')} {' '.join(schema.get('enum', ()))}" for schema in arguments.values())
     yield _ARGUMENT_DOC, _TOOL_NAME.sub("", " ".join(docs))
@@ -83,6 +105,8 @@ def _weigh(tool: Tool) -> dict[str, float]:
                 # The best place counts in full, and each further one a little.
                 known = weights.get(stem, 0)
                 weights[stem] = max(known, weight) + min(known, weight) / 4
+        for phrase in phrasings().get(tool.name, ()):
+            weights |= dict.fromkeys(_pairs(_stems(phrase)), _PHRASED_PAIR)
         _weights[tool] = weights
     return _weights[tool]
 
@@ -104,7 +128,9 @@ class Index:
             rarity = math.log(1 + len(tools) / (share + 2))
             for number in postings:
                 postings[number] *= rarity
-        self._spellings = sorted({*self._postings, *(phrase[0] for phrase in _vocabulary()[1])})
+        self._spellings = sorted(
+            {*(s for s in self._postings if " " not in s), *(said[0] for said in _vocabulary()[1])}
+        )
 
     def search(self, query: str) -> list[Tool]:
         scores: defaultdict[int, float] = defaultdict(float)
@@ -139,6 +165,7 @@ class Index:
         ignored, meanings = _vocabulary()
         words = _words(query)
         stems = [_stem(word) for word in words]
+        yield from ({pair: _SAID} for pair in sorted(_pairs(stems)))
         idioms: set[str] = set()
         for first, second in dict.fromkeys((*pairwise(words), *_split_verbs(words))):
             if meant := meanings.get((_stem(first), _stem(second))):

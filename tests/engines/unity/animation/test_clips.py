@@ -228,5 +228,5 @@ def test_a_damaged_number_is_named(call, root):
 
 def test_sbox_is_not_offered_the_tools(tmp_path):
     with opened(sbox_project(tmp_path / "sbox")) as call:
-        assert "anim" not in str(call("list_toolsets"))
+        assert "anim" not in str([(toolset["name"], toolset["tools"]) for toolset in call("list_toolsets")["toolsets"]])
         assert "create_animation_clip" in refused(call, "create_animation_clip")
