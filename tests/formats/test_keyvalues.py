@@ -1,23 +1,21 @@
 import pytest
 
 from scenewright.errors import BadFile
-from scenewright.formats.keyvalues import read_keyvalues, read_keyvalues3, referenced_paths
+from scenewright.formats.keyvalues import read_keyvalues, read_keyvalues3
 from tests.corpus import corpus
 
 VMAT = b'// made\r\nLayer0 { TextureColor "art\\new.png" F_X 1 g_vTint "[1 0 0 1]" }'
 VMDL = b'<!-- kv3 -->\n{ a = [ 1, -2.5, true, ] m = { from = "x.vmat" to = resource:"y.vmat" } s = """\nq"\n""" }'
 
 
-def test_a_material_lists_its_properties_and_paths():
+def test_a_material_lists_its_properties():
     found = read_keyvalues(VMAT, "a.vmat")
     assert found == {"Layer0": {"TextureColor": "art\\new.png", "F_X": "1", "g_vTint": "[1 0 0 1]"}}
-    assert referenced_paths(found) == ["art/new.png"]
 
 
-def test_a_model_lists_its_properties_and_paths():
+def test_a_model_lists_its_properties():
     found = read_keyvalues3(VMDL, "a.vmdl")
     assert found == {"a": [1, -2.5, True], "m": {"from": "x.vmat", "to": "y.vmat"}, "s": 'q"'}
-    assert referenced_paths(found) == ["y.vmat"]
 
 
 @pytest.mark.parametrize(("read", "data"), [(read_keyvalues, VMAT), (read_keyvalues3, VMDL)])

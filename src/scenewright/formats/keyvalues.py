@@ -1,7 +1,6 @@
 """Valve's text formats: KeyValues (.vmat) and KeyValues3 (.vmdl), as JSON-like data."""
 
 import re
-from collections.abc import Iterator
 
 from scenewright.formats.faults import Corrupt, Unsupported, reading
 from scenewright.formats.text import decoded
@@ -14,11 +13,6 @@ _TOKEN_3 = re.compile(
 )
 _WORDS: dict[str, Json] = {"true": True, "false": False, "null": None}
 _ESCAPES = {"n": "\n", "t": "\t", '"': '"', "'": "'", "\\": "\\"}
-_PATH = re.compile(
-    r"[^\n]+\.(?:v(?:mdl|mat|tex|anmgrph|anim|pcf|snd|fx)(?:_c)?|shader|shdrgrph|prefab|sound|surface"
-    r"|fbx|obj|dmx|smd|gltf|glb|vox|png|jpe?g|tga|psd|tiff?|exr|hdr)",
-    re.IGNORECASE,
-)
 
 
 class _Tokens:
@@ -99,21 +93,3 @@ def _value(tokens: _Tokens, token: str) -> Json:
         return int(token) if token.lstrip("+-").isdigit() else float(token)
     except ValueError:
         raise tokens.unexpected(token) from None
-
-
-def referenced_paths(document: Json) -> list[str]:
-    """The assets and source files that a document names, once each, in order and with forward slashes."""
-    return list(dict.fromkeys(_paths(document)))
-
-
-def _paths(document: Json) -> Iterator[str]:
-    waiting = [document]
-    while waiting:
-        value = waiting.pop()
-        if isinstance(value, dict):
-            # A remap's `from` is a material's name inside the mesh file, though it is spelt like a path.
-            waiting += [member for key, member in value.items() if key not in ("from", "name", "note")][::-1]
-        elif isinstance(value, list):
-            waiting += value[::-1]
-        elif isinstance(value, str) and _PATH.fullmatch(value):
-            yield value.replace("\\", "/")
