@@ -98,6 +98,19 @@ def test_order_spelling_and_line_endings_are_no_change(project, top):
     assert (result["changes"], result["respelledFiles"]) == ([], 1)
 
 
+def test_a_property_that_a_newer_unity_saves_is_a_change_only_if_it_is_not_at_its_default(tmp_path):
+    root = unity_project(tmp_path)
+    with opened(root) as call:
+        call("add_component", target="Camera", componentType="BoxCollider")
+    scene = root / UNITY.scene
+    newer = scene.read_bytes()
+    scene.write_bytes(re.sub(rb"  m_(ProvidesContacts|LayerOverridePriority): 0\n", b"", newer))
+    commit(root)
+    scene.write_bytes(newer.replace(b"m_LayerOverridePriority: 0", b"m_LayerOverridePriority: 3", 1))
+    assert b"m_ProvidesContacts: 0" in newer
+    assert command("--project", root).splitlines()[2:] == ["      BoxCollider.m_LayerOverridePriority: (none) -> 3"]
+
+
 def test_a_checkout_with_autocrlf_shows_only_real_changes(project, top):
     git(top, "clone", "-q", "-c", "core.autocrlf=true", ".", "clone")
     root = top / "clone/game"

@@ -64,21 +64,31 @@ def copied(name, folder):
 
 
 @pytest.fixture(scope="module")
-def copies(tmp_path_factory):
+def shared_copies(tmp_path_factory):
     with ExitStack() as stack:
         yield cache(lambda name: stack.enter_context(copied(name, tmp_path_factory.mktemp("copy"))))
 
 
 @pytest.fixture
+def copies(shared_copies):
+    """A project's copy by name, which is restored after the test."""
+    with ExitStack() as stack:
+
+        def get(name):
+            stack.callback(shared_copies(name).restore)
+            return shared_copies(name)
+
+        yield get
+
+
+@pytest.fixture
 def portals(copies):
-    yield copies("portals")
-    copies("portals").restore()
+    return copies("portals")
 
 
 @pytest.fixture
 def sandbox(copies):
-    yield copies("sbox-sandbox")
-    copies("sbox-sandbox").restore()
+    return copies("sbox-sandbox")
 
 
 @pytest.mark.parametrize(
@@ -148,20 +158,20 @@ def test_a_build_scene_that_is_gone_is_found(portals):
     assert portals.new_places() == [("missing-build-scene", "error", settings, line + 2)]
 
 
-def test_a_clip_whose_object_is_gone_is_found_where_it_is_played(tmp_path):
+def test_a_clip_whose_object_is_gone_is_found_where_it_is_played(copies):
     buildings = "Assets/AnyRPG/Core/Content/Models/Construction/MedievalBuildings"
-    with copied("anyrpg", tmp_path) as copy:
-        copy.replace(f"{buildings}/FBX/lever_bone_close.anim", r"\n    path: (\w[^\r\n]*)", "lever_bone/Gone")
-        (problem,) = copy.new()
+    copy = copies("anyrpg")
+    copy.replace(f"{buildings}/FBX/lever_bone_close.anim", r"\n    path: (\w[^\r\n]*)", "lever_bone/Gone")
+    (problem,) = copy.new()
     assert (problem["kind"], problem["path"]) == ("dead-animation-path", f"{buildings}/Prefab/lever_bone.prefab")
     assert "lever_bone_close.anim animates 'lever_bone/Gone'" in problem["message"]
 
 
-def test_a_script_that_may_be_in_an_absent_package_is_no_problem(tmp_path):
+def test_a_script_that_may_be_in_an_absent_package_is_no_problem(copies):
     scene = "Assets/CrashKonijn/GOAP/Demos/Simple/Scenes/SimpleDemoScene.unity"
-    with copied("goap-demo", tmp_path) as copy:
-        copy.replace(scene, r"11500000, guid: (\w+)", NO_GUID)
-        assert copy.new() == []
+    copy = copies("goap-demo")
+    copy.replace(scene, r"11500000, guid: (\w+)", NO_GUID)
+    assert copy.new() == []
 
 
 def test_lines_that_move_make_no_new_problem(portals):
@@ -193,6 +203,14 @@ def test_a_changed_line_of_an_sbox_file_is_found(sandbox, kind, severity, path, 
     assert sandbox.new_places() == [(kind, severity, path, line)]
 
 
+def test_an_sbox_class_that_is_gone_and_a_child_that_is_no_object_are_found(sandbox):
+    line = sandbox.replace(BALLOON, r'"(Sandbox.Rigidbody)"', "Game.Gone")
+    assert sandbox.new_places() == [("missing-script", "warning", BALLOON, line + 1)]  # That of its guid.
+    sandbox.restore()
+    line = sandbox.replace(BALLOON, r'"Children": (\[\])', "[7]")
+    assert sandbox.new_places() == [("broken-hierarchy", "error", BALLOON, line)]
+
+
 def test_an_sbox_guid_that_is_saved_twice_is_a_duplicate_id(sandbox):
     first = re.search(r'"__guid": "([^"]+)"', sandbox.text(BALLOON))[1]
     line = sandbox.replace(BALLOON, r'"Sandbox.Rigidbody",\s+"__guid": "([^"]+)"', first)
@@ -200,9 +218,8 @@ def test_an_sbox_guid_that_is_saved_twice_is_a_duplicate_id(sandbox):
 
 
 @pytest.mark.parametrize("name", [*UNITY_PROJECTS, *SBOX_PROJECTS])
-def test_what_is_said_of_an_untouched_project_is_true_of_its_files(name, tmp_path):
-    with copied(name, tmp_path) as copy:
-        problems, root = copy.untouched, copy.root
+def test_what_is_said_of_an_untouched_project_is_true_of_its_files(name, copies):
+    problems, root = copies(name).untouched, copies(name).root
     # The engines wrote these files. All that is wrong with them is that other files were left out, or edited since.
     harmless = {"orphan-meta", "dead-override", "dead-animation-path"}
     assert all(each["kind"] in harmless or each["kind"].startswith("missing-") for each in problems)

@@ -38,6 +38,15 @@ def reading(call):
     return call.editor.main_thread(read)
 
 
+def without(value, ids):
+    """With null for each reference to one of them."""
+    if isinstance(value, list | tuple):
+        return type(value)(without(each, ids) for each in value)
+    if isinstance(value, dict):
+        return {key: without(each, ids) for key, each in value.items()}
+    return None if isinstance(value, str) and value in ids else value
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize(("project", "path"), FILES)
 def test_the_diff_names_exactly_the_objects_that_were_edited(tmp_path, project, path, seed):
@@ -56,7 +65,7 @@ def test_the_diff_names_exactly_the_objects_that_were_edited(tmp_path, project, 
     assert result["total"] == len(result["changes"])
 
     def named(*kinds):
-        return {each["id"] for each in result["changes"] if each["change"] in kinds}
+        return {each["id"] for each in result["changes"] if each["change"] in kinds and "id" in each}
 
     def only_in(one, other):
         """An instance that comes or goes stands for its prefab's parts."""
@@ -70,7 +79,18 @@ def test_the_diff_names_exactly_the_objects_that_were_edited(tmp_path, project, 
     assert named("removed") == only_in(before, after), log
     assert named("moved") == {id for id in kept if before[id]["parent"] != after[id]["parent"]}, log
     edited = named("renamed", "property", "componentAdded", "componentRemoved")
-    assert edited == {id for id in kept if before[id]["values"] != after[id]["values"]}, log
+    differing = {id for id in kept if before[id]["values"] != after[id]["values"]}
+    old_ids, new_ids = ({at for each in side.values() for at, _ in each["values"]} for side in (before, after))
+    # A reference that an instance has from its prefab goes null with its target, though nobody edited it.
+    bereft = {
+        id
+        for id in differing
+        if before[id]["info"].in_prefab
+        and [(at, without(values, old_ids - new_ids)) for at, values in before[id]["values"]] == after[id]["values"]
+    }
+    assert differing - bereft <= edited <= differing, log
+    # The scene's own settings only lose references, such as that to the sun.
+    assert all(each["new"] is None for each in result["changes"] if "id" not in each), log
     for parent in (None, *kept):
         stayed = set(old_order[parent]) & set(new_order[parent])
         old, new = ([id for id in order[parent] if id in stayed] for order in (old_order, new_order))

@@ -92,10 +92,12 @@ def test_a_package_that_is_on_disk_either_has_the_script_or_does_not(unity):
     assert found(unity) == [("missing-script", "error", "/Player")]
 
 
-def test_a_script_that_names_the_projects_assembly_is_in_no_package(unity):
+@pytest.mark.parametrize("assembly", ["Assembly-CSharp", "Game.Runtime"])
+def test_a_script_that_names_the_projects_assembly_is_in_no_package(unity, assembly):
+    asset(unity, "Assets/Game.asmdef", '{"name": "Game.Runtime"}', NO_GUID)
     delete_script(unity)
     require(unity, "com.example.tools")
-    edit(unity, UNITY.scene, "m_EditorClassIdentifier: ", "m_EditorClassIdentifier: Assembly-CSharp::Patrol")
+    edit(unity, UNITY.scene, "m_EditorClassIdentifier: ", f"m_EditorClassIdentifier: {assembly}::Patrol")
     assert found(unity) == [("missing-script", "error", "/Player")]
 
 
@@ -217,7 +219,7 @@ def test_an_sbox_asset_that_is_gone_from_the_projects_own_folder_is_an_error(sbo
 def test_a_deleted_sbox_prefab_and_a_stray_list_item_are_errors(sbox):
     (sbox / SBOX.prefab).unlink()
     edit(sbox, SBOX.other_scene, '"Children": []', '"Children": [7]')
-    assert found(sbox) == [("missing-prefab", "error", "/Lamp"), ("broken-hierarchy", "error", None)]
+    assert found(sbox) == [("missing-prefab", "error", "/Lamp"), ("broken-hierarchy", "error", "/Floor")]
 
 
 @pytest.mark.parametrize(("project", "paths"), [(unity_project, UNITY), (sbox_project, SBOX)])

@@ -121,8 +121,18 @@ def _part_changes(old: Side, new: Side, id: str, where: Keys) -> Iterator[Keys]:
         if isinstance(before, Renamed):
             yield {"change": "propertyRenamed", **where, "property": name, "old": before.old, "new": before.new}
             continue
+        if before is ABSENT and after == _default(part, name):  # A newer engine saves more properties.
+            continue
         sides = {key: fold(shown(value)) for key, value in (("old", before), ("new", after)) if value is not ABSENT}
         yield {"change": "property", **where, "property": name, **sides}
+
+
+def _default(part: Part, property: str) -> Json:
+    top, *members = property.split(".")
+    value = next((plain(each.value, None) for each in part.defaults() if each.name == top), ABSENT)
+    for member in members:
+        value = value.get(member, ABSENT) if isinstance(value, dict) else ABSENT
+    return value
 
 
 def _out_of_order(old: Sequence[str], new: Sequence[str]) -> dict[str, tuple[int, int]]:

@@ -10,6 +10,7 @@ from scenewright.values import Json
 from scenewright.values.scalars import NUMBER, shortest_single
 
 _DERIVED = ("euler", "hex")
+_BOOKKEEPING = ("serializedVersion", "dummyAlignment")
 _REFERENCE_KEYS = {"instanceID", "id", "name", "type", "path", "guid", "fileID", "referenceType", "gap"}
 _REFERENCE_KEYS |= {"missing", "external"}
 _LONGEST_TEXT = 200
@@ -43,7 +44,7 @@ def plain(value: Json, scene: Scene | None) -> Json:
         return [plain(item, scene) for item in value]
     if isinstance(value, dict):
         return _atom(value, scene) or {
-            key: plain(value[key], scene) for key in sorted(value) if key != "serializedVersion"
+            key: plain(value[key], scene) for key in sorted(value) if key not in _BOOKKEEPING
         }
     if isinstance(value, str) and 0 < value.count(",") < 4 and all(map(NUMBER.fullmatch, value.split(","))):
         return Atom(tuple(plain(float(axis), None) for axis in value.split(",")), value)

@@ -1,10 +1,12 @@
 """The `Comparing` protocol: documents whose text is the same are never parsed."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, partial
 
 from scenewright.engines.unity.assets.guids import may_refer
 from scenewright.engines.unity.assets.index import META, is_ignored
+from scenewright.engines.unity.catalogue.unity_class import UnityClass
 from scenewright.engines.unity.engine import UnityEngine
 from scenewright.engines.unity.field_types import FieldType
 from scenewright.engines.unity.fields.asset_holders import document_properties, importer_properties
@@ -15,9 +17,11 @@ from scenewright.engines.unity.hierarchy.links import Key, Link
 from scenewright.engines.unity.hierarchy.overrides import field_of
 from scenewright.engines.unity.scene import UnityScene
 from scenewright.engines.unity.scripts import ObjectClass
+from scenewright.engines.unity.scripts.classes import full_name
 from scenewright.engines.unity.yaml.data import Raw
 from scenewright.engines.unity.yaml.document import SCENE_ROOTS, Document, file_id_of, local_id
 from scenewright.engines.unity.yaml.file import UnityFile
+from scenewright.errors import ToolError
 from scenewright.scene.abilities.comparing import Part, Side
 from scenewright.scene.records import Field
 from scenewright.store.files import Workspace
@@ -34,6 +38,7 @@ class UnityComparing:
     def __init__(self, engine: UnityEngine) -> None:
         self._project = engine.project
         self.files = engine.project.files
+        self._defaults = cache(partial(_defaults, engine))
 
     def on(self, files: Workspace) -> "UnityComparing":
         engine = UnityEngine(files, lambda _warning: None)
@@ -68,7 +73,7 @@ class UnityComparing:
         if before and after and before.ids.file_identity != after.ids.file_identity:
             before.ids = Ids(before.view, after.ids.file_identity)
         suspects = dict(pair for id in differing for pair in _suspects(id, before, after))
-        return _side(before, suspects), _side(after, suspects)
+        return _side(before, suspects, self._defaults), _side(after, suspects, self._defaults)
 
     def _settings(self, meta: str | None) -> Side:
         if meta is None:
@@ -125,18 +130,26 @@ def _overrides(instance: Instance | None) -> dict[tuple[int, str], Raw]:
     }
 
 
-def _side(scene: UnityScene | None, suspects: _Suspects) -> Side:
+def _defaults(engine: UnityEngine, type: str) -> Sequence[Field]:
+    with suppress(ToolError):
+        return engine.component_type(type).fields
+    return ()
+
+
+def _side(scene: UnityScene | None, suspects: _Suspects, defaults_of: Callable[[str], Sequence[Field]]) -> Side:
     if scene is None:
         return Side()
     view, parts = scene.view, {}
     for key, paths in suspects.items():
         id = scene.ids.of(key)
         if view.exists(key):
-            owner, fields = view.owner(key), partial(_fields, scene, key, paths)
+            owner, type, fields = view.owner(key), scene.class_of(key), partial(_fields, scene, key, paths)
+            # A script's initializers may have changed between the two versions.
+            defaults = partial(defaults_of, full_name(type)) if isinstance(type, UnityClass) else tuple
             if view.exists(owner) and view.origin(owner).class_name == "GameObject":
-                parts[id] = Part(scene.class_of(key).name, fields, scene.ids.of(owner))
+                parts[id] = Part(type.name, fields, scene.ids.of(owner), defaults=defaults)
             else:
-                parts[id] = Part(scene.class_of(key).name, fields, name=view.text(key, "m_Name"))
+                parts[id] = Part(type.name, fields, name=view.text(key, "m_Name"), defaults=defaults)
         elif isinstance(key, tuple) and (instance := view.instances.get(key[0])):
             root = scene.ids.of(view.root_of(instance))
             if paths and not instance.source.has(key[1]):

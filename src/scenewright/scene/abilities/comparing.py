@@ -21,6 +21,8 @@ class Part:
     """Outside the hierarchy."""
     is_fixed: bool = False
     """Whether it only holds values, so that it is not itself added or removed."""
+    defaults: Callable[[], Sequence[Field]] = tuple
+    """What the engine gives the properties that an older file does not save."""
 
 
 @dataclass(frozen=True, slots=True)

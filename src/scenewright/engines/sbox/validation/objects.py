@@ -11,7 +11,7 @@ from scenewright.engines.sbox.hierarchy.instances import PATCH, PREFAB, VARIABLE
 from scenewright.engines.sbox.hierarchy.nodes import LISTS, Node
 from scenewright.engines.sbox.hierarchy.patches import entries, id_in
 from scenewright.engines.sbox.hierarchy.tree import Tree
-from scenewright.engines.sbox.validation.targets import Targets, cloud_packages
+from scenewright.engines.sbox.validation.targets import Targets, cloud_packages, line_of
 from scenewright.scene.abilities.validation import Finding, Problem
 from scenewright.values import Json
 
@@ -19,6 +19,10 @@ _DEFINED = re.compile(rf'"(?:__guid|Id)"\s*:\s*"({GUID_PATTERN})"')
 _NO_GUID = "00000000-0000-0000-0000-000000000000"
 _RESTORE = "Correct it in the file, or restore the file from version control."
 _RESAVE = "Set it again where it now belongs, if it is wanted. Saving the file in the editor drops it."
+
+
+def _has_stray(saved: Json) -> bool:
+    return bool(saved) and not (isinstance(saved, list) and all(isinstance(each, dict) for each in saved))
 
 
 class ObjectFaults:
@@ -30,10 +34,13 @@ class ObjectFaults:
 
     def all(self) -> Iterator[Finding]:
         yield from self._repeated()
-        for gap in self._tree.gaps:
-            if "is no object" in gap:
-                yield Problem("broken-hierarchy", "error", self._path, gap.partition(". ")[0] + ".", _RESTORE)
+        if _has_stray(self._tree.file.data.get("GameObjects")):
+            yield replace(self._stray("GameObjects"), line=line_of(self._text, '"GameObjects"'))
         for node in self._tree.nodes.values():
+            if not node.is_component and node.source is None:
+                for key in LISTS:
+                    if _has_stray(node.data.get(key)):
+                        yield self._placed(self._stray(key), node, f'"{key}"')
             if node.instance is not None and node.is_instance_root:
                 yield from self._of_instance(node, node.instance)
             elif node.is_component and node.source is None:
@@ -65,6 +72,10 @@ class ObjectFaults:
         start = next(filter(None, holders), [0])[0]
         line = self._line(max(self._text.find(text, start), start))
         return replace(finding, line=line, object=node.object.label, subject=f"{node.id} {finding.subject}")
+
+    def _stray(self, key: str) -> Problem:
+        message = f"{key} holds something that is no object."
+        return Problem("broken-hierarchy", "error", self._path, message, _RESTORE, subject=key)
 
     def _repeated(self) -> Iterator[Problem]:
         for id in self._tree.repeated:

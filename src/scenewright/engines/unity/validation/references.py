@@ -11,6 +11,7 @@ from scenewright.engines.unity.assets.contents import TEXTURES
 from scenewright.engines.unity.assets.index import META
 from scenewright.engines.unity.hierarchy.overrides import field_of
 from scenewright.engines.unity.hierarchy.source import Source
+from scenewright.engines.unity.packages import json_file
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.validation.hierarchy import STRUCTURE
 from scenewright.engines.unity.validation.overrides import lacks, script_without
@@ -68,6 +69,11 @@ class References:
     @cached_property
     def _common(self) -> set[str]:
         return {each.guid for each in catalogue.builtin_assets()} | {_PIXEL_PERFECT_CAMERA}
+
+    @cached_property
+    def _own_assemblies(self) -> set[str]:
+        files, paths = self._project.files, self._project.index.paths()
+        return {str(json_file(files, path).get("name")) for path in paths if path.endswith(".asmdef")}
 
     def in_meta(self, path: str) -> Iterator[Finding]:
         """Such as a model's remapped materials. An import goes on without them."""
@@ -185,7 +191,7 @@ class References:
             return self.packages.odds(Content.ART)
         if kind == "missing-script":
             assembly = str(document.get("m_EditorClassIdentifier") or "").partition(":")[0]
-            if assembly.startswith("Assembly-CSharp"):
+            if assembly.startswith("Assembly-CSharp") or (assembly and assembly in self._own_assemblies):
                 return Odds.NONE
             is_component = file_id == _SCRIPT and document.link("m_GameObject") and not assembly.startswith("Unity")
             return self.packages.odds(Content.COMPONENT if is_component else Content.CODE)
