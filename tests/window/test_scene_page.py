@@ -2,6 +2,7 @@
 
 import base64
 import math
+import re
 from io import BytesIO
 
 import pytest
@@ -40,6 +41,13 @@ def test_the_page_follows_an_agents_edits_and_the_agent_sees_the_persons_selecti
         expect(page.locator(".field", has_text="Position")).to_contain_text("x1.25y3z0")
         expect(page.locator("#picture")).not_to_have_attribute("src", before)
 
+        agent(server, "play_start")
+        agent(server, "play_step", seconds=0.5)
+        expect(page.locator("#status")).to_have_text(re.compile("Running · (playing|paused)"))
+        expect(page.locator(".field", has_text="Position")).to_contain_text("y1.7")  # 3 - 9.81 * 0.5² / 2
+        agent(server, "play_stop")
+        expect(page.locator(".field", has_text="Position")).to_contain_text("x1.25y3z0")
+
         agent(server, "create_game_object", name="Bolt", parentPath="/Level/Door/Panel")
         expect(row(page, "Bolt")).to_have_attribute("aria-selected", "true")
         expect(row(page, "Bolt")).to_have_attribute("aria-level", "4")
@@ -56,8 +64,20 @@ def test_the_page_follows_an_agents_edits_and_the_agent_sees_the_persons_selecti
         expect(row(page, "Yard")).to_be_visible()
         expect(page.locator("#step-list .what").first).to_have_text("rename_game_object")
         expect(page.locator("#request-list .what")).to_have_text(
-            ["set_transform", "create_game_object", "delete_game_object"]
+            ["set_transform", "play_start", "play_step", "play_stop", "create_game_object", "delete_game_object"]
         )
+
+
+def test_a_reference_in_the_inspector_leads_to_its_object_and_a_broken_one_is_marked(page, depot):
+    with served(depot) as server:
+        agent(server, "set_selection", targets=["Door"])
+        visit(page, server)
+        page.locator("#inspected").get_by_role("button", name="Panel").press("Enter")
+        expect(row(page, "Panel")).to_have_attribute("aria-selected", "true")
+        assert selected(server) == ["Panel"]
+        (depot / SCENE).write_bytes((depot / SCENE).read_bytes().replace(b"panel: {fileID: ", b"panel: {fileID: 9"))
+        row(page, "Door").click()
+        expect(page.locator(".field", has_text="Panel")).to_contain_text("Not found")
 
 
 def test_a_click_in_the_viewport_selects_and_leaves_the_agents_last_picture_alone(page, depot):

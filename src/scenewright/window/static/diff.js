@@ -1,6 +1,6 @@
 // What an edit changed: in objects and properties, and in lines.
 
-import { counted, h } from "./dom.js";
+import { breakable, counted, h } from "./dom.js";
 
 const MOST_LINES = 3000;
 const MARKS = { "+": "added", "-": "removed", "@": "hunk" };
@@ -11,7 +11,7 @@ function lines(text, kindOf) {
   return h("pre.diff",
     every.slice(0, MOST_LINES).map((line) => {
       const kind = kindOf(line);
-      return kind !== null && h("span", { class: kind }, line.replace(GIT_HEADER, "$1") || " ");
+      return kind !== null && h("span", { class: kind }, kind === "file" ? breakable(line.replace(GIT_HEADER, "$1")) : line || " ");
     }),
     every.length > MOST_LINES && h("span.hunk", `… ${counted(every.length - MOST_LINES, "more line")}`));
 }

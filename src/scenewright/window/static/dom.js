@@ -35,6 +35,8 @@ export function icon(name) {
   return fill(svg, use);
 }
 
+/** A path that wraps after its slashes. */
+export const breakable = (path) => path.split(/(?<=[/\\])/).map((part) => [part, h("wbr")]);
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 export const clock = (date) => date.toLocaleTimeString([], { hourCycle: "h23" });
 

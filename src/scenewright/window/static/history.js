@@ -22,7 +22,7 @@ function row({ step, tool: name, time, files, fileCount = files.length, undone, 
     h("span.faint.figure.number", String(step)),
     h("code.what.cut", name),
     undone && h("span.chip", "undone"),
-    h("span.faint.cut.grow", inEditor ? "in the editor" : fileCount === 1 ? files[0].split("/").at(-1) : counted(fileCount, "file")),
+    h("span.faint.cut.grow.files", inEditor ? "in the editor" : fileCount === 1 ? files[0].split("/").at(-1) : counted(fileCount, "file")),
     h("time.faint", when(time)));
 }
 

@@ -1,7 +1,7 @@
 // The status, and each client's configuration.
 
 import { api, coalesced } from "./api.js";
-import { $, all, copy, fill, h } from "./dom.js";
+import { $, all, breakable, copy, fill, h } from "./dom.js";
 import { state, watch } from "./state.js";
 import { colored } from "./values.js";
 
@@ -33,9 +33,9 @@ function showFacts([project, address, isOn]) {
   const endpoint = (route) => [h("code", address + route), !isOn && h("span.chip", "off")];
   const facts = {
     Project: project.projectName,
-    Folder: h("code", project.projectPath),
+    Folder: h("code", breakable(project.projectPath)),
     Engine: `${ENGINES[project.engine] ?? project.engine} ${project.engineVersion ?? ""}`,
-    "Open scene": project.openScene ? h("code", project.openScene) : "None",
+    "Open scene": project.openScene ? h("code", breakable(project.openScene)) : "None",
     "Working on": project.mode === "linked" ? "The open editor, through the link" : "The project’s files",
     HTTP: endpoint("/mcp"),
     SSE: endpoint("/sse"),

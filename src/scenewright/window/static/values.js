@@ -4,6 +4,7 @@ import { counted, h, icon } from "./dom.js";
 
 const TOKEN = /("(?:[^"\\]|\\.)*":?|-?\d[\d.eE+-]*|true|false|null)/;
 const ON_ONE_LINE = /\{\n(\s+"\w": [\d.e-]+,?\n){2,4}\s*\}|\[\n(\s+[\d.e-]+,?\n){2,4}\s*\]/g;
+const REFERENCE_KEYS = /^(id|instanceID|name|type|path|guid|fileID|referenceType|gap|missing|external)$/;
 const LONGEST_COLORED = 20_000;
 
 export function json(value) {
@@ -32,6 +33,15 @@ function color(channels) {
   return h("span.box", swatch, [r, g, b, a].map((each) => +each.toFixed(2)).join(", "));
 }
 
+// A user's struct may have a type and an id too, but it has other keys as well.
+const isReference = (value) => typeof value.type === "string" && ["id", "path", "fileID"].some((key) => key in value) && Object.keys(value).every((key) => REFERENCE_KEYS.test(key));
+
+function reference({ id, name, type, path, gap, missing }, onObject) {
+  if (gap || missing) return h("span.box.missing", { title: gap ?? path }, icon("warning"), name ?? "Not found");
+  const label = [name ?? type, " ", name && h("span.faint", type)];
+  return id ? h("button.box.link", { title: path, onclick: () => onObject(id) }, label) : h("span.box", { title: path }, label);
+}
+
 /** An element if the value fits beside its label, else the [label, value] pairs that it opens to. */
 export function shown(value, type, onObject) {
   if (value === null) return h("span.box.faint", "None");
@@ -51,12 +61,6 @@ export function shown(value, type, onObject) {
   if (value.euler) return shown(value.euler);
   if (/^xy(z|zw)?$/.test(Object.keys(value).join(""))) return vector(Object.entries(value));
   if (has(value, ["name", "options"])) return h("span.box", value.name ?? number(value.value));
-  if (value.gap && ("guid" in value || "fileID" in value)) return h("span.box.missing", { title: json(value).textContent }, icon("warning"), value.name ?? "Not found");
-  const path = value.assetPath ?? value.path;
-  if (typeof path === "string" && ("type" in value || "id" in value)) {
-    const label = value.name ?? path.split("/").at(-1);
-    const isObject = path.startsWith("/") && value.id;
-    return isObject ? h("button.box.link", { title: path, onclick: () => onObject(value.id) }, label) : h("span.box", { title: path }, label);
-  }
+  if (isReference(value)) return reference(value, onObject);
   return Object.keys(value).length ? Object.entries(value) : h("span.box.faint", "Empty");
 }
