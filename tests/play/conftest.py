@@ -1,6 +1,7 @@
 """An empty scene in each engine, and one way to fill it: in metres, with y up."""
 
 import json
+import uuid
 
 import pytest
 
@@ -112,6 +113,18 @@ class SboxLab(Lab):
 
     def material(self, friction=0.5, bounce=0):
         return {"Friction": friction, "Elasticity": bounce}
+
+    def attach(self, name, type, **saved):
+        """Write into the file a component that the catalogue lacks."""
+        file = self.root / self.path
+        scene = json.loads(file.read_text())
+        objects = list(scene["GameObjects"])
+        for each in objects:
+            objects += each.get("Children", [])
+        (owner,) = (each for each in objects if each["Name"] == name)
+        id = str(uuid.uuid5(uuid.NAMESPACE_OID, name + type))
+        owner.setdefault("Components", []).append({"__type": f"Sandbox.{type}", "__guid": id, **saved})
+        file.write_text(json.dumps(scene))
 
     def config(self, name, data):
         (self.root / "ProjectSettings").mkdir(exist_ok=True)

@@ -1,9 +1,13 @@
 """What becomes of each kind of collider, body and rule."""
 
+import re
+
 import pytest
 from pytest import approx
 
+from scenewright import ToolError
 from tests.corpus import copy_of
+from tests.pictures import add_asset, png
 from tests.projects import opened
 
 
@@ -78,22 +82,6 @@ def test_a_frozen_axis_does_not_move(lab):
     lab.call("play_start")
     lab.call("apply_force", target="Ball", force=lab.vector(1, 1), mode="velocityChange")
     assert lab.step(1, "Ball")[0] == approx([1, 3, 0], abs=0.01)
-
-
-@pytest.mark.parametrize("kind", ["unity", "flat"])
-def test_a_fixed_joint_holds_a_body_out_from_another(request, kind):
-    lab = request.getfixturevalue(kind)
-    lab.add("Post", (0, 3), lab.box(), lab.rigid(**lab.kinematic))
-    lab.add("Sign", (1, 3), lab.box(), lab.rigid(), {"type": lab.fixed, "properties": {lab.connected: "Post"}})
-    lab.call("play_start")
-    assert lab.step(2, "Sign")[0] == approx([1, 3, 0], abs=0.02)
-
-
-def test_a_hinges_motor_turns_at_its_speed(unity):
-    motor = {"axis": [0, 1, 0], "useMotor": True, "motor": {"targetVelocity": 90, "force": 100}}
-    unity.add("Fan", (0, 0), unity.box(), unity.rigid(), {"type": "HingeJoint", "properties": motor})
-    unity.call("play_start")
-    assert unity.call("play_step", seconds=1)["objects"][0]["rotation"]["y"] == approx(90, abs=2)
 
 
 def test_capsules_hulls_meshes_and_character_controllers_collide(unity):
@@ -187,3 +175,67 @@ def test_a_box_slides_along_a_composite_tilemap_without_catching_on_seams(tmp_pa
         call("apply_force", target="Box", force=[10, 0, 0], mode="impulse")
         position = call("play_step", seconds=4)["objects"][0]["position"]
     assert (position["x"] - 1, position["y"]) == approx((10**2 / (2 * 0.4 * 9.81), 0.5), rel=0.02)
+
+
+def test_a_polygon_inside_another_is_a_hole(flat):
+    paths = [[[-side, -side], [side, -side], [side, side], [-side, side]] for side in (5, 4)]
+    flat.add("Room", (0, 0), {"type": "PolygonCollider2D", "properties": {"m_Points": {"m_Paths": paths}}})
+    flat.add("Ball", (1, -2), flat.ball(), flat.rigid())
+    flat.call("play_start")
+    assert flat.step(2, "Ball")[0] == approx([1, -3.5, 0], abs=0.01)
+
+
+@pytest.mark.parametrize(("drawn", "heights"), [(False, [0.25, 0.75]), (True, [0.25, 0.25])])
+def test_a_tile_collides_by_its_sprites_drawn_shape_or_else_by_its_pixels(flat, drawn, heights):
+    ramp = [[[255, 255, 255, 255 * (x + y >= 99)] for x in range(100)] for y in range(100)]
+    slab = "".join(f"\n      - {{x: {x}, y: {y}}}" for x, y in ((-50, -50), (50, -50), (50, -25), (-50, -25)))
+    sheet = f"  spriteSheet:\n    physicsShape:\n    - {slab.lstrip()}\n" if drawn else ""
+    add_asset(flat.root, "Ramp.png", 7, png(ramp), f"TextureImporter:\n  textureType: 8\n  spriteMode: 1\n{sheet}")
+    tile = {"m_Sprite": "Assets/Ramp.png", "m_ColliderType": "Sprite"}
+    flat.call("create_asset", path="Assets/Ramp.asset", type="Tile", properties=tile)
+    flat.add("Grid", (0, 0), {"type": "Grid"})
+    flat.add("Map", (0, 0), {"type": "TilemapCollider2D"}, parent="Grid")
+    flat.call("set_tiles", target="Map", origin=[0, 0], rows=["/"], legend={"/": "Assets/Ramp.asset"})
+    hits = [flat.call("scene_trace", **{"from": [x, 5, 0], "to": [x, -5, 0]}) for x in (0.25, 0.75)]
+    assert [each["point"]["y"] for each in hits] == approx(heights, abs=0.015)
+
+
+def test_a_body_whose_model_cannot_be_read_is_held_still_until_it_is_given_a_shape(sbox):
+    sbox.floor()
+    cone = {"type": "ModelCollider", "properties": {"Model": "models/citizen_props/roadcone01.vmdl"}}
+    sbox.add("Cone", (0, 2), cone, sbox.rigid())
+    sbox.add("Blank", (3, 2), {"type": "ModelCollider"}, sbox.rigid())
+    assert "held still" in omitted(sbox.call("play_start"))["/Cone"]
+    assert [each["path"] for each in sbox.call("play_step", seconds=2)["fellOut"]] == ["/Blank"]
+    assert sbox.where("Cone") == approx([0, 2, 0])
+    with pytest.raises(ToolError, match="shape cannot be read"):
+        sbox.call("apply_force", target="Cone", force=[1, 0, 0])
+    sbox.call("add_component", target="Cone", componentType="BoxCollider")
+    assert sbox.step(2, "Cone")[0][1] == approx(25 / sbox.metre, abs=0.01)
+
+
+def test_a_map_is_named_by_a_trace_and_by_what_falls_through_it(sbox):
+    sbox.add("Map", (0, 0))
+    sbox.attach("Map", "MapInstance")
+    sbox.add("Crate", (0, 2), sbox.box(), sbox.rigid())
+    assert sbox.call("scene_trace", **{"from": "99,0,99", "to": "99,0,-99"})["notTraced"][0]["paths"] == ["/Map"]
+    sbox.call("play_start")
+    assert "may rest on what is not simulated: /Map" in sbox.call("play_step", seconds=2)["fellOut"][0]["likelyCause"]
+
+
+def test_a_deep_trigger_does_not_hide_a_fall(lab):
+    lab.add("Sea", (0, -500), lab.box((9, 900, 9), isTrigger=True))
+    lab.add("Crate", (0, 2), lab.box(), lab.rigid())
+    lab.call("play_start")
+    assert [each["path"] for each in lab.call("play_step", seconds=2)["fellOut"]] == ["/Crate"]
+
+
+def test_a_2d_materials_rule_for_friction_wins_over_the_default(flat):
+    ice = flat.material(friction=0.1)
+    file = flat.root / ice["m_Material"]
+    file.write_text(re.sub(r"  m_FrictionCombine: .*\n", "", file.read_text()) + "  m_FrictionCombine: 3\n")
+    flat.floor(**ice)
+    flat.add("Box", (0, 0.5), flat.box(), flat.rigid())
+    flat.call("play_start")
+    flat.call("apply_force", target="Box", force=[3, 0, 0], mode="velocityChange")
+    assert flat.step(4, "Box")[0][0] == approx(3**2 / (2 * 0.1 * 9.81), rel=0.03)

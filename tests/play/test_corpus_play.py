@@ -22,7 +22,7 @@ def test_every_scene_with_a_body_plays_for_five_seconds_the_same_twice_and_no_fi
         def run(scene):
             bodies = call("play_start", scene=scene)["bodies"]
             result = call("play_step", seconds=5) if bodies["dynamic"] or bodies["kinematic"] else None
-            states = call.editor.main_thread(lambda: dict(call.editor._project.play.session.table.states))
+            states = dict(call.editor._project.play.session.table.states)
             call("play_stop")
             return result and (result, states)
 

@@ -1,6 +1,5 @@
 """The simulation against mechanics, in Unity's 3D and 2D and in s&box."""
 
-import json
 import math
 from itertools import pairwise
 
@@ -74,11 +73,7 @@ def hang(lab, bob, angle):
         return
     lab.add("Pivot", (0, 0), parent="Bob")
     lab.call("set_transform", target="Pivot", position=lab.vector(-bob[0], -bob[1]), rotation=[0, 0, 90], local=True)
-    file = lab.root / lab.path
-    scene = json.loads(file.read_text())
-    joint = {"__type": "Sandbox.HingeJoint", "__guid": "00000000-0000-0000-0000-000000000001", **angle}
-    scene["GameObjects"][0]["Children"][0]["Components"] = [joint]
-    file.write_text(json.dumps(scene))
+    lab.attach("Pivot", "HingeJoint", **angle)
 
 
 def test_a_pendulum_has_the_period_of_its_length(lab):

@@ -4,8 +4,10 @@ import json
 import subprocess
 
 import anyio
+import numpy as np
 import psutil
 import pytest
+import rapier3d
 from pytest import approx
 
 from scenewright import ToolError
@@ -206,6 +208,22 @@ def test_the_solvers_death_is_an_error_and_play_goes_on_from_where_it_was(drop):
     worker.kill()
     with pytest.raises(ToolError, match="solver failed"):
         drop.step(1, "Crate")
+    assert drop.step(0.2, "Crate")[1][1] == approx(-0.4 * drop.gravity, rel=1e-3)
+
+
+def test_a_panic_in_the_solver_is_an_error_and_the_next_call_works(drop):
+    drop.call("play_start")
+    drop.step(0.2, "Crate")
+    editor = drop.call.editor
+
+    class Panic:
+        """On reaching the worker, it has Rapier build a mesh with an index out of range."""
+
+        def __reduce__(self):
+            return rapier3d.Collider.trimesh, (np.identity(3, np.float32), np.array([[0, 1, 99]], np.uint32))
+
+    with pytest.raises(ToolError, match=r"solver failed \(Panic"):
+        editor.main_thread(lambda: editor.play.session.simulation.run([Panic()]))
     assert drop.step(0.2, "Crate")[1][1] == approx(-0.4 * drop.gravity, rel=1e-3)
 
 

@@ -73,12 +73,35 @@ Key = tuple[str, bool]
 """A body's id and whether it is 2D: one object may have colliders of both kinds."""
 
 
+class Spring(NamedTuple):
+    rest: float
+    stiffness: float
+    damping: float
+    speed: float = 0
+    """At which it does not damp."""
+    most: float = 1e30
+    """Force or torque."""
+
+
+class Freedom(NamedTuple):
+    """How a joint lets its body move along one axis or about it. Angles are radians."""
+
+    limits: tuple[float, float] | None = None
+    motor: tuple[float, float] | None = None
+    """Its speed, and its most force or torque."""
+    spring: Spring | None = None
+
+
+Axis = Literal["x", "y", "z", "turn x", "turn y", "turn z"]
+HINGE: Axis = "turn x"
+"""In 2D it is the only one, and about the world's z."""
+
+
 @dataclass(slots=True)
 class Joint:
-    """Holds two frames together. A hinge lets them turn about their x, or in 2D about the world's z."""
+    """Holds two frames together, except on its free axes."""
 
     id: str
-    kind: Literal["fixed", "hinge"]
     body: Key
     other: Key | None
     """None is the world."""
@@ -88,12 +111,7 @@ class Joint:
     is_automatic: bool = True
     """Whether `other_frame` comes from where the bodies stand, so that it is kept when the plan is replaced."""
     collide: bool = False
-    limits: tuple[float, float] | None = None
-    """Radians."""
-    motor: tuple[float, float] | None = None
-    """Radians a second, and the most torque."""
-    spring: Triple | None = None
-    """The angle at rest, stiffness and damping."""
+    free: Mapping[Axis, Freedom] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,4 +185,4 @@ class Loaded(NamedTuple):
     flat: list[str]
     """The boxes that were given a thickness."""
     lowest: float
-    """The least height of any part that is not dynamic."""
+    """The least height of any part that is neither dynamic nor a trigger."""

@@ -1,6 +1,7 @@
 """2D outlines as the convex pieces that the solver takes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,36 @@ _PLACES = 5
 def area(points: Points) -> float:
     x, y = (points - points[0]).T
     return abs(float(x @ np.roll(y, 1) - y @ np.roll(x, 1))) / 2
+
+
+def hull(points: Points) -> Points:
+    ordered, corners = sorted(points.tolist()), []
+    for way in (ordered, ordered[::-1]):
+        side: list[list[float]] = []
+        for x, y in way:
+            while len(side) > 1:
+                (ax, ay), (bx, by) = side[-2:]
+                if (bx - ax) * (y - ay) > (by - ay) * (x - ax):
+                    break
+                side.pop()
+            side.append([x, y])
+        corners += side[:-1]
+    return np.array(corners, float)
+
+
+def has_hole(polygons: Sequence[Points]) -> bool:
+    """Whether one lies wholly inside another."""
+    boxed = [(each, each.min(axis=0), each.max(axis=0)) for each in polygons]
+    return any(
+        (outer_low < low).all() and (high < outer_high).all() and all(_contains(outer, each) for each in inner)
+        for (outer, outer_low, outer_high), (inner, low, high) in permutations(boxed, 2)
+    )
+
+
+def _contains(polygon: Points, point: Points) -> bool:
+    (x, y), (next_x, next_y) = (polygon - point).T, np.roll(polygon - point, -1, axis=0).T
+    crosses_to_the_right = ((y > 0) != (next_y > 0)) & ((x * next_y > next_x * y) == (next_y > y))
+    return bool(crosses_to_the_right.sum() % 2)
 
 
 def convex_pieces(polygons: Iterable[Points]) -> Iterator[Points]:

@@ -4,7 +4,7 @@ Every body starts at an angle of 0 with its shapes as they are seen along z, how
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -13,7 +13,7 @@ import pymunk
 from pymunk import Vec2d
 
 from scenewright.physics.frames import placed
-from scenewright.physics.model import ORIGIN, Body, Hit, Joint, Loaded, Part, Plan, Push, State
+from scenewright.physics.model import HINGE, ORIGIN, Body, Combine, Hit, Joint, Loaded, Part, Plan, Push, State
 from scenewright.physics.outlines import Points, convex_pieces
 from scenewright.physics.shapes import Capsule, Outline, Sphere
 from scenewright.values import Pose, Rotation, Vector3
@@ -22,11 +22,23 @@ _SUBSTEPS, _MOST_SUBSTEPS = 4, 200
 _ITERATIONS_WITH_JOINTS = 50
 _SLOP = 0.002
 _NEEDS_A_LOOK = 1
-"""The collision type of shapes that bounce, whose contacts are adjusted in Python."""
+"""The collision type of shapes that bounce or mix friction their own way, whose contacts are adjusted in Python."""
+_MIXES: dict[Combine, Callable[[float, float], float]] = {
+    "average": lambda a, b: (a + b) / 2,
+    "geometric": lambda a, b: math.sqrt(a * b),
+    "multiply": lambda a, b: a * b,
+    "minimum": min,
+    "maximum": max,
+}
+"""Of two materials' rules, the later wins."""
 
 
 def _flat(vector: Vector3) -> Vec2d:
     return Vec2d(vector.x, vector.y)
+
+
+def _mixed(first: float, second: float, *rules: Combine) -> float:
+    return _MIXES[max(rules, key=[*_MIXES].index)](first, second)
 
 
 def _twist(turn: Rotation) -> float:
@@ -84,7 +96,7 @@ class Solver2d:
                 space.iterations = _ITERATIONS_WITH_JOINTS
                 self._add_joint(joint)
         space.on_collision(begin=self._begin, separate=self._separate)
-        space.on_collision(_NEEDS_A_LOOK, pre_solve=self._bounce)
+        space.on_collision(_NEEDS_A_LOOK, pre_solve=self._mix)
 
     def _add_body(self, body: Body) -> pymunk.Body:
         kinds = {"static": pymunk.Body.STATIC, "kinematic": pymunk.Body.KINEMATIC, "dynamic": pymunk.Body.DYNAMIC}
@@ -100,7 +112,8 @@ class Solver2d:
                 # Pymunk multiplies two frictions, and the engine takes the root of that.
                 shape.friction, shape.sensor = math.sqrt(part.material.friction), part.is_trigger
                 shape.filter = pymunk.ShapeFilter(categories=1 << part.group, mask=self._groups[part.group].touches)
-                shape.collision_type = _NEEDS_A_LOOK if part.material.bounce else 0
+                is_plain = not part.material.bounce and part.material.friction_combine == "geometric"
+                shape.collision_type = 0 if is_plain else _NEEDS_A_LOOK
                 self._parts[shape] = part
             shapes += made
         if body.kind == "dynamic":
@@ -147,13 +160,14 @@ class Solver2d:
         )
         held: list[pymunk.Constraint] = [pymunk.PivotJoint(other, live, *anchors)]
         can_turn = any(each.body_type == each.DYNAMIC and math.isfinite(each.moment) for each in (live, other))
-        if can_turn and joint.kind == "fixed":
+        hinge = joint.free.get(HINGE)
+        if can_turn and hinge is None:
             held.append(pymunk.GearJoint(other, live, -bent, 1))
-        if can_turn and joint.limits:
-            held.append(pymunk.RotaryLimitJoint(other, live, *(each - bent for each in joint.limits)))
-        if can_turn and joint.motor:
-            held.append(pymunk.SimpleMotor(other, live, -joint.motor[0]))
-            held[-1].max_force = joint.motor[1]
+        if can_turn and hinge and hinge.limits:
+            held.append(pymunk.RotaryLimitJoint(other, live, *(each - bent for each in hinge.limits)))
+        if can_turn and hinge and hinge.motor:
+            held.append(pymunk.SimpleMotor(other, live, -hinge.motor[0]))
+            held[-1].max_force = hinge.motor[1]
         for each in held:
             each.collide_bodies = joint.collide
         self._space.add(*held)
@@ -177,15 +191,18 @@ class Solver2d:
             self._reported.remove(pair)
             self._events.append((False, self._parts[first].id, self._parts[second].id))
 
-    def _bounce(self, arbiter: pymunk.Arbiter, _space: Any, _data: Any) -> None:
-        """The bouncier of the two decides, where Pymunk would multiply them."""
-        first, second = arbiter.bodies
+    def _mix(self, arbiter: pymunk.Arbiter, _space: Any, _data: Any) -> None:
+        """By the materials' rules, where Pymunk would multiply."""
+        (first, second), (one, other) = arbiter.bodies, (self._parts[each].material for each in arbiter.shapes)
+        arbiter.friction = _mixed(one.friction, other.friction, one.friction_combine, other.friction_combine)
         if abs((first.velocity - second.velocity).dot(arbiter.normal)) > self._rules.bounce_threshold_2d:
-            arbiter.restitution = max(self._parts[each].material.bounce for each in arbiter.shapes)
+            arbiter.restitution = _mixed(one.bounce, other.bounce, one.bounce_combine, other.bounce_combine)
 
     def loaded(self) -> Loaded:
         fixed = (each for each in self._parts if each.body and each.body.body_type != pymunk.Body.DYNAMIC)
-        return Loaded(self._degenerate, [], min((each.bb.bottom for each in fixed), default=math.inf))
+        return Loaded(
+            self._degenerate, [], min((each.bb.bottom for each in fixed if not each.sensor), default=math.inf)
+        )
 
     def move(self, id: str, pose: Pose) -> None:
         live = self._live[id]

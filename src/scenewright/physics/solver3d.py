@@ -8,7 +8,7 @@ import numpy as np
 import rapier3d
 
 from scenewright.physics.frames import placed
-from scenewright.physics.model import ORIGIN, Body, Frozen, Hit, Joint, Loaded, Part, Plan, Push, State
+from scenewright.physics.model import ORIGIN, Axis, Body, Frozen, Hit, Joint, Loaded, Part, Plan, Push, State
 from scenewright.physics.shapes import Box, Capsule, Shape, Sphere, Surface
 from scenewright.values import Pose, Vector3
 
@@ -20,6 +20,14 @@ _COMBINE = {
     "multiply": rapier.CoefficientCombineRule.MULTIPLY,
     "maximum": rapier.CoefficientCombineRule.MAX,
     "geometric": rapier.CoefficientCombineRule.GEOMETRIC_MEAN,
+}
+_AXES: dict[Axis, str] = {
+    "x": "LIN_X",
+    "y": "LIN_Y",
+    "z": "LIN_Z",
+    "turn x": "ANG_X",
+    "turn y": "ANG_Y",
+    "turn z": "ANG_Z",
 }
 _TYPES = rapier.ActiveCollisionTypes
 _TRIGGERED_BY = _TYPES.default_types() | _TYPES.KINEMATIC_FIXED | _TYPES.KINEMATIC_KINEMATIC
@@ -154,26 +162,31 @@ class Solver3d:
         live.recompute_mass_properties_from_colliders(colliders)
 
     def _add_joint(self, joint: Joint) -> None:
-        mask, turn = rapier.JointAxesMask, rapier.JointAxis.ANG_X
+        locked = rapier.JointAxesMask.empty()
+        for name in _AXES.keys() - joint.free.keys():
+            locked |= getattr(rapier.JointAxesMask, _AXES[name])
         builder = (
-            rapier.GenericJointBuilder(mask.LOCKED_FIXED_AXES if joint.kind == "fixed" else mask.LOCKED_REVOLUTE_AXES)
+            rapier.GenericJointBuilder(locked)
             .local_frame1(_isometry(joint.other_frame))
             .local_frame2(_isometry(joint.frame))
             .contacts_enabled(joint.collide)
         )
-        if joint.limits:
-            builder = builder.limits(turn, *joint.limits)
-        if joint.motor:
-            speed, torque = joint.motor
-            builder = builder.motor_velocity(turn, speed, 1e6).motor_max_force(turn, torque)
-        elif joint.spring:
-            builder = builder.motor_position(turn, *joint.spring).motor_model(turn, rapier.MotorModel.FORCE_BASED)
+        for name, (limits, motor, spring) in joint.free.items():
+            axis = getattr(rapier.JointAxis, _AXES[name])
+            if limits:
+                builder = builder.limits(axis, *limits)
+            if motor:
+                builder = builder.motor_velocity(axis, motor[0], 1e6).motor_max_force(axis, motor[1])
+            elif spring:
+                builder = builder.motor(axis, spring.rest, spring.speed, spring.stiffness, spring.damping)
+                builder = builder.motor_max_force(axis, spring.most).motor_model(axis, rapier.MotorModel.FORCE_BASED)
         other = self._handles[joint.other[0]] if joint.other else self._world.add_body(rapier.RigidBody.fixed())
         self._world.impulse_joints.insert(other, self._handles[joint.body[0]], builder.build())
 
     def loaded(self) -> Loaded:
         handles = (handle for live in self._live.values() if not live.is_dynamic for handle in live.colliders)
-        corners = (Vector3(*self._world.colliders[handle].compute_aabb().mins.to_tuple()) for handle in handles)
+        colliders = (self._world.colliders[handle] for handle in handles)
+        corners = (Vector3(*each.compute_aabb().mins.to_tuple()) for each in colliders if not each.is_sensor)
         return Loaded(
             self._degenerate, self._flat, min((each.dot(self._rules.up) for each in corners), default=math.inf)
         )

@@ -17,8 +17,8 @@ def serve() -> None:
     os.dup2(2, 1)  # What a solver prints must not get among the answers.
     world = World()
     while requests.peek(1):
-        method, arguments = pickle.load(requests)
         try:
+            method, arguments = pickle.load(requests)
             if method == "clear":
                 world = World()
                 continue

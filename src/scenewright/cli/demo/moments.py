@@ -103,10 +103,27 @@ async def check(stage: Stage) -> None:
     await stage.call("undo", show=lambda result: {"files": result["files"]})
 
 
+async def play(stage: Stage) -> None:
+    """Play with no engine: why does the crate fall through the floor?"""
+    floor = {"target": "Floor", "componentType": "BoxCollider", "propertyName": "isTrigger"}
+    stage.say("First, a mistake to find.")
+    await stage.call("set_component_property", **floor, value=True, show=_old_and_new)
+    await stage.call("play_start", show=lambda result: {key: result[key] for key in ("bodies", "scriptsNotRun")})
+    await stage.call("play_step", seconds=2, show=lambda result: result["fellOut"][0]["likelyCause"])
+    await stage.call("play_stop")
+    await stage.call("undo", show=lambda result: {"files": result["files"]})
+    calls = [
+        {"name": "play_start"},
+        {"name": "play_step", "arguments": {"seconds": 2}},
+        {"name": "play_stop"},
+    ]
+    await stage.call("call_tools", calls=calls, show=lambda result: {"fellOut": result["results"][1]["fellOut"]})
+
+
 async def own_tool(stage: Stage) -> None:
     """Write your own tool: save the file, and the agent can call it"""
     stage.save("McpTools/cargo_tools.py", _CARGO_TOOLS)
     await stage.call("weigh_cargo")
 
 
-MOMENTS: list[Moment] = [look, edit, mistake, override, batch, rearrange, undo, check, own_tool]
+MOMENTS: list[Moment] = [look, edit, mistake, override, batch, rearrange, undo, check, play, own_tool]

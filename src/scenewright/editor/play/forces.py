@@ -5,6 +5,7 @@ from scenewright.errors import InvalidArgument
 from scenewright.physics.model import Body, Push
 from scenewright.scene import lookup
 from scenewright.scene.results import Keys
+from scenewright.scene.simulating.assembly import HELD
 from scenewright.scene.simulating.results import spelt
 from scenewright.values import Vector3
 
@@ -39,6 +40,8 @@ def _dynamic_body(session: PlaySession, id: str) -> Body:
     path = lookup.path_of(scene, id)
     if not all(scene.object(each).active for each in lookup.lineage(scene, id)):
         raise InvalidArgument(f"{path} is not active, so no force moves it. Activate it first.")
+    if any(body.key in session.assembly.held for body in bodies):
+        raise InvalidArgument(f"No force moves {path}. {HELD}")
     if any(body.kind == "kinematic" for body in bodies):
         raise InvalidArgument(
             f"{path} is kinematic, so no force moves it. Make its body dynamic, or use set_transform."

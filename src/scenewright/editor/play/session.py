@@ -55,7 +55,7 @@ class PlaySession:
         self.omissions: dict[Omission, None] = {}
         """The drivers'."""
         self.lowest = math.inf
-        """The least height of anything as the scene was made."""
+        """The least height of anything solid as the scene was made."""
         self.starts: dict[Key, Vector3] = {}
         """Where each dynamic body was at first."""
         self._last_moves: dict[str, Pose] = {}
@@ -183,7 +183,8 @@ class PlaySession:
         self.assembly, self._edits_seen, self._is_outdated, self._riders = assembly, self.copy.edits, False, None
         self.step_length = self.step_length or assembly.plan.rules.step
         up = assembly.plan.rules.up
-        placed = (body for key, body in assembly.bodies.items() if is_first or key not in self.table.states)
+        dynamic = (body for body in assembly.bodies.values() if body.kind == "dynamic")
+        placed = (body for body in dynamic if is_first or body.key not in self.table.states)
         self.lowest = min(self.lowest, lowest, *(body.pose.position.dot(up) for body in placed))
         self.table.restart(assembly.bodies)
         self._physical = {} if is_edited else self._physical

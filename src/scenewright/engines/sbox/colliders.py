@@ -31,7 +31,7 @@ class SboxColliders:
             found = [each for each in found if each.type != "Prop"]
         if not found:
             return []
-        from scenewright.engines.sbox.drawing.collision import shapes_of
+        from scenewright.engines.sbox.drawing.collision import model_of, shapes_of
         from scenewright.engines.sbox.drawing.library import Library
 
         library = self._library = self._library or Library(self._project)
@@ -42,7 +42,8 @@ class SboxColliders:
                 shapes, gap = shapes_of(library, each, scale), None
             except ToolError as error:
                 shapes, gap = [], str(error)
-            colliders.append(Collider(each.id, each.type, shapes, each.data.get("IsTrigger") is True, gap=gap))
+            is_trigger, is_unreadable = each.data.get("IsTrigger") is True, bool(gap and model_of(each))
+            colliders.append(Collider(each.id, each.type, shapes, is_trigger, gap=gap, is_unreadable=is_unreadable))
         return colliders
 
     def box_type(self, *, flat: bool) -> str:

@@ -21,6 +21,8 @@ class Omission(NamedTuple):
     id: str
     """An object's or a component's."""
     reason: str
+    is_obstacle: bool = False
+    """Whether it may be something to collide with."""
 
 
 class Script(NamedTuple):

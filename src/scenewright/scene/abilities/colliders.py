@@ -21,6 +21,8 @@ class Collider:
     """Whether a composite collider takes it over, which gives no shapes of its own but is their sum."""
     gap: str | None = None
     """Why its shapes are unknown."""
+    is_unreadable: bool = False
+    """Whether the engine does have shapes for it, despite the gap."""
 
 
 class Colliders(Protocol):

@@ -23,6 +23,7 @@ _CONCAVE = (
 )
 _DEGENERATE = "Its shape has no size, or none that the solver can use, so it collides with nothing."
 _FLAT = "It has no thickness, so a very thin box stands in for it."
+HELD = "Its shape cannot be read, so it is held still. Add a BoxCollider while playing to let it move."
 _OUT_OF_RANGE = "Its position or size is not a number, or is past a billion units, so it is left out."
 
 
@@ -75,25 +76,31 @@ class Assembly:
         self.bodies: dict[Key, Body] = {}
         self.pieces: dict[str, Piece] = {}
         self.omissions: list[Omission] = []
-        self.shapeless: list[Omission] = []
-        """The omissions that are colliders."""
+        self.held: set[Key] = set()
+        """The dynamic bodies that are kept still, because they would fall through what they rest on in the engine."""
         self.scripts: dict[str, None] = {}
         self.holders: dict[Key, Body] = {}
         """The body that each object is, or is part of."""
         self._joints: list[Joint] = []
+        self._unreadable: dict[Key, Body] = {}
         pending = [(id, _Above({})) for id in reversed(scene.children(None))]
         while pending:
             id, above = pending.pop()
             info = scene.object(id)
             if info.active:
-                self.omissions += [Omission(id, info.gap)] if info.gap else []
+                self.omissions += [Omission(id, info.gap, is_obstacle=True)] if info.gap else []
                 below = self._visit(id, above)
                 pending += [(child, below) for child in reversed(scene.children(id))]
+        self._hold_unreadable()
         groups = {is_2d: self._groups(is_2d) for is_2d in (False, True)}
-        self.plan = Plan(self.reader.rules, list(self.bodies.values()), list(self._held()), groups)
+        self.plan = Plan(self.reader.rules, list(self.bodies.values()), list(self._joined()), groups)
+
+    @property
+    def shapeless(self) -> list[Omission]:
+        return [each for each in self.omissions if each.is_obstacle]
 
     def load_into(self, simulation: Simulation) -> float:
-        """Returns the least height of any collider that does not fall."""
+        """Returns the least height of any solid collider that does not fall."""
         loaded = simulation.load(self.plan)
         self.omissions += [Omission(id, _FLAT) for id in loaded.flat]
         for id in loaded.degenerate:
@@ -138,6 +145,8 @@ class Assembly:
         traits = Omission(collider.id, collider.gap) if collider.gap else self.reader.traits(id, collider)
         if isinstance(traits, Omission):
             self._leave_out(traits)
+            if collider.is_unreadable and not collider.is_trigger and (rigid := above.rigid.get(collider.is_2d)):
+                self._unreadable[rigid.key] = rigid
             return
         if above.loose and (collider.is_trigger or collider.is_2d != above.loose.is_2d):
             return
@@ -165,8 +174,16 @@ class Assembly:
         self.pieces[collider.id] = Piece(id, body, part, collider.type, traits.category)
 
     def _leave_out(self, omission: Omission) -> None:
-        self.omissions.append(omission)
-        self.shapeless.append(omission)
+        self.omissions.append(omission._replace(is_obstacle=True))
+
+    def _hold_unreadable(self) -> None:
+        for key, body in self._unreadable.items():
+            if self._loose is None and body.kind == "dynamic" and all(part.is_trigger for part in body.parts):
+                body.kind = "kinematic"
+                self.held.add(key)
+                self.omissions.append(Omission(body.id, HELD))
+        for body in self.bodies.values():
+            body.carrier = None if body.carrier in self.held else body.carrier
 
     def _groups(self, is_2d: bool) -> list[Group]:
         """Categories that collide alike share one of the solver's bits."""
@@ -187,7 +204,7 @@ class Assembly:
 
         return [Group(mask(row, "collide", "trigger"), mask(row, "collide")) for row in alike[:_MOST_GROUPS]]
 
-    def _held(self) -> Iterator[Joint]:
+    def _joined(self) -> Iterator[Joint]:
         for joint in self._joints:
             body, other = self.holders.get(joint.body), self.holders.get(joint.other) if joint.other else None
             if body is other or body is None:

@@ -14,9 +14,11 @@ def why_it_fell(
 ) -> str:
     body, up = assembly.bodies[key], assembly.plan.rules.up
     solids = [assembly.pieces[part.id] for part in body.parts if not part.is_trigger]
+    if joint := _unsimulated_joint(scene, assembly, key):
+        return f"Its {joint} is not simulated, and may be what holds it in the engine."
     if not solids:
         own = {body.id, *lookup.walk(scene, body.id)}
-        if reason := next((each.reason for each in assembly.omissions if scene.owner(each.id) in own), None):
+        if reason := next((each.reason for each in assembly.shapeless if scene.owner(each.id) in own), None):
             return f"It has no collider that is simulated. {reason}"
         if body.parts:
             return "Its colliders are all triggers, which stop nothing."
@@ -24,10 +26,22 @@ def why_it_fell(
     above = now + up * (start - now).dot(up)
     hits = simulation.hits(above, now) if above != now else []
     passed = [piece for hit in hits if (piece := assembly.pieces[hit.part]).body.kind != "dynamic"]
+    unknown = _unknown_ground(scene, assembly)
     if not passed:
-        unknown = " Some colliders are not simulated: see play_start's notSimulated." if assembly.omissions else ""
         return f"No enabled collider is on its way down: the ground has none, or it went over an edge.{unknown}"
-    return listing(dict.fromkeys(_why_through(scene, assembly, solids[0], each) for each in passed), 3, " ")
+    return listing(dict.fromkeys(_why_through(scene, assembly, solids[0], each) for each in passed), 3, " ") + unknown
+
+
+def _unsimulated_joint(scene: Scene, assembly: Assembly, key: Key) -> str | None:
+    omitted = {each.id for each in assembly.omissions} - {joint.id for joint in assembly.plan.joints}
+    return next((each.type for each in scene.components(key[0]) if each.id in omitted and "Joint" in each.type), None)
+
+
+def _unknown_ground(scene: Scene, assembly: Assembly) -> str:
+    owners = dict.fromkeys(filter(None, (scene.owner(each.id) for each in assembly.shapeless)))
+    falling = {id for (id, _is_2d), body in assembly.holders.items() if body.kind == "dynamic"}
+    paths = [lookup.path_of(scene, id) for id in owners if id not in falling]
+    return f" In the engine it may rest on what is not simulated: {listing(paths, 3)}." if paths else ""
 
 
 def _why_through(scene: Scene, assembly: Assembly, faller: Piece, ground: Piece) -> str:

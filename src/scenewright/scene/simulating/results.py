@@ -20,7 +20,7 @@ def spelt(space: Space, value: Vector3 | Angles) -> Json:
 
 def omission_keys(scene: Scene, omissions: Iterable[Omission]) -> list[Keys]:
     groups: dict[tuple[str, str], dict[str, None]] = {}
-    for id, reason in omissions:
+    for id, reason, _ in omissions:
         if owner := scene.owner(id):
             type = next((each.type for each in scene.components(owner) if each.id == id), "GameObject")
             groups.setdefault((type, reason), {})[owner] = None

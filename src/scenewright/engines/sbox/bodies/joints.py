@@ -8,7 +8,7 @@ from scenewright.engines.sbox.drawing.saved import members, number, numbers
 from scenewright.engines.sbox.hierarchy.nodes import Node
 from scenewright.engines.sbox.hierarchy.tree import Tree
 from scenewright.physics.frames import facing, placed
-from scenewright.physics.model import ORIGIN, Joint
+from scenewright.physics.model import HINGE, ORIGIN, Freedom, Joint
 from scenewright.scene.abilities.bodies import Omission
 from scenewright.values import Json, Pose, Rotation, Vector3
 
@@ -57,7 +57,6 @@ def joint_of(tree: Tree, component: Node) -> Iterator[Joint | Omission]:
         frames = [_world(own), _world(other if other and is_hinge else own)]
     joint = Joint(
         component.id,
-        "hinge" if is_hinge else "fixed",
         (own.id, False),
         (other.id, False) if other else None,
         placed(frames[0], _ABOUT_Z),
@@ -67,9 +66,10 @@ def joint_of(tree: Tree, component: Node) -> Iterator[Joint | Omission]:
     )
     # The engine measures the other body's angle from this one's.
     low, high = sorted(-math.radians(number(data.get(name), 0)) for name in ("MinAngle", "MaxAngle"))
-    joint.limits = (low, high) if is_hinge and low < high else None
+    motor = None
     if data.get("Motor") == "TargetVelocity":
-        joint.motor = -math.radians(number(data.get("TargetVelocity"), 0)), max(number(data.get("MaxTorque"), 0), 0)
+        motor = -math.radians(number(data.get("TargetVelocity"), 0)), max(number(data.get("MaxTorque"), 0), 0)
+    joint.free = {HINGE: Freedom((low, high) if low < high else None, motor)} if is_hinge else {}
     yield joint
     if data.get("Motor") == "TargetAngle":
         yield Omission(component.id, "It swings freely: a motor that seeks an angle is not simulated.")

@@ -22,9 +22,12 @@ if TYPE_CHECKING:
     from scenewright.engines.sbox.engine import SboxEngine
 
 _DEFAULT_SURFACE = {"Friction": 0.8, "Elasticity": 0.05, "Density": 2000}
-_NOT_SIMULATED = {
+_UNREAD_GROUND = {
     "MapInstance": "A map is compiled, so nothing in it collides.",
     "Terrain": "A terrain's heights are not read, so it does not collide.",
+}
+_NOT_SIMULATED = {
+    **_UNREAD_GROUND,
     "ModelPhysics": "A ragdoll is not simulated.",
     "NavMeshAgent": "A NavMeshAgent is not simulated.",
     "ParticleEffect": "Particles are not simulated.",
@@ -54,7 +57,7 @@ class SboxReader:
             if each.type in JOINTS:
                 yield from joint_of(self._tree, each)
             elif each.type in _NOT_SIMULATED:
-                yield Omission(each.id, _NOT_SIMULATED[each.type])
+                yield Omission(each.id, _NOT_SIMULATED[each.type], each.type in _UNREAD_GROUND)
             elif each.type.endswith("Joint"):
                 yield Omission(each.id, "Of joints, only fixed and hinge joints are simulated.")
             elif not (catalogue.built_in(each.full_type) or each.full_type.startswith("Sandbox.")):

@@ -1,13 +1,23 @@
 """The shapes of each kind of collider, scaled as Unity scales them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from scenewright.engines.unity import poses
 from scenewright.engines.unity.drawing.library import Library, library_of
 from scenewright.engines.unity.drawing.meshes import mesh_of
-from scenewright.engines.unity.drawing.saved import Address, Fields, Parts, listed, matrix, member, vector
+from scenewright.engines.unity.drawing.saved import (
+    Address,
+    Fields,
+    Parts,
+    Target,
+    listed,
+    matrix,
+    member,
+    points,
+    vector,
+)
 from scenewright.engines.unity.drawing.sprites import art_at
 from scenewright.engines.unity.drawing.terrain import terrain_at
 from scenewright.engines.unity.hierarchy.links import Key
@@ -15,15 +25,19 @@ from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.scene import UnityScene
 from scenewright.engines.unity.sprites.grid import HEXAGON, Grid
 from scenewright.engines.unity.sprites.tile_cells import TileCells
-from scenewright.errors import ToolError
+from scenewright.errors import NotFound, ToolError
+from scenewright.physics.outlines import area, has_hole, hull
 from scenewright.physics.shapes import Box, Capsule, Outline, Shape, Sphere, Surface
 from scenewright.render.items import Array
 from scenewright.scene.abilities.colliders import Collider
+from scenewright.scene.viewing.sources import remembered
 from scenewright.values import Vector3
 
 _SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 _HEXAGON = np.array([[0, -0.5], [0.5, -0.25], [0.5, 0.25], [0, 0.5], [-0.5, 0.25], [-0.5, -0.25]])
 _BY_SPRITE = 1
+_NEARLY_FULL = 0.95
+"""A tile that fills this much of its box is that box, so that a row of them is level."""
 
 
 def colliders_on(scene: UnityScene, key: Key) -> Iterator[Collider]:
@@ -32,18 +46,18 @@ def colliders_on(scene: UnityScene, key: Key) -> Iterator[Collider]:
         if not (name.endswith(("Collider", "Collider2D")) or name == "CharacterController") or not collider.enabled:
             continue
         scale, is_2d = np.array([*poses.world_pose(scene.view, key).scale], float), name.endswith("2D")
+        gap, is_unreadable = None, False
         try:
-            shapes, gap = (
-                list((_flat if is_2d else _solid)(library_of(scene.project), name, collider, parts, scale)),
-                None,
-            )
+            shapes = list((_flat if is_2d else _solid)(library_of(scene.project), name, collider, parts, scale))
         except ToolError as error:
-            shapes, gap = [], str(error)
+            shapes, gap, is_unreadable = [], str(error), not isinstance(error, NotFound)
         in_composite = bool(collider.number("m_UsedByComposite") or collider.number("m_CompositeOperation"))
         composite = composite_of(scene.view, key) if in_composite else None
         if composite is None or composite.enabled:
             is_trigger = (composite or collider).number("m_IsTrigger") != 0
-            yield Collider(scene.ids.of(collider.key), name, shapes, is_trigger, is_2d, in_composite, gap)
+            yield Collider(
+                scene.ids.of(collider.key), name, shapes, is_trigger, is_2d, in_composite, gap, is_unreadable
+            )
 
 
 def composite_of(view: View, key: Key) -> Fields | None:
@@ -80,7 +94,7 @@ def _solid(library: Library, name: str, collider: Fields, parts: Parts, scale: A
         triangles = mesh.triangles[:, :: -1 if scale.prod() < 0 else 1]
         yield Surface(mesh.positions * scale, triangles, collider.number("m_Convex") != 0)
     else:
-        raise ToolError("A MeshCollider has no mesh.")
+        raise NotFound("A MeshCollider has no mesh.")
 
 
 def _flat(library: Library, name: str, collider: Fields, parts: Parts, scale: Array) -> Iterator[Shape]:
@@ -93,13 +107,16 @@ def _flat(library: Library, name: str, collider: Fields, parts: Parts, scale: Ar
         axis, size = 0 if collider.number("m_Direction") else 1, np.abs(size * scale)
         yield _capsule(center, axis, size[axis], size[1 - axis] / 2)
     elif name == "EdgeCollider2D":
-        yield Outline((_points(collider.raw("m_Points")) + offset) * scale, False, rounding)
+        yield Outline((points(collider.raw("m_Points")) + offset) * scale, False, rounding)
     elif name == "BoxCollider2D":
         paths = [_auto_tiled(_SQUARE * size + offset, collider, parts)]
     elif name == "PolygonCollider2D":
         paths = [
-            _auto_tiled(_points(each) + offset, collider, parts) for each in listed(collider.raw("m_Points.m_Paths"))
+            _auto_tiled(points(each) + offset, collider, parts) for each in listed(collider.raw("m_Points.m_Paths"))
         ]
+        if has_hole(paths := [each for each in paths if len(each) > 2]):
+            yield from (Outline(np.concatenate([each, each[:1]]) * scale, False) for each in paths)
+            return
     elif name == "TilemapCollider2D" and (tilemap := parts.first("Tilemap")):
         paths = [each + offset for each in _tile_outlines(library, tilemap)]
     elif name != "CompositeCollider2D":
@@ -107,25 +124,20 @@ def _flat(library: Library, name: str, collider: Fields, parts: Parts, scale: Ar
     yield from (Outline(path * scale, True, rounding) for path in paths if len(path) > 2)
 
 
-def _points(saved: object) -> Array:
-    return np.array([vector(each, 0, 0) for each in listed(saved)]).reshape(-1, 2)
-
-
-def _auto_tiled(points: Array, collider: Fields, parts: Parts) -> Array:
+def _auto_tiled(path: Array, collider: Fields, parts: Parts) -> Array:
     """A collider that was made for one sprite, grown with a sliced or tiled one. Its margins stay as they were."""
     renderer, tiling = parts.first("SpriteRenderer"), collider.raw("m_SpriteTilingProperty")
     if not (collider.number("m_AutoTiling") and renderer and renderer.number("m_DrawMode")):
-        return points
+        return path
     old, pivot = vector(member(tiling, "oldSize"), 1, 1), vector(member(tiling, "pivot"), 0.5, 0.5)
     growth = renderer.vector("m_Size", 1, 1) - old
-    middle = (points.min(axis=0) + points.max(axis=0)) / 2 if len(points) else 0
-    return np.asarray(points + growth * ((points > middle) - pivot))
+    middle = (path.min(axis=0) + path.max(axis=0)) / 2 if len(path) else 0
+    return np.asarray(path + growth * ((path > middle) - pivot))
 
 
 def _tile_outlines(library: Library, tilemap: Fields) -> Iterator[Array]:
-    """A tile that collides by its sprite gives the box around that sprite's visible pixels."""
     grid = Grid.above(tilemap.view, tilemap.view.owner(tilemap.key))
-    anchor, boxes = Vector3(*tilemap.vector("m_TileAnchor", 0.5, 0.5, 0)), {}
+    anchor = Vector3(*tilemap.vector("m_TileAnchor", 0.5, 0.5, 0))
     if grid.layout == HEXAGON:
         cell = (_HEXAGON * [*grid.cell_size][:2])[:, :: -1 if grid.swizzle == "yxz" else 1]
     else:
@@ -133,17 +145,23 @@ def _tile_outlines(library: Library, tilemap: Fields) -> Iterator[Array]:
     for tile in TileCells(tilemap.view, tilemap.key).placed():
         target = tilemap.resolve(tile.sprite)
         if tile.collider_type == _BY_SPRITE and target:
-            if target not in boxes:
-                art = art_at(library, target)
-                rows, columns = np.nonzero(art.texture.pixels[::-1, :, 3] > 16)
-                spans = (
-                    np.array([[each.min(), each.max() + 1] for each in (columns, rows)]).T
-                    if len(rows)
-                    else np.zeros((2, 2))
-                )
-                low, high = (spans / art.texture.pixels.shape[1::-1] - art.pivot) * art.size
-                boxes[target] = low + (_SQUARE + 0.5) * (high - low)
-            turn = matrix(tile.matrix)
-            yield boxes[target] @ turn[:2, :2].T + turn[:2, 3] + [*grid.position(Vector3(*tile.cell) + anchor)][:2]
+            turn, place = matrix(tile.matrix), [*grid.position(Vector3(*tile.cell) + anchor)][:2]
+            yield from (each @ turn[:2, :2].T + turn[:2, 3] + place for each in _sprite_outlines(library, target))
         elif tile.collider_type > _BY_SPRITE:
             yield cell + [*grid.position(Vector3(*tile.cell))][:2]
+
+
+@remembered
+def _sprite_outlines(library: Library, target: Target) -> Sequence[Array]:
+    """Where none was drawn, Unity traces one on import. The hull of the visible pixels stands in for that."""
+    art = art_at(library, target)
+    is_visible = art.texture.pixels[::-1, :, 3] > 16
+    if art.physics_shape or not is_visible.any():
+        return art.physics_shape
+    (rows,), width = np.nonzero(is_visible.any(axis=1)), is_visible.shape[1]
+    sides = is_visible[rows].argmax(axis=1), width - is_visible[rows, ::-1].argmax(axis=1)
+    corners = hull(np.concatenate([np.stack([side, rows + edge], axis=1) for side in sides for edge in (0, 1)]))
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    if area(corners) > _NEARLY_FULL * (high - low).prod():
+        corners = low + (_SQUARE + 0.5) * (high - low)
+    return [(corners / is_visible.shape[::-1] - art.pivot) * art.size]

@@ -38,6 +38,11 @@ def vector(value: Raw, *default: float) -> Array:
     return np.array([number(member(value, axis), each) for axis, each in zip("xyzw", default, strict=False)])
 
 
+def points(value: Raw) -> Array:
+    """A list of 2D points."""
+    return np.array([vector(each, 0, 0) for each in listed(value)]).reshape(-1, 2)
+
+
 def matrix(value: Raw) -> Array:
     return np.array(
         [[number(member(value, f"e{row}{column}"), row == column) for column in range(4)] for row in range(4)]

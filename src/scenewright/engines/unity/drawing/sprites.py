@@ -1,6 +1,7 @@
 """Sprites as textures of their own, and the quads that show them whole, sliced or tiled."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
@@ -11,7 +12,7 @@ from PIL import Image, ImageDraw
 
 from scenewright.engines.unity.drawing.library import Library
 from scenewright.engines.unity.drawing.meshes import builtin_names
-from scenewright.engines.unity.drawing.saved import Address, Target, member
+from scenewright.engines.unity.drawing.saved import Address, Target, listed, member, points
 from scenewright.engines.unity.sprites.sheet import Sprite, sprites_of
 from scenewright.errors import BadFile, NotFound
 from scenewright.formats import shapes
@@ -40,6 +41,8 @@ class Art:
     pivot: Array
     border: Array
     """Left, bottom, right and top."""
+    physics_shape: Sequence[Array] = ()
+    """The polygons that were drawn for it in the Sprite Editor, around its pivot."""
 
     def paint(self, tint: Rgba) -> Material:
         return Material(tint, self.texture, blending="blend", lit=False, two_sided=True)
@@ -98,7 +101,11 @@ def art_at(library: Library, target: Target) -> Art:
     own = _without_fringe(pixels[::-1][bottom : bottom + height : step, left : left + width : step][::-1])
     texture = Texture(own, member(sprite.settings, "textureSettings.filterMode") != "0", repeats=False)
     border = np.nan_to_num(np.array([*sprite.border], float)).clip(0) / sprite.pixels_per_unit
-    return Art(texture, size, np.array([*sprite.pivot], float), border)
+    pivot = np.array([*sprite.pivot], float)
+    drawn = member(sprite.saved, "physicsShape") or member(sprite.saved, "spriteSheet.physicsShape")
+    # Their points are in pixels from the sprite's middle.
+    shape = [points(each) / sprite.pixels_per_unit + (0.5 - pivot) * size for each in listed(drawn)]
+    return Art(texture, size, pivot, border, shape)
 
 
 @remembered
