@@ -1,6 +1,6 @@
 """What all calls on one open project share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from types import ModuleType
@@ -50,6 +50,8 @@ class Project:
         folder = store.root / TOOLS_FOLDER if options.project_tools else None
         self.tools = Registry(toolsets, types, folder, self.offers, self)
         self.open_scene: str | None = None
+        self._opened_before: dict[str, None] = {}
+        """The scenes that were open earlier, the latest last."""
         self.selection: Selection = ()
         self.play = PlayMode(self)
         self.linking = self.engine.ability(Linking)
@@ -108,7 +110,14 @@ class Project:
         """The open scene, which is chosen when it is first needed. On the main thread."""
         self._follow_editor()
         if self.open_scene is not None:
-            return self.open_scene
+            if self._exists(self.open_scene):
+                return self.open_scene
+            gone = f"The open scene, {self.open_scene}, no longer exists"
+            if for_edit:
+                raise NotFound(f"{gone}. Pass `scene`, or call open_scene first. list_scenes lists the scenes.")
+            if instead := self._last_open():
+                self.warn(f"{gone}, so this is {instead}. open_scene chooses another.")
+            return instead
         if not self.given.scene:
             return self._opened(self.engine.start_scene())
         try:
@@ -120,6 +129,29 @@ class Project:
             instead = self.engine.start_scene()
             self.warn(f"--scene {self.given.scene} does not exist, so this is {instead}.")
             return instead
+
+    def open(self, path: str) -> None:
+        if self.open_scene is not None:
+            self._opened_before.pop(self.open_scene, None)
+            self._opened_before[self.open_scene] = None
+        self.open_scene = path
+
+    def leave_removed_scene(self, call: Call, changed: Collection[str]) -> None:
+        """If a call that has been committed removed the open scene, open another and say so."""
+        path = call.opened or self.open_scene
+        if path is not None and path in changed and not self._exists(path):
+            call.opened, self.open_scene = self._last_open(), None
+            instead = f"{call.opened} is open now" if call.opened else "the project has no other"
+            call.warn(f"The open scene, {path}, no longer exists; {instead}.")
+
+    def _exists(self, scene: str) -> bool:
+        return self.store.stamp(scene) is not None or bool((live := self.live) and live.is_open(scene))
+
+    def _last_open(self) -> str | None:
+        earlier = (*self._opened_before, self.open_scene)
+        return next((path for path in reversed(earlier) if path and self._exists(path)), None) or (
+            self.engine.start_scene()
+        )
 
     def _follow_editor(self) -> None:
         """When a person opens another scene in the linked editor, that becomes the open one here too."""

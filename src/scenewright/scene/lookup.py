@@ -1,14 +1,23 @@
 """Finding the one object that an id, a path or a name means."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from scenewright.errors import InvalidArgument, NotFound, suggest
+from scenewright.errors import InvalidArgument, NotFound, listing, suggest
 from scenewright.scene.protocols import Scene
 
 _SEPARATOR = re.compile(r"(?<!\\)/")
 _CANDIDATES_SHOWN = 10
+
+
+def scene_named(ending: str, paths: Iterable[str]) -> str | None:
+    """The one scene file whose path ends with this name, or these folders and name, in any letter case."""
+    named = [path for path in paths if f"/{path}".casefold().endswith(f"/{ending}".casefold())]
+    if len(named) > 1:
+        name = ending.rpartition(".")[0]
+        raise InvalidArgument(f"Several scenes are named '{name}': {listing(named)}. Pass the path of one.")
+    return next(iter(named), None)
 
 
 def walk(scene: Scene, top: str | None = None) -> Iterator[str]:

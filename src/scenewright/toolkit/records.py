@@ -12,7 +12,7 @@ from scenewright.toolkit.declare import UNSET
 from scenewright.toolkit.docs import attribute_docs, read_docstring
 from scenewright.toolkit.members import Members, always_written, is_model, is_typed_dict, members_of
 from scenewright.values import Json
-from scenewright.values.scalars import quoted
+from scenewright.values.scalars import quoted, unwrap
 
 
 class Record(Codec):
@@ -53,6 +53,9 @@ class Record(Codec):
     def bind(self, value: Json, context: Any) -> Any:
         if not is_typed_dict(self.cls) and isinstance(value, self.cls):
             return value
+        # A record may name the one member that bare text stands for.
+        if isinstance(text := unwrap(value), str) and (member := getattr(self.cls, "text_member", None)):
+            value = {member: text}
         values = self.members.bind(self.members.match(as_mapping(value)), context)
         try:
             if is_model(self.cls):

@@ -46,7 +46,8 @@ def set_tiles(
     """Paint, draw or erase tiles on a 2D tilemap from rows of characters, such as to extend the ground or add a wall.
 
     Each character is one cell, and a space erases. Cells beyond a row's end are left alone. get_tiles shows what is
-    there, in the same form. Returns how many cells changed.
+    there, in the same form. Returns how many cells changed. For a new tilemap, create_game_object one object with a
+    Grid, and a child of it with a Tilemap, a TilemapRenderer and, to be solid, a TilemapCollider2D.
 
     Args:
         target: The id, path or name of the object with the Tilemap.

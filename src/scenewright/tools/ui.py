@@ -20,7 +20,7 @@ def create_ui(
     position: Vector2 | None = None,
     size: Vector2 | None = None,
     properties: dict[str, Json] | None = None,
-    legacy_text: bool = False,
+    legacy_text: bool | None = None,
 ) -> Keys:
     """Create (add) a UI element of a menu or HUD: a button, canvas, panel, image, text, toggle, slider or layout.
 
@@ -38,7 +38,7 @@ def create_ui(
         position: x,y from the anchor, in canvas units; y grows upwards.
         size: Width and height as x,y. Along a stretched axis it is added to the parent's, so 0 fills it.
         properties: Values for its main component, such as a layout's spacing and childAlignment or an image's sprite.
-        legacy_text: Use Unity's old Text even though the project has TextMeshPro.
+        legacy_text: True for Unity's old Text, false for TextMeshPro. Default: TextMeshPro if its font is there.
     """
     scene, space = editor.scene, editor.engine.space
     above = parent_of(editor, scene, None, None, parent, None)

@@ -96,7 +96,7 @@ def test_a_grid_counts_from_the_top_left_and_skips_empty_cells(root, call):
 
 def test_slicing_again_keeps_the_ids_of_sprites_that_exist(root, call):
     call("import_asset", paths=[SHEET], settings=AS_SPRITE)
-    call("slice_sprite", path=SHEET, cellSize=16)
+    assert "warnings" not in call("slice_sprite", path=SHEET, cellSize=16)
     ids = [each["internalID"] for each in sprites(root)]
     assert call("slice_sprite", path=SHEET, cellSize=16)["files"] == []
     rects = [
@@ -104,11 +104,13 @@ def test_slicing_again_keeps_the_ids_of_sprites_that_exist(root, call):
         {"name": "Hero_0", "x": 0, "y": 0, "width": 8, "height": 8, "pivot": [0.25, 0]},
         {"x": 40, "y": 0, "width": 8, "height": 8, "name": "Spark"},
     ]
+    user = {"type": "SpriteRenderer", "properties": {"sprite": f"{SHEET}#Hero_3"}}
+    call("create_game_object", components=[user])
     result = call("slice_sprite", path=SHEET, rects=rects)
     after = [each["internalID"] for each in sprites(root)]
     assert after[:2] == [ids[1], ids[0]]
     assert after[2] not in ids
-    assert "Hero_2, Hero_3, Hero_4" in result["warnings"][0]
+    assert f"Hero_2, Hero_3, Hero_4. That leaves {UNITY.scene} without" in result["warnings"][0]
     table = meta(root / SHEET)["TextureImporter"]["internalIDToNameTable"]
     assert {each["second"]: each["first"]["213"] for each in table}.items() >= dict(
         zip(("Idle", "Hero_0", "Spark"), after, strict=True)
@@ -168,3 +170,16 @@ def test_a_new_sheet_becomes_a_looping_animation_on_an_object_in_one_call_and_on
     assert all(f"value: {{fileID: {each['internalID']}," in text for each in sprites(root))
     call("undo")
     assert contents(root) == before
+
+
+def test_a_renderer_takes_the_size_of_its_first_sprite_only(root, call):
+    call("import_asset", paths=[SHEET], settings=AS_SPRITE | {"pixelsPerUnit": 8})
+    call("create_game_object", name="Hero", components=[{"type": "SpriteRenderer", "properties": {"sprite": SHEET}}])
+    assert "m_WasSpriteAssigned: 1" in (root / UNITY.scene).read_text()
+    assert "m_Size: {x: 6, y: 4}" in (root / UNITY.scene).read_text()
+    call("slice_sprite", path=SHEET, cellSize=16)
+    values = {"sprite": f"{SHEET}#Hero_1"}
+    call("set_multiple_properties", target="Hero", componentType="SpriteRenderer", properties=values)
+    assert "m_Size: {x: 6, y: 4}" in (root / UNITY.scene).read_text()
+    call("add_component", target="Door", componentType="SpriteRenderer", properties=values)
+    assert "m_Size: {x: 2, y: 2}" in (root / UNITY.scene).read_text()

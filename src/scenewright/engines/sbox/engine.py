@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 from scenewright.engines.sbox.abilities import make_ability
 from scenewright.engines.sbox.assets import asset_type, is_engine_content
 from scenewright.engines.sbox.fields.conversion import Converter
+from scenewright.engines.sbox.fields.examples import saved_fields
 from scenewright.engines.sbox.fields.properties import Properties
 from scenewright.engines.sbox.jsontext.spelling import Style
 from scenewright.engines.sbox.new_data import new_scene
@@ -15,6 +16,7 @@ from scenewright.engines.sbox.references import AssetReferences
 from scenewright.engines.sbox.scene import NO_LAYERS, SboxScene
 from scenewright.engines.sbox.space import SboxSpace
 from scenewright.errors import InvalidArgument, NotFound, suggest
+from scenewright.scene.lookup import scene_named
 from scenewright.scene.protocols import Scene, Space
 from scenewright.scene.records import AssetInfo, ComponentType, SceneEntry
 from scenewright.store.files import Workspace
@@ -69,7 +71,9 @@ class SboxEngine:
         return self._scenes[path]
 
     def _scene_path(self, given: str) -> str:
-        path = self.project.assets.find(given)
+        name = self.project.files.normalize(given)
+        ending = name if name.lower().endswith(".scene") else f"{name}.scene"
+        path = self.project.assets.find(given) or scene_named(ending, self._scene_paths())
         if path is None:
             closest = suggest(given, self.project.assets.every(".scene", ".prefab"))
             raise NotFound(f"There is no scene or prefab {given}.{closest} list_scenes lists the scenes.")
@@ -89,8 +93,9 @@ class SboxEngine:
 
     def component_type(self, type: str) -> ComponentType:
         found = self.project.classes.named(type)
-        defaults = Properties(lambda: found.name, {}, found.fields, Converter(AssetReferences(self.project)), _no_store)
-        unknown = "Not in the catalogue, so its properties are known only where a file has saved them."
+        types = found.fields or saved_fields(self.project, found.full_name, found.version)
+        defaults = Properties(lambda: found.name, {}, types, Converter(AssetReferences(self.project)), _no_store)
+        unknown = "Its source is not here, so these are only the properties that some file has saved, without defaults."
         notes: dict[str, Json] = {} if found.fields else {"note": unknown}
         if found.path:
             notes |= {"script": found.path, "addable": not found.is_abstract}

@@ -47,12 +47,12 @@ class Project:
         """Searched once a call; a file that the call has changed may have gained one since."""
         epoch, paths = self._with_instances
         if epoch != self.files.epoch:
-            paths = list(self._files_that_hold(f'"{PREFAB}"'))
+            paths = list(self.files_that_hold(f'"{PREFAB}"'))
             self._with_instances = self.files.epoch, paths
         changed = (path for path in self.files.touched if path.lower().endswith((".scene", ".prefab")))
         return [path for path in dict.fromkeys((*paths, *changed)) if self.files.stamp(path) is not None]
 
-    def _files_that_hold(self, text: str) -> Iterator[str]:
+    def files_that_hold(self, text: str) -> Iterator[str]:
         """The scenes and prefabs with this text in them, in any letter case."""
         wanted = text.encode(errors="replace").lower()
         for path in self.assets.every(".scene", ".prefab"):
@@ -66,6 +66,6 @@ class Project:
         """Whether an asset that is not in the project is known to be real, as one that a file already names is."""
         if (self.files.epoch, reference) not in self._used:
             self._used = {key: is_used for key, is_used in self._used.items() if key[0] == self.files.epoch}
-            found = reference in DEV_MODELS.values() or any(self._files_that_hold(f'"{reference}"'))
+            found = reference in DEV_MODELS.values() or any(self.files_that_hold(f'"{reference}"'))
             self._used[self.files.epoch, reference] = found
         return self._used[self.files.epoch, reference]

@@ -67,6 +67,9 @@ class SboxSettings:
         first = str(parse_property(property)[0])
         alias = _ALIASES.get(match_member(first, _ALIASES) or "") if section == "player" else None
         key = alias or match_member(first, names)
+        if key is None and (scene_key := match_member(first, _SCENE_KEYS)):
+            way = "Call set_build_scenes with the scene's path" if scene_key == "StartupScene" else "Pass that section"
+            raise NotFound(f"{scene_key} is in the build section, not in {section}. {way}.")
         if key is None:
             raise NotFound(f"This project saves no {section} setting '{property}'.{suggest(property, names)}")
         if section == "player" and key not in _HARMLESS:

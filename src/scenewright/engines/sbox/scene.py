@@ -7,6 +7,7 @@ from functools import partial
 from scenewright.engines.sbox import poses, removal, settings
 from scenewright.engines.sbox.fields import catalogue
 from scenewright.engines.sbox.fields.conversion import Converter
+from scenewright.engines.sbox.fields.examples import saved_fields
 from scenewright.engines.sbox.fields.properties import Properties
 from scenewright.engines.sbox.fields.scalars import tags_in
 from scenewright.engines.sbox.fields.types import BASIC_TYPES, FieldType
@@ -21,7 +22,7 @@ from scenewright.engines.sbox.structure import Structure
 from scenewright.engines.sbox.summaries import summarize
 from scenewright.errors import InvalidArgument
 from scenewright.scene.lookup import find_object
-from scenewright.scene.properties import plain_name
+from scenewright.scene.properties import match_member, parse_property, plain_name
 from scenewright.scene.records import Change, ComponentInfo, Field, ListOperation, ObjectInfo
 from scenewright.values import Angles, Json, Pose, Rotation, Vector3
 
@@ -197,6 +198,10 @@ class SboxScene:
         if not node.is_component and plain_name(asked_for) in _UNITY_ONLY:
             raise InvalidArgument(_UNITY_ONLY[plain_name(asked_for)])
         values, types = self._component_keys(node) if node.is_component else self._object_keys(node)
+        is_open = node.is_component and (types is _SWITCH or bool(self._project.classes.of(node).gap))
+        if is_open and asked_for and not match_member(str(parse_property(asked_for)[0]), {**values, **types}):
+            elsewhere = saved_fields(self._project, node.full_type, version_of(node.data))
+            types = {**{key: type for key, type in elsewhere.items() if key not in values}, **types}
 
         def store(key: str, value: Json) -> None:
             self._store(node, key, value, types[key].default if key in types else None)
@@ -210,7 +215,7 @@ class SboxScene:
             hidden=_BOOKKEEPING if node.is_component else frozenset(),
             overridden=frozenset(node.instance.overrides(node) if node.instance else ()),
             aliases={} if node.is_component else _OBJECT_ALIASES,
-            is_open=node.is_component and (types is _SWITCH or bool(self._project.classes.of(node).gap)),
+            is_open=is_open,
         )
 
     def _component_keys(self, node: Node) -> tuple[Data, Mapping[str, FieldType]]:

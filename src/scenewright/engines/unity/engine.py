@@ -10,14 +10,16 @@ from scenewright.engines.unity.fields.asset_references import AssetReferences
 from scenewright.engines.unity.fields.holders import Defaults
 from scenewright.engines.unity.fields.properties import Properties
 from scenewright.engines.unity.fields.value_types import parse_value_type
-from scenewright.engines.unity.new_scene import add_camera_and_light, write_empty_scene
+from scenewright.engines.unity.new_scene import add_first_objects, write_empty_scene
 from scenewright.engines.unity.open_editor import OpenEditor, held_by_editor
+from scenewright.engines.unity.pipeline import first_materials
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.scene import UnityScene
 from scenewright.engines.unity.scripts import ScriptClass, UnreadClass, full_name
 from scenewright.engines.unity.space import UnitySpace
-from scenewright.errors import InvalidArgument, NotFound, listing, suggest
+from scenewright.errors import InvalidArgument, NotFound, suggest
 from scenewright.scene.abilities.live import Linking
+from scenewright.scene.lookup import scene_named
 from scenewright.scene.records import AssetInfo, ComponentType, SceneEntry
 from scenewright.store.files import Workspace
 from scenewright.values import Json
@@ -81,11 +83,8 @@ class UnityEngine:
         if path.lower().endswith((".unity", ".prefab")):
             return self.project.index.find(path)
         every = [entry.path for entry in self.scenes()]
-        named = [each for each in every if f"/{each}".casefold().endswith(f"/{path}.unity".casefold())]
-        if len(named) == 1:
-            return named[0]
-        if named:
-            raise InvalidArgument(f"Several scenes are named '{given}': {listing(named)}. Pass the path of one.")
+        if named := scene_named(f"{path}.unity", every):
+            return named
         raise NotFound(
             f"'{given}' is not a .unity or .prefab file.{suggest(given, every)} list_scenes lists the scenes."
         )
@@ -104,12 +103,12 @@ class UnityEngine:
             raise InvalidArgument(f"{path} already exists. Open it with open_scene, or choose another path.")
         write_empty_scene(self.project, path)
         if not empty:
-            add_camera_and_light(self.scene(path))
+            add_first_objects(self.scene(path))
         return path
 
     def component_type(self, type: str) -> ComponentType:
         known = self.project.scripts.find(type)
-        defaults = Defaults(known, known.template(self.project.settings.version))
+        defaults = Defaults(known, known.template(self.project.settings.version) | first_materials(self.project, known))
         parse_type = partial(parse_value_type, scripts=self.project.scripts)
         notes: dict[str, Json] = {"addable": not known.why_not_addable}
         if known.why_not_addable:

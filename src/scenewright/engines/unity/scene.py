@@ -21,7 +21,9 @@ from scenewright.engines.unity.hierarchy.sources import Footing
 from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.scene_settings import read_settings, write_setting
-from scenewright.engines.unity.scripts import ObjectClass, UnreadClass, full_name, is_a
+from scenewright.engines.unity.scripts import ObjectClass, UnreadClass, full_name
+from scenewright.engines.unity.setters import follow_write, read_api_property, write_api_property
+from scenewright.engines.unity.sprites.grid import warn_if_gridless
 from scenewright.engines.unity.summaries import summary
 from scenewright.engines.unity.ui.placing import move_element, warn_if_placed
 from scenewright.engines.unity.ui.reading import rect_keys
@@ -189,7 +191,8 @@ class UnityScene:
         return self.properties(self.key(id)).fields()
 
     def read(self, id: str, property: str) -> Field:
-        return self.properties(self.key(id)).read(property)
+        key = self.key(id)
+        return read_api_property(self, key, property) or self.properties(key).read(property)
 
     def summary(self, id: str) -> Mapping[str, Json]:
         key = self.key(id)
@@ -208,6 +211,8 @@ class UnityScene:
 
     def write(self, id: str, property: str, value: Json, value_type: str | None = None) -> Change:
         key = self.key(id)
+        if change := write_api_property(self, key, property, value):
+            return change
         properties = self.properties(key)
         field = properties.serialized_name(property)
         is_object = self.view.origin(key).class_id == GAME_OBJECT
@@ -219,11 +224,7 @@ class UnityScene:
         change = properties.write(property, value, value_type)
         if is_object and field == "m_Name":
             self.ids.renamed(key)
-        # Since 2023.2 an AudioSource saves its clip twice, and plays the second.
-        is_clip = field in ("m_audioClip", "m_Resource") and is_a(self.class_of(key), "AudioSource")
-        if is_clip and change.new != change.old and (change.new.value or {}).get("type") in (None, "AudioClip"):
-            for twin in {"m_audioClip", "m_Resource"}.intersection(self.view.field_names(key)):
-                properties.write(twin, change.new.value, None)
+        follow_write(self, key, field, change)
         return change
 
     def edit_list(
@@ -289,7 +290,10 @@ class UnityScene:
             return self.added(duplication.duplicate(self, self.key(id)))
 
     def add_component(self, id: str, type: str) -> Sequence[str]:
-        return [self.ids.of(key) for key in self.add_class(self.key(id), self.project.scripts.find(type))]
+        added = self.add_class(self.key(id), self.project.scripts.find(type))
+        if any(self.view.origin(key).class_name == "Tilemap" for key in added):
+            warn_if_gridless(self, self.key(id))
+        return [self.ids.of(key) for key in added]
 
     def add_class(self, key: Key, known: ObjectClass) -> Sequence[Key]:
         with self.editing():

@@ -111,6 +111,19 @@ class Settings:
         return [PurePosixPath(str(each["path"])).as_posix() for each in scenes if each.get("path")]
 
     @property
+    def is_2d(self) -> bool:
+        return self.value("EditorSettings", "m_DefaultBehaviorMode") == "1"
+
+    @property
+    def render_pipeline(self) -> Raw | None:
+        """A reference to the pipeline asset in use: the current quality level's, or else the project's."""
+        levels = {str(at): each for at, each in enumerate(self.value("QualitySettings", "m_QualitySettings") or ())}
+        level = levels.get(str(self.value("QualitySettings", "m_CurrentQuality")))
+        own = level.get("customRenderPipeline") if isinstance(level, dict) else None
+        is_set = isinstance(own, dict) and "guid" in own
+        return own if is_set else self.value("GraphicsSettings", "m_CustomRenderPipeline")
+
+    @property
     def has_render_pipeline(self) -> bool:
         levels = self.value("QualitySettings", "m_QualitySettings") or ()
         pipelines = [each.get("customRenderPipeline") for each in levels if isinstance(each, dict)]

@@ -17,7 +17,7 @@ class NewElement:
     anchor: str | None
     position: Vector2 | None
     size: Vector2 | None
-    legacy_text: bool
+    legacy_text: bool | None
 
 
 @dataclass(frozen=True, slots=True)

@@ -101,10 +101,25 @@ def test_text_is_text_mesh_pro_where_the_project_has_it(root, call, version, pac
     (root / "ProjectSettings/ProjectVersion.txt").write_text(f"m_EditorVersion: {version}f1\n")
     (root / "Packages").mkdir()
     (root / "Packages/manifest.json").write_text(json.dumps({"dependencies": {package: "1.0.0"}}))
-    made = call("create_ui", kind="button", text="Go: «now» #1")
+    made = call("create_ui", kind="button", text="Go: «now» #1", legacyText=False)
     read = call("get_component", componentType=made["labelId"], property="text")
     assert (read["type"], next(iter(read["fields"].values()))["value"]) == (label, "Go: «now» #1")
     assert ("Essential Resources" in str(made.get("warnings"))) == (label != "Text")
+
+
+def test_without_its_font_text_mesh_pro_is_used_only_beside_others_and_every_text_warns(root, call):
+    (root / "Packages").mkdir()
+    (root / "Packages/manifest.json").write_text('{"dependencies": {"com.unity.textmeshpro": "3.0.7"}}')
+
+    def label(kind, **more):
+        made = call("create_ui", kind=kind, **more)
+        assert "Essential Resources" in made["warnings"][0]
+        return call("get_component", componentType=made["labelId"])["type"]
+
+    assert [label(kind) for kind in ("text", "button", "toggle")] == ["Text"] * 3
+    assert "8f586378" not in (root / UNITY.scene).read_text()
+    assert [label("text", legacyText=False), label("button")] == ["TextMeshProUGUI"] * 2
+    assert "warnings" not in call("create_ui", kind="image")
 
 
 def test_text_mesh_pro_gets_the_projects_default_font(root, call):

@@ -133,7 +133,9 @@ class Properties:
             return key, steps
         if may_add and isinstance(name, str) and name.isidentifier() and not name.startswith("__") and not steps:
             return name, steps
-        hint = " Only saved properties are known: to add one, give its exact C# name and a valueType."
+        hint = (
+            " Only saved properties are known: to add one, give its exact C# name and a valueType, such as GameObject."
+        )
         shown = [other for other in names if other not in self.hidden]
         raise NotFound(
             f"{self.label()} has no property '{name}'.{suggest(str(name), shown)}{hint if self.is_open else ''}"

@@ -128,8 +128,9 @@ class OldInstance(Instance):
             return None
         return (
             f"{self.root.label} is an old-style prefab instance, which holds only its root's name, transform, tags "
-            f"and switches, and prefab variables. Edit {self.root.prefab} itself (pass it as scene), or save this "
-            "file once in the s&box editor, which upgrades its instances."
+            f"and switches, and prefab variables. Edit {self.root.prefab} itself (pass it as scene), replace this "
+            "instance with one from instantiate_prefab, which takes overrides, or cut its link with unpack_prefab. "
+            "Saving this file once in the s&box editor upgrades all its instances."
         )
 
     def record(self, node: Node, key: str, default: Json) -> None:

@@ -8,7 +8,7 @@ from scenewright.engines.unity.drawing.library import Library
 from scenewright.engines.unity.drawing.saved import Fields, color, matrix
 from scenewright.engines.unity.drawing.sorting import sorting_of
 from scenewright.engines.unity.drawing.sprites import art_at, flat_rectangle, whole_quad
-from scenewright.engines.unity.sprites.grid import Grid
+from scenewright.engines.unity.sprites.grid import NO_GRID, Grid, lacks_grid
 from scenewright.engines.unity.sprites.tile_cells import TileCells
 from scenewright.errors import ToolError
 from scenewright.formats import shapes
@@ -24,6 +24,9 @@ _UNKNOWN_TILE = flat_rectangle(np.full(2, -0.5), np.ones(2))
 
 
 def tilemap_looks(library: Library, owner: str, tilemap: Fields, renderer: Fields) -> Iterator[Item | Gap]:
+    if lacks_grid(tilemap.view, tilemap.view.owner(tilemap.key)):
+        yield Gap("tilemaps", NO_GRID)
+        return
     grid = Grid.above(tilemap.view, tilemap.view.owner(tilemap.key))
     anchor, tint = Vector3(*tilemap.vector("m_TileAnchor", 0.5, 0.5, 0)), np.array(tilemap.color("m_Color"))
     orientation, order = matrix(tilemap.raw("m_TileOrientationMatrix")), sorting_of(library, renderer)

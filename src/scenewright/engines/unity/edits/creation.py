@@ -9,8 +9,7 @@ from scenewright.engines.unity.edits.storing import local_id_of, writable
 from scenewright.engines.unity.fields.asset_references import builtin
 from scenewright.engines.unity.hierarchy.instance import ADDED_COMPONENTS
 from scenewright.engines.unity.hierarchy.links import Key
-from scenewright.engines.unity.packages import dependencies
-from scenewright.engines.unity.project import Project
+from scenewright.engines.unity.pipeline import default_material, first_materials
 from scenewright.engines.unity.scripts import ObjectClass, ScriptClass, UnreadClass, full_name, is_a
 from scenewright.engines.unity.yaml.data import Raw, clone, list_in, reference
 from scenewright.engines.unity.yaml.document import MONO_BEHAVIOUR, RECT_TRANSFORM, TRANSFORM, TRANSFORMS, Document
@@ -26,10 +25,6 @@ _PRIMITIVES: dict[str, tuple[str, dict[str, Raw]]] = {
     "cylinder": ("CapsuleCollider", {"m_Height": "2"}),
     "plane": ("MeshCollider", {}),
     "quad": ("MeshCollider", {}),
-}
-_PIPELINE_MATERIALS = {
-    "com.unity.render-pipelines.universal": "Lit",
-    "com.unity.render-pipelines.high-definition": "DefaultHDMaterial",
 }
 _LAST_WITH_ROOT_ORDER: Version = (2022, 3, 0)
 _WITH_SCENE_ROOTS: Version = (2022, 3, 13)
@@ -65,12 +60,6 @@ def create(scene: "UnityScene", name: str, parent: Key | None, primitive: str | 
     return key
 
 
-def default_material(project: Project) -> Raw:
-    packages = dependencies(project.files) if project.settings.has_render_pipeline else {}
-    name = next((name for package, name in _PIPELINE_MATERIALS.items() if package in packages), "Default-Material")
-    return builtin(name, "Material").reference()
-
-
 def with_companions(scene: "UnityScene", key: Key, known: ObjectClass) -> list[ObjectClass]:
     """The classes to add, the one that was asked for last."""
     present = [scene.class_of(each) for each in scene.view.components(key)]
@@ -91,7 +80,10 @@ def add_with_companions(scene: "UnityScene", key: Key, known: ObjectClass) -> li
     for caveat in (caveat for each in planned if isinstance(each, ScriptClass) for caveat in each.caveats):
         scene.project.warn(caveat)
     imported = map(scene.project.scripts.imported, planned)
-    return [add_component(scene, key, each, _first_links(scene, key, each)) for each in imported]
+    return [
+        add_component(scene, key, each, _first_links(scene, key, each) | first_materials(scene.project, each))
+        for each in imported
+    ]
 
 
 def _first_links(scene: "UnityScene", key: Key, known: ObjectClass) -> dict[str, Raw]:

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from scenewright.engines.unity.assets.usages import Usages
 from scenewright.engines.unity.fields.asset_holders import importer_properties
 from scenewright.engines.unity.sprites import importing
-from scenewright.engines.unity.sprites.sheet import MULTIPLE, SPRITE_TYPE, sprites_of
+from scenewright.engines.unity.sprites.sheet import SPRITE_TYPE, Sprite, sprites_of
 from scenewright.engines.unity.sprites.slicing import slice_sheet
 from scenewright.errors import InvalidArgument, NotFound, listing
 from scenewright.scene.abilities.sprites import SpriteRect
@@ -20,6 +21,7 @@ MAX_SPRITES = 20_000
 
 class UnitySprites:
     def __init__(self, engine: "UnityEngine") -> None:
+        self._engine = engine
         self._project = engine.project
 
     def import_asset(self, path: str, like: str | None, settings: Mapping[str, Json]) -> Mapping[str, Json]:
@@ -75,13 +77,12 @@ class UnitySprites:
                     f"The rectangle {rect.x:g},{rect.y:g},{rect.width:g},{rect.height:g} is empty or not inside "
                     f"{path}, which is {width} x {height}. x and y count from the bottom left."
                 )
-        was_imported = self._project.files.stamp(f"{path}.meta") and f"{path}.meta" not in self._project.files.touched
         settings = importing.edit_settings(self._project, path)
-        was_sheet = settings.get("spriteMode") == MULTIPLE
-        if (lost := slice_sheet(path, settings, rects, pivot)) and (was_sheet or was_imported):
+        lost = slice_sheet(path, settings, rects, pivot)
+        if users := self._users(path, lost):
             self._project.warn(
-                f"These sprites no longer exist, so whatever used them is left without: "
-                f"{listing(each.name for each in lost)}. find_references on {path} shows what uses the sheet."
+                f"These sprites no longer exist: {listing(each.name for each in lost)}. That leaves {listing(users)} "
+                f"without one. find_references on {path} shows where."
             )
         return [
             {
@@ -91,6 +92,13 @@ class UnitySprites:
             }
             for each in sprites_of(path, settings)
         ]
+
+    def _users(self, path: str, sprites: Sequence[Sprite]) -> list[str]:
+        index = self._project.index
+        if not sprites or (guid := index.guid_of(path)) is None:
+            return []
+        usages = Usages(self._engine, {guid}, {each.file_id for each in sprites})
+        return [index.shown(user) for user in index.users({guid}) if usages.of(user)]
 
     def _file(self, path: str) -> str:
         path = self._project.index.find(path)

@@ -16,7 +16,6 @@ _OWN_CONTENTS = {
     *("secondaryTextures", "clipAnimations", "referencedClips", "human", "skeleton", "extraExposedTransformPaths"),
 }
 """Settings that describe what is inside one asset, and so are not for copying to another."""
-_MODE_2D = "1"
 
 
 def importer_for(path: str) -> str:
@@ -43,11 +42,7 @@ def write_first_meta(project: Project, path: str, like: str | None) -> None:
     make_folders(project.files, path.rpartition("/")[0])
     settings = _copied(_settings_like(project, like, importer), {}) if like else _defaults(importer)
     write_meta(project.files, path, {importer: settings})
-    if (
-        settings.get("textureType") == "0"
-        and not like
-        and project.settings.value("EditorSettings", "m_DefaultBehaviorMode") == _MODE_2D
-    ):
+    if settings.get("textureType") == "0" and not like and project.settings.is_2d:
         make_sprite(edit_settings(project, path))
 
 

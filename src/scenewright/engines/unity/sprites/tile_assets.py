@@ -8,6 +8,7 @@ from scenewright.engines.unity.field_types import FieldType
 from scenewright.engines.unity.fields.asset_references import ANYTHING, AssetReferences
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.scripts import is_a, may_be
+from scenewright.engines.unity.sprites.rule_tiles import Rules, rules_of
 from scenewright.engines.unity.yaml.data import Raw, is_reference, reference
 from scenewright.engines.unity.yaml.document import file_id_of, references_in
 from scenewright.engines.unity.yaml.file import UnityFile
@@ -28,6 +29,8 @@ class TileLook:
     collider_type: int
     is_scripted: bool
     """Whether its own code picks the sprite, as a rule tile's does from its neighbours."""
+    rules: Rules | None
+    """How it picks, where that can be told from its file."""
 
 
 def tile_name(project: Project, saved: Raw | None) -> str:
@@ -59,8 +62,8 @@ def look_of(project: Project, tile: Raw) -> TileLook:
     has_sprites = any(name in body for name in _SPRITE_FIELDS)
     if known is None or not (is_a(known, "TileBase") or (may_be(known, "TileBase") and has_sprites)):
         raise InvalidArgument(
-            f"{path} is a {shown['type']}, not a tile. asset_search with type Tile finds the project's tiles, and "
-            "create_asset with type Tile and a sprite makes one."
+            f"{path} is a {shown['type']}, not a tile. asset_search with type TileBase finds the project's tiles, "
+            "and create_asset with type Tile and a sprite makes one."
         )
     is_scripted = known.name != "Tile"
     plain = catalogue.required("Tile").template(project.settings.version) | ({} if is_scripted else body)
@@ -76,6 +79,7 @@ def look_of(project: Project, tile: Raw) -> TileLook:
         _LOCK_TRANSFORM if is_scripted else int(plain["m_Flags"]),
         int(collider),
         is_scripted,
+        rules_of(known.name, body) if isinstance(known, catalogue.UnityClass) else None,
     )
 
 

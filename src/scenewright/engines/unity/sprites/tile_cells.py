@@ -25,6 +25,7 @@ ARRAYS = {
     OBJECT: "m_TileObjectToInstantiateArray",
 }
 """By a cell's key, the array that it indexes."""
+COLLIDER_SHIFT = 30
 _NO_INDEX = {SPRITE: 2**32 - 1, OBJECT: 2**16 - 1}
 _TILES, _ANIMATED, _ORIGIN, _SIZE = "m_Tiles", "m_AnimatedTiles", "m_Origin", "m_Size"
 
@@ -45,7 +46,7 @@ def _whole(text: Raw) -> int:
     return int(text) if isinstance(text, str) and INTEGER.fullmatch(text) else 0
 
 
-def _cell_of(vector: Raw) -> Cell:
+def cell_of(vector: Raw) -> Cell:
     return _whole(vector.get("x")), _whole(vector.get("y")), _whole(vector.get("z"))
 
 
@@ -60,7 +61,7 @@ class TileCells:
         self._view, self._key = view, key
         try:
             self.cells, self.animated = (
-                {_cell_of(pair["first"]): dict(pair["second"]) for pair in view.get(key, name) or ()}
+                {cell_of(pair["first"]): dict(pair["second"]) for pair in view.get(key, name) or ()}
                 for name in (_TILES, _ANIMATED)
             )
             saved = {index: view.get(key, name) for index, name in ARRAYS.items()}
@@ -81,7 +82,7 @@ class TileCells:
                 self.value(data, SPRITE),
                 self.value(data, COLOR),
                 self.value(data, MATRIX),
-                _whole(data.get("m_ColliderType")) or _whole(data.get("m_AllTileFlags")) >> 30,
+                _whole(data.get("m_ColliderType")) or _whole(data.get("m_AllTileFlags")) >> COLLIDER_SHIFT,
             )
             for cell, data in self.cells.items()
         ]
@@ -123,7 +124,7 @@ class TileCells:
 
     def _bounds(self, painted: list[Cell]) -> dict[str, Raw]:
         """Like Unity's, they grow to take new tiles in and never shrink."""
-        origin, size = (_cell_of(self._view.get(self._key, name) or {}) for name in (_ORIGIN, _SIZE))
+        origin, size = (cell_of(self._view.get(self._key, name) or {}) for name in (_ORIGIN, _SIZE))
         far = (origin[0] + size[0] - 1, origin[1] + size[1] - 1, origin[2] + size[2] - 1)
         xs, ys, zs = zip(*painted, *((origin, far) if all(size) else ()), strict=True)
         low = (min(xs), min(ys), min(zs))

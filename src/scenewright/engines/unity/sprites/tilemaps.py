@@ -8,8 +8,10 @@ from scenewright.engines.unity import catalogue
 from scenewright.engines.unity.edits.storing import store
 from scenewright.engines.unity.hierarchy.links import Key
 from scenewright.engines.unity.scene import UnityScene
+from scenewright.engines.unity.sprites.grid import warn_if_gridless
+from scenewright.engines.unity.sprites.refreshing import refresh
 from scenewright.engines.unity.sprites.tile_assets import TileLook, look_of, tile_name, tile_reference
-from scenewright.engines.unity.sprites.tile_cells import COLOR, MATRIX, OBJECT, SPRITE, TILE, TileCells
+from scenewright.engines.unity.sprites.tile_cells import COLLIDER_SHIFT, COLOR, MATRIX, OBJECT, SPRITE, TILE, TileCells
 from scenewright.engines.unity.yaml.data import Raw, clone
 from scenewright.errors import InvalidArgument, ToolError, listing
 from scenewright.scene.abilities.sprites import Cell
@@ -17,8 +19,6 @@ from scenewright.scene.lookup import path_of
 
 if TYPE_CHECKING:
     from scenewright.engines.unity.engine import UnityEngine
-
-_COLLIDER_SHIFT = 30
 
 
 class UnityTilemaps:
@@ -33,6 +33,7 @@ class UnityTilemaps:
     def paint(self, scene: str, id: str, cells: Mapping[Cell, str | None]) -> int:
         opened = self._engine.scene(scene)
         key = _tilemap_of(opened, id)
+        warn_if_gridless(opened, opened.view.owner(key))
         saved = TileCells(opened.view, key)
         before = self._names(saved)
         wanted = {cell: name for cell, name in cells.items() if before.get(cell) != name}
@@ -55,12 +56,13 @@ class UnityTilemaps:
                 saved.cells[cell] = dict(made[name])
                 if animation := animations.get(proper[name]):
                     saved.animated[cell] = clone(animation)
+        self._refresh(saved, wanted)
         with opened.editing():
             for field, new in saved.changes([cell for cell, name in wanted.items() if name]).items():
                 old = opened.view.get(key, field)
                 if old is not None and old != new and (old or new):
                     store(opened.view, key, field, old, new)
-        self._warn_of_stale(opened, key, saved, wanted)
+        self._warn_of_baked_outline(opened, key)
         return len(wanted)
 
     def _names(self, saved: TileCells) -> dict[Cell, str]:
@@ -72,15 +74,26 @@ class UnityTilemaps:
         version = self._project.settings.version if OBJECT in saved.arrays else (2019, 1, 0)
         return catalogue.required("Tilemap").new_item("m_Tiles", version)["second"]
 
-    def _warn_of_stale(self, scene: UnityScene, key: Key, saved: TileCells, changed: Mapping[Cell, str | None]) -> None:
+    def _refresh(self, saved: TileCells, changed: Mapping[Cell, str | None]) -> None:
+        tiles = {str(place): tile for place, tile in enumerate(saved.arrays[TILE])}
+        looks = {place: look for place, tile in tiles.items() if (look := self._look(tile)) and look.is_scripted}
+        guessed = refresh(saved, {place: look.rules for place, look in looks.items() if look.rules}, changed)
         near = {(x + dx, y + dy, z) for x, y, z in changed for dx, dy in product((-1, 0, 1), repeat=2)}
-        places = {int(saved.cells[cell][TILE]) for cell in near if cell in saved.cells}
-        tiles = (tile for place, tile in enumerate(saved.arrays[TILE]) if place in places)
-        if scripted := [tile_name(self._project, tile) for tile in tiles if self._is_scripted(tile)]:
+        places = {saved.cells[cell][TILE] for cell in near if cell in saved.cells}
+        if scripted := [place for place, look in looks.items() if place in places and not look.rules]:
+            names = listing((tile_name(self._project, tiles[place]) for place in scripted), 5)
             self._project.warn(
-                f"Rule tiles and other scripted tiles ({listing(scripted, 5)}) pick their sprites in code. Painted "
-                "ones show a default sprite, and their neighbours their old one, until Unity refreshes the tilemap."
+                f"Some scripted tiles ({names}) pick their sprites in code. Painted ones show a default sprite, and "
+                "their neighbours their old one, until Unity refreshes the tilemap."
             )
+        if guessed:
+            names = listing((tile_name(self._project, tiles[place]) for place in sorted(guessed)), 5)
+            self._project.warn(
+                f"Where a rule of {names} picks among sprites at random, the first shows until Unity refreshes the "
+                "tilemap."
+            )
+
+    def _warn_of_baked_outline(self, scene: UnityScene, key: Key) -> None:
         view = scene.view
         above = (each for owner in view.lineage(view.owner(key)) for each in view.components(owner))
         if any(view.origin(each).class_name == "CompositeCollider2D" for each in above):
@@ -89,11 +102,11 @@ class UnityTilemaps:
                 "scene loads, or by Regenerate Geometry if its generation type is Manual."
             )
 
-    def _is_scripted(self, tile: Raw) -> bool:
+    def _look(self, tile: Raw) -> TileLook | None:
         try:
-            return "guid" in tile and look_of(self._project, tile).is_scripted
+            return look_of(self._project, tile) if "guid" in tile else None
         except ToolError:
-            return False
+            return None
 
 
 def _tilemap_of(scene: UnityScene, id: str) -> Key:
@@ -116,7 +129,7 @@ def _cell_data(
     values = {TILE: tile, SPRITE: look.sprite, MATRIX: look.matrix, COLOR: look.color, OBJECT: look.game_object}
     data = {index: saved.index_of(index, clone(values[index]), in_use[index]) for index in saved.arrays}
     data |= {
-        "m_AllTileFlags": str(look.flags | look.collider_type << _COLLIDER_SHIFT),
+        "m_AllTileFlags": str(look.flags | look.collider_type << COLLIDER_SHIFT),
         "dummyAlignment": "0",
         # Before 2019.3 a cell saved these itself.
         "m_ObjectToInstantiate": look.game_object,

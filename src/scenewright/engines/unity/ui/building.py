@@ -8,7 +8,7 @@ from scenewright.engines.unity.edits.storing import store
 from scenewright.engines.unity.hierarchy.links import Key
 from scenewright.engines.unity.poses import is_rect
 from scenewright.engines.unity.ui.anchors import anchor_values, squeezed
-from scenewright.engines.unity.ui.packages import MESH_PRO, font_fields, has_mesh_pro, input_module, lacks_ugui
+from scenewright.engines.unity.ui.packages import MESH_PRO, font_fields, input_module, lacks_ugui, uses_mesh_pro
 from scenewright.engines.unity.ui.placing import warn_if_placed
 from scenewright.engines.unity.ui.recipes import ROOT_CANVAS, WITH_TEXT, Part, Values, recipes
 from scenewright.errors import InvalidArgument
@@ -67,7 +67,7 @@ class Builder:
         wanted = squeezed(element.kind).removesuffix("group").removesuffix("layout")
         text = WITH_TEXT.get(wanted, "") if element.text is None else element.text
         legacy_name = "Text (Legacy)" if self._scene.project.settings.version >= _TEXT_IS_LEGACY else "Text"
-        every = recipes(text, not element.legacy_text and has_mesh_pro(self._scene), legacy_name)
+        every = recipes(text, wanted in WITH_TEXT and uses_mesh_pro(self._scene, element.legacy_text), legacy_name)
         kind = next((each for each in every if each.removesuffix("_layout") == wanted), None)
         if kind is None:
             raise InvalidArgument(f"There is no kind of UI element '{element.kind}'. Choose from: {', '.join(every)}.")

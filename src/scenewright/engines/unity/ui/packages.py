@@ -30,10 +30,27 @@ def lacks_ugui(project: Project) -> bool:
     return bool(packages) and not is_there and project.settings.version >= _UGUI_IS_A_PACKAGE
 
 
-def has_mesh_pro(scene: "UnityScene") -> bool:
-    packages = _packages(scene.project)
-    is_in_ugui = _UGUI in packages and scene.project.settings.version >= _UGUI_HOLDS_MESH_PRO
+def _has_mesh_pro(project: Project) -> bool:
+    packages = _packages(project)
+    is_in_ugui = _UGUI in packages and project.settings.version >= _UGUI_HOLDS_MESH_PRO
     return is_in_ugui or "com.unity.textmeshpro" in packages
+
+
+def uses_mesh_pro(scene: "UnityScene", legacy_text: bool | None) -> bool:
+    """Whether a new text is TextMeshPro. Unless the caller chooses, only if it has a font or the file's others are."""
+    project = scene.project
+    if legacy_text or not _has_mesh_pro(project):
+        return False
+    font = font_fields(scene).get("m_fontAsset") or builtin("LiberationSans SDF").reference()
+    if project.index.path_of(font["guid"]):
+        return True
+    lacking = "TextMeshPro's font is not in the project"
+    cure = "Window > TextMeshPro > Import TMP Essential Resources in Unity"
+    if legacy_text is None and scene.example_of(catalogue.required(MESH_PRO)) is None:
+        project.warn(f"{lacking} until {cure}, so this is the old Text, which needs none. legacyText false insists.")
+        return False
+    project.warn(f"{lacking}, so the text shows only after {cure}. legacyText needs no import.")
+    return True
 
 
 def input_module(project: Project) -> str:
@@ -45,19 +62,12 @@ def input_module(project: Project) -> str:
 
 def font_fields(scene: "UnityScene") -> dict[str, Raw]:
     """TextMeshPro's default font, or else one that the file already uses. Empty leaves its Liberation Sans."""
-    project = scene.project
-    if fields := _default_font(project):
+    if fields := _default_font(scene.project):
         return fields
     example = scene.example_of(catalogue.required(MESH_PRO))
     fields = {name: example.get(name) for name in ("m_fontAsset", "m_sharedMaterial")} if example else {}
-    if fields and all(isinstance(saved, dict) and "guid" in saved for saved in fields.values()):
-        return {name: clone(saved) for name, saved in fields.items()}
-    if project.index.path_of(builtin("LiberationSans SDF").guid) is None:
-        project.warn(
-            "TextMeshPro's font is not in the project, so the text shows only after Window > TextMeshPro > Import TMP "
-            "Essential Resources in Unity. legacyText needs no import."
-        )
-    return {}
+    is_whole = all(isinstance(saved, dict) and "guid" in saved for saved in fields.values())
+    return {name: clone(saved) for name, saved in fields.items()} if is_whole else {}
 
 
 def _default_font(project: Project) -> dict[str, Raw]:
