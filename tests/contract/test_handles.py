@@ -7,7 +7,7 @@ import pytest
 from scenewright import Asset, Assets, Component, GameObject, InvalidArgument, NotFound, SceneHandle, ToolError
 from tests.contract.edits import numbers
 
-PROPERTIES = "edit_list exists field fields reference set update"
+PROPERTIES = "edit_list exists field fields reference set update id scene"
 PUBLIC = {
     SceneHandle: "create find find_all instantiate name path raw roots set_setting",
     GameObject: f"""{PROPERTIES} active active_in_hierarchy add_component angles children component components delete

@@ -50,7 +50,8 @@ def test_a_users_tool_gets_dry_run_and_undo_with_no_code_of_its_own(box):
 )
 def test_a_tool_that_throws_after_editing_is_rolled_back_and_logged(box, then, message, has_traceback):
     before = contents(box.root)
-    assert str(box.failure("build", then=f"editor.open_scene({SBOX.other_scene!r}); {then}")) == message
+    error = box.failure("build", then=f"editor.open_scene({SBOX.other_scene!r}); {then}")
+    assert str(error) == message + "\nAt McpTools/my_tools.py:7." * has_traceback
     assert contents(box.root) == before
     assert box.call("editor_status")["openScene"] == SBOX.scene
     assert "Built" not in box.names()

@@ -250,6 +250,26 @@ def test_colliders_are_outlined_and_objects_named_when_asked(root, call, red):
     assert left < 75 < 85 < right and bottom < 65
 
 
+def test_the_colliders_near_a_target_are_outlined_fainter(root, call, red):
+    write_scene(
+        root, cube(red, (0, 0, 0)), ("Near", [], {"position": (2, 0, 0)}), ("Far", [], {"position": (-6, 0, 0)})
+    )
+    for name in ("Cube", "Near", "Far"):
+        call("add_component", target=name, componentType="BoxCollider")
+    view = {"target": "Cube", "view": "front", "orthographicHeight": 12}
+    plain, outlined = (shoot(call, "viewport_screenshot", **view, colliders=on)[0] for on in (False, True))
+    assert extent(showing(outlined, (110, 255, 110))) == pytest.approx((75, 55, 86, 66), abs=1)
+    assert extent((plain != outlined).any(axis=2)) == pytest.approx((75, 55, 106, 66), abs=1)
+
+
+def test_a_round_prefab_is_in_the_middle_of_its_thumbnail(root, call, red):
+    write_scene(root, ("Orb", renderer("Sphere", red), {"position": (3, 1, 2)}))
+    call("create_game_object", parent="Orb", position="0,2,0", components=[{"type": "Light"}])
+    picture = shoot(call, "asset_thumbnail", path=call("create_prefab", target="Orb")["prefabPath"])[0]
+    left, top, right, bottom = extent(showing(picture, RED))
+    assert ((left + right) / 2, (top + bottom) / 2) == pytest.approx((80, 60), abs=1.5) and bottom - top > 100
+
+
 def test_an_empty_scene_has_a_picture_but_no_camera(root, call):
     write_scene(root)
     assert "Nothing" in shoot(call, "viewport_screenshot")[1]["note"]

@@ -12,7 +12,7 @@ from scenewright.toolkit.codec import Codec, Schema, View
 from scenewright.toolkit.result import encodable
 from scenewright.values import Angles, Axes, Color, Json, Rotation, Vector2, Vector2Int, Vector3, Vector3Int, Vector4
 from scenewright.values.scalars import json_number, quoted, to_text, unwrap
-from scenewright.values.vectors import Numbers, members_of
+from scenewright.values.vectors import Numbers, Scale, members_of
 
 if TYPE_CHECKING:
     from scenewright.editor.editor import Editor
@@ -24,8 +24,9 @@ def adapters(space: Space, to_json: Callable[[Any], Json]) -> dict[type, Codec]:
         **{cls: _Numbers(cls, space, f'As "{",".join(cls.names)}".') for cls in vectors},
         Angles: _Numbers(Angles, space, 'Degrees, as "pitch,yaw,roll".'),
         Rotation: _Rotation(Rotation, space, 'Degrees as "pitch,yaw,roll", or a quaternion as "x,y,z,w".'),
-        Color: _Numbers(Color, space, 'As "r,g,b,a" from 0 to 1, or "#RRGGBB".'),
-        Axes: _Axes(),
+        Color: _Numbers(Color, space, 'As "r,g,b,a" from 0 to 1, "#RRGGBB", or a name such as yellow.'),
+        Axes: _Axes(Axes, 'As "x,y,z", or {"y":1} to keep the other axes.'),
+        Scale: _Axes(Scale, 'One number, "x,y,z", or {"y":1} to keep the other axes.'),
         GameObject: _Handle(
             GameObject, "An object's id, path or name.", lambda editor, text: editor.scene.find(text), to_json
         ),
@@ -66,14 +67,18 @@ class _Rotation(_Numbers):
         return Rotation.parse(value) if is_quaternion else self.space.to_rotation(Angles.parse(value))
 
 
+@dataclass(eq=False)
 class _Axes(Codec):
+    cls: type[Axes]
+    hint: str
+
     def schema(self, view: View) -> Schema:
         if view.output:
             return {"type": "object"}
-        return {"type": "string", "description": 'As "x,y,z", or {"y":1} to keep the other axes.'}
+        return {"type": "string", "description": self.hint}
 
     def bind(self, value: Json, context: Any) -> Any:
-        return value if isinstance(value, Axes) else Axes.parse(value)
+        return value if isinstance(value, Axes) else self.cls.parse(value)
 
     def dump(self, value: Any) -> Json:
         return {name: json_number(axis) for name, axis in zip("xyz", astuple(value), strict=True) if axis is not None}

@@ -58,17 +58,22 @@ class BatchRun:
         return [tool for tool, _request in self._steps]
 
     def run(self, editor: "Editor", run_tool: Callable[[Tool, Json], Result]) -> Result:
+        def answer(tool: Tool, arguments: Json) -> Json:
+            result = run_tool(tool, arguments)
+            self._labels.notice(result.data)
+            return summary(result, self._blocks)
+
         results = []
         for index, (call, (tool, request)) in enumerate(zip(self._calls, self._steps, strict=True)):
             with self._blaming(index):
                 arguments = tool.match(self._labels.filled(request.arguments))
                 if call.each is None and call.where is None:
-                    whole = shown = summary(run_tool(tool, arguments), self._blocks)
+                    whole = shown = answer(tool, arguments)
                 else:
                     whole = []
                     for name, more in self._repeats(editor, call, tool, arguments):
                         with _prefixing(f"{name}: "):
-                            whole.append(summary(run_tool(tool, arguments | tool.match(more)), self._blocks))
+                            whole.append(answer(tool, arguments | tool.match(more)))
                     shown = _shortened(whole, tool)
             results.append(shown)
             if call.as_:

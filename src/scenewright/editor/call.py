@@ -51,6 +51,8 @@ class Call:
         self.cancelled = False
         self.finished = False
         self.on_finish: Callable[[], object] = lambda: None
+        self.caveats: dict[str, None] = {}
+        """The warnings that its error repeats, should it fail."""
         self._warnings: dict[str, None] = {}
         self._unshown_warnings = 0
         self._outcome: Any = None
@@ -92,6 +94,10 @@ class Call:
             self._warnings[text] = None
         elif text not in self._warnings:
             self._unshown_warnings += 1
+
+    def caution(self, text: str) -> None:
+        self.warn(text)
+        self.caveats[encodable(text)] = None
 
     @property
     def warnings(self) -> list[str]:

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from scenewright.editor import permissions
@@ -51,7 +52,7 @@ class Dispatcher:
     @operation
     def nested(self, call: Call, request: Request, access: Access, scene: str | None) -> Result:
         """A call that a tool makes, as part of its own."""
-        tool, request = self._resolve_inner(request)
+        tool, request = self._resolve_inner(call, request)
         permissions.check_nested(access, tool)
         if call.dry_run or call.progress_of:
             permissions.check_undoable(tool)
@@ -108,6 +109,12 @@ class Dispatcher:
             request = Request(inner.name, inner.arguments, dry_run, read_only)
         return request
 
+    def _find(self, call: Call, name: str, *, refresh: bool = True) -> Tool:
+        tool = self.project.tools.find(name, refresh=refresh)
+        if problem := self.project.tools.outdated_by(tool):
+            call.caution(f"This is an earlier version of {tool.name}, because the saved one did not load. {problem}")
+        return tool
+
     def _admit(self, tool: Tool, request: Request) -> None:
         permissions.check_offered(self.project, tool)
         permissions.check_read_only(request, tool)
@@ -116,17 +123,17 @@ class Dispatcher:
         if request.dry_run:
             permissions.check_undoable(tool)
 
-    def _resolve_inner(self, request: Request, *, refresh: bool = True) -> tuple[Tool, Request]:
+    def _resolve_inner(self, call: Call, request: Request, *, refresh: bool = True) -> tuple[Tool, Request]:
         work = self._unwrapped(request)
         if isinstance(work, Batch) or work.dry_run:
             raise InvalidArgument("A call inside another cannot be a batch or a dry run of its own.")
-        tool = self.project.tools.find(work.name, refresh=refresh)
+        tool = self._find(call, work.name, refresh=refresh)
         self._admit(tool, work)
         return tool, work
 
     def _run_request(self, call: Call, request: Request) -> Result:
         current_call.set(call)
-        tool = self.project.tools.find(request.name)
+        tool = self._find(call, request.name)
         call.name = tool.name
         self._admit(tool, request)
         if tool.read_only and inspect.iscoroutinefunction(tool.function):
@@ -136,7 +143,7 @@ class Dispatcher:
 
     def _run_batch(self, call: Call, batch: Batch) -> Result:
         def resolve(inner: BatchCall) -> tuple[Tool, Request]:
-            tool, request = self._resolve_inner(Request(inner.name, inner.arguments), refresh=False)
+            tool, request = self._resolve_inner(call, Request(inner.name, inner.arguments), refresh=False)
             permissions.check_undoable(tool)
             return tool, request
 
@@ -228,13 +235,14 @@ class Dispatcher:
         with self._running(call, tool), self.project.store.reading() if is_barred else nullcontext():
             returned, origin = self._invoke(call, tool, arguments, scene)
             if inspect.isawaitable(returned):
-                returned = self.project.main.complete(call, _awaited(call, tool, returned))
+                returned = self.project.main.complete(call, _awaited(call, tool, returned, self.project.tools.folder))
             return annotated(Result(shape(tool, returned).parts, origin), self.project.play.notes_for(tool))
 
     async def _read_async(self, call: Call, tool: Tool, request: Request) -> Result:
         with self._running(call, tool):
             returned, origin = self._invoke(call, tool, request.arguments, None)
-            result = Result(shape(tool, await _awaited(call, tool, returned)).parts, origin)
+            returned = await _awaited(call, tool, returned, self.project.tools.folder)
+            result = Result(shape(tool, returned).parts, origin)
         return self._conclude(call, result, {}, "")
 
     def _invoke(self, call: Call, tool: Tool, arguments: Json, scene: str | None) -> tuple[Any, Origin]:
@@ -251,13 +259,13 @@ class Dispatcher:
     @contextmanager
     def _running(self, call: Call, tool: Tool) -> Iterator[None]:
         call.check_wanted()
-        with capturing(self.project.console.log, tool.name), explained(tool.name):
+        with capturing(self.project.console.log, tool.name), explained(tool.name, self.project.tools.folder):
             yield
 
 
-async def _awaited(call: Call, tool: Tool, awaitable: Awaitable[T]) -> T:
+async def _awaited(call: Call, tool: Tool, awaitable: Awaitable[T], folder: Path | None) -> T:
     # Inside the task, because asyncio lets a SystemExit out of its loop.
-    with explained(tool.name):
+    with explained(tool.name, folder):
         if call.cancelled and call.task:  # Before there was a task to tell.
             call.task.cancel()
         return await awaitable

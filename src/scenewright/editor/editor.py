@@ -13,7 +13,7 @@ from scenewright.editor.play.mode import PlayMode
 from scenewright.editor.preferences import Preferences
 from scenewright.editor.project import Project
 from scenewright.editor.requests import Request
-from scenewright.errors import Forbidden, NotFound, ToolError
+from scenewright.errors import Forbidden, InvalidArgument, NotFound, ToolError
 from scenewright.scene.assets import Assets
 from scenewright.scene.handles import GameObject, SceneHandle
 from scenewright.scene.protocols import Engine
@@ -107,14 +107,21 @@ class Editor:
     def call(
         self,
         name: str,
+        /,
         arguments: Mapping[str, Json] | str | None = None,
         *,
         client: str = "",
         dry_run: bool = False,
         on_progress: OnProgress | None = None,
+        **named: Json,
     ) -> Result:
-        """Run a tool and wait for it; a failure is a ToolError. Inside a tool, it joins that tool's call."""
-        request = Request(name, arguments, dry_run)
+        """Run a tool, with its arguments as a dict or as keywords; the result's `data` is its JSON.
+
+        A failure is a ToolError. Inside a tool, it joins that tool's call.
+        """
+        if named and arguments is not None:
+            raise InvalidArgument(f"Give the arguments of {name} as a dict or as keywords, not both.")
+        request = Request(name, named or arguments, dry_run)
         if call := self._live_call:
             return self.main_thread(lambda: self._dispatcher.nested(call, request, self._access, self._scene_path))
         if self._project.main.is_current:

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from scenewright.editor.call import Call, Cancelled
 from scenewright.editor.console import Console
-from scenewright.errors import ToolError
+from scenewright.errors import InvalidArgument, NotFound, ToolError, UnknownTool
 from scenewright.toolkit.codec import reworded
 from scenewright.toolkit.result import encodable
 
 _LONGEST_MESSAGE = 8_000
+_LONGEST_REFUSAL = 100
+"""In the console. Whoever made the mistake has been told all of it."""
 
 
 class Crashed(ToolError):
@@ -17,8 +20,11 @@ class Crashed(ToolError):
 
 
 @contextmanager
-def explained(name: str) -> Iterator[None]:
-    """Around a tool's own code, where even `sys.exit` must not end anything but the call."""
+def explained(name: str, folder: Path | None) -> Iterator[None]:
+    """Around a tool's own code, where even `sys.exit` must not end anything but the call.
+
+    `folder` holds the project's tools.
+    """
     try:
         yield
     except (ToolError, GeneratorExit):
@@ -26,7 +32,7 @@ def explained(name: str) -> Iterator[None]:
     except BaseException as error:
         if type(error).__name__ == "CancelledError":
             raise Cancelled(f"{name} was cancelled, and changed nothing.") from None
-        raise _crashed(name, error) from error
+        raise Crashed(f"{_crashed(name, error)}{_for_author(error, folder)}") from error
 
 
 @contextmanager
@@ -43,8 +49,9 @@ def reporting(console: Console, call: Call) -> Iterator[None]:
         if isinstance(error, Crashed) and cause:
             console.error(f"{message}\n{_traceback(cause)}", call.name)
         elif not call.by_person:
-            console.error(message, call.name)
-        raise reworded(error, message) from cause
+            is_refusal = isinstance(error, InvalidArgument | NotFound | UnknownTool) and len(message) > _LONGEST_REFUSAL
+            console.error(f"{message[:_LONGEST_REFUSAL]}..." if is_refusal else message, call.name)
+        raise reworded(error, "\n".join([message, *call.caveats])) from cause
 
 
 def _crashed(name: str, error: BaseException) -> Crashed:
@@ -52,6 +59,19 @@ def _crashed(name: str, error: BaseException) -> Crashed:
         return Crashed(f"{name} called sys.exit({error.code!r}). A tool ends by returning or raising.")
     kind = type(error).__name__
     return Crashed(str(error) if type(error) is Exception and str(error) else f"{name} failed with {kind}: {error}")
+
+
+def _for_author(error: BaseException, folder: Path | None) -> str:
+    """The innermost line of the project's own that the exception came through, if any, and what to write there."""
+    import traceback
+
+    from scenewright.editor.tool_api import advice
+
+    places = [(Path(frame.f_code.co_filename), line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    for file, line in reversed(places):
+        if folder and file.is_relative_to(folder):
+            return f"\nAt {file.relative_to(folder.parent).as_posix()}:{line}.{advice(error)}"
+    return ""
 
 
 def _traceback(error: BaseException) -> str:

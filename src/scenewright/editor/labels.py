@@ -18,10 +18,17 @@ class Labels:
 
     def __init__(self, declared: Iterable[str]) -> None:
         self._declared = set(declared)
-        self._results: dict[str, Json] = {}
+        self._results: dict[str, tuple[Json, int]] = {}
+        """Each with how many changes of ids came before it."""
+        self._new_ids: list[dict[str, Json]] = []
 
     def record(self, label: str, result: Json) -> None:
-        self._results[label] = result
+        self._results[label] = result, len(self._new_ids)
+
+    def notice(self, result: Json) -> None:
+        """If a result has `newIds`, from old to new, the labels so far give the new ones from now on."""
+        if isinstance(result, dict) and isinstance(new_ids := result.get("newIds"), dict) and new_ids:
+            self._new_ids.append(new_ids)
 
     def filled(self, value: Json) -> Json:
         """A value with its references replaced, at any depth. Keys are left alone."""
@@ -44,7 +51,7 @@ class Labels:
         as_text = f'For the text itself, write "${reference}".'
         if label not in self._results:
             raise InvalidArgument(f'"{reference}" is used before the call labelled {label} has run. {as_text}')
-        value = self._results[label]
+        value, known = self._results[label]
         for step in re.findall(r"\w+", path):
             if isinstance(value, list) and step.isdecimal() and len(step) < 10 and int(step) < len(value):
                 value = value[int(step)]
@@ -54,7 +61,20 @@ class Labels:
                 raise InvalidArgument(
                     f'"{reference}" leads nowhere: there is no {step} in {_outline(value)}. {as_text}'
                 )
+        for new_ids in self._new_ids[known:]:
+            value = _renewed(value, new_ids)
         return value
+
+
+def _renewed(value: Json, new_ids: dict[str, Json]) -> Json:
+    if isinstance(value, dict):
+        return {key: _renewed(item, new_ids) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_renewed(item, new_ids) for item in value]
+    if (new := new_ids.get(str(value))) is None:
+        return value
+    is_instance_id = isinstance(value, int) and str(new).isdecimal()
+    return int(new) if is_instance_id else new
 
 
 def _outline(value: Json) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from scenewright.render.items import Array, Geometry, Item
 
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
+_MOST_VERTICES = 500_000
 _boxes: WeakKeyDictionary[Geometry, Array] = WeakKeyDictionary()
 
 
@@ -37,6 +38,13 @@ def world_corners(items: Sequence[Item]) -> Array:
     """(items, 8, 3): each item's own box, turned with it."""
     boxes = np.array([box_of(item.geometry) for item in items]).reshape(-1, 2, 3)
     return moved(corners_of(boxes), np.array([item.matrix for item in items]).reshape(-1, 4, 4))
+
+
+def silhouette_points(items: Sequence[Item]) -> Array:
+    """(n, 3): every vertex in the world, as round things fill little of their boxes. Of very many, the corners."""
+    if not items or sum(len(item.geometry.positions) for item in items) > _MOST_VERTICES:
+        return world_corners(items).reshape(-1, 3)
+    return np.concatenate([moved(_used(item.geometry), item.matrix) for item in items])
 
 
 def exact_box(items: Sequence[Item], into: Array | None = None) -> Array:

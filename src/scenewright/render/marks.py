@@ -54,8 +54,8 @@ def _overlap(a: _Rectangle, b: _Rectangle) -> bool:
     return a[0] <= b[2] and b[0] <= a[2] and a[1] <= b[3] and b[1] <= a[3]
 
 
-def draw_lines(image: Image.Image, camera: Camera, segments: Array, color: tuple[int, int, int]) -> None:
-    """(n, 2, 3) ends in the world. They show through whatever is in front."""
+def draw_lines(image: Image.Image, camera: Camera, segments: Array, color: tuple[int, ...]) -> None:
+    """(n, 2, 3) ends in the world, in RGB or RGBA. They show through whatever is in front."""
     projection = camera.projection(*image.size)
     ends = segments[np.isfinite(segments).all(axis=(1, 2))] @ projection[:, :3].T + projection[:, 3]
     x, y, _nearness, w = ends.transpose(2, 0, 1)
@@ -68,6 +68,6 @@ def draw_lines(image: Image.Image, camera: Camera, segments: Array, color: tuple
     kept = (inside.max(axis=2) >= 0).all(axis=0) & (start < end)
     shares = np.stack([start, end], axis=1)[kept, :, None]
     clipped = ends[kept, :1] * (1 - shares) + ends[kept, 1:] * shares
-    pen = ImageDraw.Draw(image)
+    pen = ImageDraw.Draw(image, "RGBA")
     for line in (clipped[..., :2] / clipped[..., 3:]).reshape(-1, 4).tolist():
         pen.line(line, color)

@@ -31,7 +31,7 @@ def destination(files: Files, path: str, new_path: str) -> str:
     if PurePosixPath(new_path).suffix.lower() != extension.lower():
         raise InvalidArgument(
             f"The extension says what kind of asset {name} is, so it must stay. Give a path that ends in "
-            f"{extension or 'no extension'}, or a folder that exists."
+            f"{extension or 'no extension'}, or a folder: with a / at its end, a new one is created."
         )
     return new_path
 

@@ -85,7 +85,7 @@ class SceneHandle:
         primitive: str | None = None,
         position: Place | None = None,
         rotation: Turn | None = None,
-        scale: Place | None = None,
+        scale: Place | float | None = None,
     ) -> "GameObject":
         """A new object, empty or a `primitive` such as "cube", placed relative to its parent."""
         made = GameObject(self, self.raw.create(name, self._id_of(parent), primitive))
@@ -101,7 +101,7 @@ class SceneHandle:
         name: str | None = None,
         position: Place | None = None,
         rotation: Turn | None = None,
-        scale: Place | None = None,
+        scale: Place | float | None = None,
     ) -> "GameObject":
         """A new instance of a prefab. `position` and `rotation` are in the world; the defaults are the prefab's."""
         path = prefab.path if isinstance(prefab, Asset) else prefab
@@ -149,6 +149,7 @@ class SceneHandle:
 class _Handle:
     """What objects and components share: an id, and properties that read and write like a dict's items."""
 
+    __slots__ = ("id", "scene")  # So that `body.mass = 2` fails, rather than change nothing.
     __iter__ = None  # Or Python would count through __getitem__.
 
     def __init__(self, scene: SceneHandle, id: str) -> None:
@@ -240,6 +241,8 @@ class _Handle:
 
 class GameObject(_Handle):
     """One object of a scene. Its own properties, such as `object["layer"]`, are items."""
+
+    __slots__ = ()
 
     @property
     def info(self) -> ObjectInfo:
@@ -340,7 +343,7 @@ class GameObject(_Handle):
         return self._raw.pose(self.id).scale
 
     @scale.setter
-    def scale(self, scale: Place) -> None:
+    def scale(self, scale: Place | float) -> None:
         self.set_transform(scale=scale)
 
     @operation
@@ -348,7 +351,7 @@ class GameObject(_Handle):
         self,
         position: Place | None = None,
         rotation: Turn | None = None,
-        scale: Place | None = None,
+        scale: Place | float | None = None,
         *,
         world: bool = False,
     ) -> None:
@@ -407,6 +410,8 @@ class GameObject(_Handle):
 
 class Component(_Handle):
     """One component of an object. Its properties are items: `body["mass"] = 2`, `patrol["stops[0].wait"]`."""
+
+    __slots__ = ()
 
     @property
     def info(self) -> ComponentInfo:

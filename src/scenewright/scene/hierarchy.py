@@ -14,6 +14,8 @@ MAX_NESTING = 64
 """Clients' JSON parsers give up at about 200 levels, and an object takes two."""
 
 _DEEPEST_INDENT = 24
+_FOLD_FROM = 60
+"""In a list of fewer lines, repeats do no harm."""
 _PAGE_CHARACTERS = 37_000
 """A page ends here, so that it says how to go on rather than be cut at the size limit of results."""
 
@@ -56,7 +58,7 @@ def nested(
 def outline(
     scene: Scene, top: str | None, depth: int | None, limit: int, offset: int, *, fit: bool, components: bool | None
 ) -> str:
-    """A page of lines. With `fit`, only as many levels as the page has room for."""
+    """A page of lines. With `fit`, only as many levels as the page has room for, and repeats are folded."""
     every = list(_levels(scene, scene.children(None) if top is None else [top]))
     if fit:
         totals = accumulate(Counter(level for _id, level in every).values())
@@ -84,9 +86,32 @@ def outline(
         end, same_depth = offset + len(page), "" if len(listed) == len(every) else f" depth={depth}"
         more = f" Go on with offset={end}{same_depth}" if end < len(listed) else ""
         head.append(f"Showing {len(page)} of {len(listed)}, after the first {offset}.{more}")
+    elif fit and len(page) >= _FOLD_FROM and (folded := list(_folded(scene, listed, page))) != page:
+        head.append("(like N) marks an instance whose lines would repeat object N's: pass its id as target for them.")
+        page = folded
     if gaps:
         head.append(f"Not read: {listing(gaps, 3, ' ')}")
     return "\n".join(head + page)
+
+
+def _folded(scene: Scene, listed: Sequence[tuple[str, int]], lines: Sequence[str]) -> Iterator[str]:
+    """The lines, with one for each prefab instance that reads as an earlier one does, apart from ids and its name."""
+    without_ids = [line.replace(f" #{id}", "") for line, (id, _level) in zip(lines, listed, strict=True)]
+    firsts: dict[tuple[str, ...], str] = {}
+    at = 0
+    while at < len(listed):
+        (id, level), line, first = listed[at], lines[at], listed[at][0]
+        end = next((after for after in range(at + 1, len(listed)) if listed[after][1] <= level), len(listed))
+        name, _id, marks = line.rpartition(f" #{id}")
+        if end > at + 1 and (prefab := scene.object(id).prefab):
+            first = firsts.setdefault((prefab, marks, *without_ids[at + 1 : end]), id)
+        if first == id:
+            yield line
+            at += 1
+        else:
+            inactive = "" if scene.object(id).active else " (inactive)"
+            yield f"{name} #{id}{inactive} (prefab) (like {first}) (+{len(scene.children(id))})"
+            at = end
 
 
 def _levels(scene: Scene, tops: Sequence[str]) -> Iterator[tuple[str, int]]:

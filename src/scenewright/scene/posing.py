@@ -5,7 +5,7 @@ from typing import TypeAlias, TypeVar
 
 from scenewright.errors import InvalidArgument
 from scenewright.scene.protocols import Scene, Space
-from scenewright.values import Angles, Axes, Json, Rotation, Vector3
+from scenewright.values import Angles, Axes, Json, Rotation, Scale, Vector3
 from scenewright.values.scalars import quoted, single, to_float, unwrap
 from scenewright.values.vectors import Numbers
 
@@ -19,20 +19,26 @@ _Three = TypeVar("_Three", Vector3, Angles)
 
 
 def change_pose(
-    scene: Scene, space: Space, id: str, position: Place | None, rotation: Turn | None, scale: Place | None, world: bool
+    scene: Scene,
+    space: Space,
+    id: str,
+    position: Place | None,
+    rotation: Turn | None,
+    scale: Place | float | None,
+    world: bool,
 ) -> None:
     now = scene.pose(id, world=world)
     new_position = None if position is None else _changed(space, _axes(position), now.position)
     new_rotation = None if rotation is None else _turned(space, rotation, now.rotation)
-    new_scale = None if scale is None else _changed(space, _axes(scale), scene.pose(id).scale)
+    new_scale = None if scale is None else _changed(space, _axes(scale, Scale), scene.pose(id).scale)
     if new_position or new_rotation or new_scale:
         scene.set_pose(id, new_position, new_rotation, new_scale, world=world)
 
 
-def _axes(value: Json) -> Axes:
+def _axes(value: Json, kind: type[Axes] = Axes) -> Axes:
     if isinstance(value, Axes):
         value = {name: axis for name in Vector3.names if (axis := getattr(value, name)) is not None}
-    return Axes.parse(value)
+    return kind.parse(value)
 
 
 def _shown(space: Space, value: Numbers) -> list[float]:

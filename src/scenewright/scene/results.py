@@ -92,6 +92,21 @@ def fields_keys(fields: Sequence[Field]) -> Keys:
     return {field.name: field_keys(field, value) for field, value in zip(fields, values, strict=True)}
 
 
+def brief_values(fields: Keys) -> Keys:
+    """Of described fields, the values alone, still in a form that can be written back."""
+    return {name: _brief(field["value"]) for name, field in fields.items()}
+
+
+def _brief(value: Json) -> Json:
+    if isinstance(value, list):
+        return [_brief(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if isinstance(options := value.get("options"), list) and value.get("name") in options:
+        return value["name"]
+    return {key: _brief(member) for key, member in value.items()}
+
+
 def change_keys(change: Change) -> Keys:
     return {
         "property": change.new.name,

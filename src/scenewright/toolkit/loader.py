@@ -48,6 +48,8 @@ class Loader:
     def __init__(self, folder: Path, types: TypeMap, built_in: Mapping[str, Tool], reporter: Reporter) -> None:
         self.tools: dict[str, Tool] = {}
         self.problems: list[Problem] = []
+        self.outdated: dict[Tool, Problem] = {}
+        """The tools that are no longer what their files say, each with the reason."""
         self._folder = folder
         self._types = types
         self._built_in = built_in
@@ -59,6 +61,7 @@ class Loader:
         self._unreadable: dict[str, Problem] = {}
         self._tools_of: dict[str, list[Tool]] = {}
         self._problems_of: dict[str, list[Problem]] = {}
+        self._kept_of: dict[str, dict[Tool, Problem]] = {}
         self._reloads = 0
         self._failed: set[str] = set()
         self._owners: dict[str, str] = {}
@@ -77,11 +80,14 @@ class Loader:
         for name in sorted(self._importer.update(self._sources, changed) | self._failed):
             self._failed.discard(name)
             self._problems_of.pop(name, None)
+            self._kept_of.pop(name, None)
             if name in self._sources:
                 self._load(name)
             else:
                 self._tools_of.pop(name, None)
         clashes = self._settle_names()
+        unread = {tool: problem for name, problem in self._unreadable.items() for tool in self._tools_of.get(name, ())}
+        self.outdated = unread | {tool: problem for kept in self._kept_of.values() for tool, problem in kept.items()}
         problems = [*self._unreadable.values(), *(p for found in self._problems_of.values() for p in found), *clashes]
         known = set(self.problems)
         self.problems = sorted(set(problems), key=str)
@@ -140,11 +146,15 @@ class Loader:
                 self._accept(name, tools)
             case [BaseException() as error]:
                 self._failed.add(name)
-                self._problems_of[name] = [self._problem(path, error, keeps)]
+                self._reject(name, self._problem(path, error, keeps))
             case _:
                 self._importer.forget(name)
                 message = f"Still loading after {LOAD_SECONDS:g} s. Move slow work into a tool.{keeps}"
-                self._problems_of[name] = [Problem(path, None, message)]
+                self._reject(name, Problem(path, None, message))
+
+    def _reject(self, name: str, problem: Problem) -> None:
+        self._problems_of[name] = [problem]
+        self._kept_of[name] = dict.fromkeys(self._tools_of.get(name, ()), problem)
 
     def _accept(self, name: str, tools: list[Tool]) -> None:
         """Take a file's tools. One that an agent could not call is left out, or stays as it last was."""
@@ -159,6 +169,7 @@ class Loader:
                 problems.append(self._problem_with(name, tool, f"{tool.name} cannot be a tool. {reason}"))
                 if fold(tool.name) in last:
                     good.append(last[fold(tool.name)])
+                    self._kept_of.setdefault(name, {})[good[-1]] = problems[-1]
         self._tools_of[name], self._problems_of[name] = good, problems
 
     def _settle_names(self) -> list[Problem]:

@@ -132,7 +132,9 @@ class Members:
             key = self.key_of(str(spelling))
             if key is None:
                 keys = [*(member.key for member in self._by_key.values()), *more_keys]
-                near = f" Closest: {closest(str(spelling), keys, 1)[0]}." if len(keys) > 1 else ""
+                taken = {self.key_of(str(other)) for other in sent}
+                free = [key for key in keys if key not in taken]
+                near = f" Closest: {closest(str(spelling), free, 1)[0]}." if free else ""
                 there_are = f"The {self._noun}s are {', '.join(keys)}." if keys else "There are none."
                 raise InvalidArgument(f"Unknown {self._noun} '{str(spelling)[:80]}'.{near} {there_are}")
             if key in given:

@@ -74,6 +74,10 @@ class Registry:
         """What was wrong with the project's tool files at the last look."""
         return self._loader.problems if self._loader else []
 
+    def outdated_by(self, tool: Tool) -> "Problem | None":
+        """What keeps a project's tool at its last good version, if anything does."""
+        return self._loader.outdated.get(tool) if self._loader else None
+
     def built_in(self, name: str) -> Tool | None:
         """No project tool can take a built-in's name, so this never has to look at the disk."""
         name = fold(name)

@@ -19,4 +19,5 @@ TOOLSETS = [
     "play",
     "project",
     "editor",
+    "authoring",
 ]

@@ -225,7 +225,7 @@ def copy_asset(editor: Editor, path: str, new_path: str) -> Keys:
 
     Args:
         path: The asset or folder.
-        new_path: The copy's path, or for a file a folder to copy it into.
+        new_path: The copy's path, or for a file a folder to copy it into. End a new folder with /.
     """
     asset = editor.assets.get(path)
     return {"success": True, **_named(asset.copy(new_path)), "sourcePath": asset.path}
@@ -239,7 +239,7 @@ def move_asset(editor: Editor, path: str, new_path: str) -> Keys:
 
     Args:
         path: The asset or folder.
-        new_path: Its new path, or for a file a folder to move it into.
+        new_path: Its new path, or for a file a folder to move it into. End a new folder with /.
     """
     asset = editor.assets.get(path)
     opened = editor.open_scene_path

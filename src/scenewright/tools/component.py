@@ -6,6 +6,7 @@ from scenewright import Component, Editor, GameObject, InvalidArgument, Json, to
 from scenewright.scene.folding import unfold
 from scenewright.scene.results import (
     Keys,
+    brief_values,
     change_keys,
     changes_keys,
     component_keys,
@@ -40,17 +41,19 @@ def get_component(
     property: str | None = None,
     limit: int | None = None,
     offset: int = 0,
+    brief: bool = False,
     **which: Unpack[WhichComponent],
 ) -> Keys:
     """Read a component's or script's current values, as the Inspector shows them: each field's name, type and value.
 
-    Change them with set_component_property. A long list or large member comes folded as {items, total, offset}: open
-    it with property, limit and offset.
+    With brief it is a fraction of the text. Change them with set_component_property. A long list or large member comes
+    folded as {items, total, offset}: open it with property, limit and offset.
 
     Args:
         property: Read only this field or member, such as mass or items[3].name.
         limit: How many of that property's items, members or characters. Default: what fits; max 1000 items.
         offset: How many of them to skip.
+        brief: Give only `values`, by name, without the fields' types and enum options.
     """
     holder, space = holder_of(editor, editor.scene, which), editor.engine.space
     raw = holder.scene.raw
@@ -62,6 +65,8 @@ def get_component(
         raise InvalidArgument("limit and offset page through one property. Name it with property.")
     else:
         fields = fields_keys(holder.fields())
+    if brief:
+        return {**holder_keys(holder), "values": brief_values(fields)}
     if isinstance(holder, GameObject):
         owner, extras = holder, {}
         described = {"type": "GameObject", "fullType": "GameObject", **identity(space, holder.id)}

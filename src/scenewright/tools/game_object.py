@@ -16,6 +16,7 @@ from scenewright.scene.results import (
     transform_keys,
 )
 from scenewright.tools._arguments import WhichObject, object_of, page, parent_of
+from scenewright.values import Scale
 
 
 @dataclass
@@ -116,7 +117,7 @@ def create_game_object(
     parent_path: str | None = None,
     position: Axes | None = None,
     rotation: Json = None,
-    scale: Axes | None = None,
+    scale: Scale | None = None,
     tag: str | None = None,
     layer: int | str | None = None,
     primitive: str | None = None,
@@ -134,7 +135,7 @@ def create_game_object(
         parent_id: The parent's id.
         parent_instance_id: The parent's id as a number (Unity).
         parent_path: The parent's path in the hierarchy.
-        position: Relative to the parent.
+        position: Local: relative to the parent, so in the world only for a root.
         rotation: Euler angles in degrees, such as 0,90,0, relative to the parent.
         scale: Relative to the parent.
         tag: Its tag; in s&box, several joined by commas.
@@ -282,7 +283,7 @@ def set_transform(
     editor: Editor,
     position: Axes | None = None,
     rotation: Json = None,
-    scale: Axes | None = None,
+    scale: Scale | None = None,
     local: bool = True,
     **which: Unpack[WhichObject],
 ) -> Keys:

@@ -11,6 +11,7 @@ from scenewright.scene.folding import fold
 from scenewright.scene.prefab_instance import PrefabInstance, key_of, replace_with
 from scenewright.scene.results import Keys, identity, object_link
 from scenewright.tools._arguments import WhichObject, object_of, page, parent_of
+from scenewright.values import Scale
 
 _MOST_LISTED = 50
 
@@ -53,7 +54,7 @@ def instantiate_prefab(
     parent_path: str | None = None,
     position: Axes | None = None,
     rotation: Json = None,
-    scale: Axes | None = None,
+    scale: Scale | None = None,
 ) -> Keys:
     """Place (spawn) an instance of a prefab in the scene. Returns its id and path, and selects it.
 
@@ -67,7 +68,7 @@ def instantiate_prefab(
         parent_id: The parent's id.
         parent_instance_id: The parent's id as a number (Unity).
         parent_path: The parent's path in the hierarchy.
-        position: In the world. Default: the prefab's own, relative to the parent.
+        position: In the world, even under a parent. Default: the prefab's own, relative to the parent.
         rotation: Euler angles in degrees, such as 0,90,0, in the world.
         scale: Relative to the parent.
     """
@@ -221,7 +222,8 @@ def replace_with_prefab(editor: Editor, targets: list[str], prefab_path: str, fo
         new, lost = replace_with(editor.engine, scene.path, id, prefab_path, force=force)
         replaced.append(identity(space, id, "old") | object_link(scene.raw, space, new))
         cleared += lost
-    return {"success": True, "replaced": replaced, "referencesCleared": cleared}
+    new_ids = {each["oldId"]: each["id"] for each in replaced}
+    return {"success": True, "replaced": replaced, "newIds": new_ids, "referencesCleared": cleared}
 
 
 def _instance(editor: Editor, target: str) -> PrefabInstance:

@@ -31,7 +31,7 @@ def scene_tree(
 
     Returns plain text, a line an object, indented by one space a level: `Name #id [components]`. Pass an id to
     get_game_object for details, or to any tool as target. With no depth, limit or offset it shows as many levels as
-    fit in 300 lines.
+    fit in 300 lines, and in a long list folds the prefab instances that repeat an earlier one.
 
     Args:
         target: Show only this object and what is below it: its id, path or name.

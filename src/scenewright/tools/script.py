@@ -39,7 +39,8 @@ def get_scripts(
         for each in found[offset : offset + limit]
     ]
     paging = {"offset": offset, "limit": limit, "hasMore": offset + limit < len(found)}
-    return {"scripts": scripts, "totalCount": len(found), **paging}
+    absence = None if found else scripting.absence()
+    return {"scripts": scripts, "totalCount": len(found), **paging, **({"note": absence} if absence else {})}
 
 
 @tool.read_only(needs=Scripting)

@@ -25,7 +25,7 @@ class HowToDraw(TypedDict, total=False):
     labels: bool
     """Write the names of the most visible objects on them."""
     colliders: bool
-    """Outline colliders in green, and triggers in yellow."""
+    """Outline colliders in green, and triggers in yellow. With a target: its own, and fainter those near it."""
     antialias: bool
     """Smooth edges. Default true; false is about three times faster."""
     clip: str

@@ -3,7 +3,7 @@
 from scenewright.values.color import Color
 from scenewright.values.rotation import Angles, Pose, Rotation
 from scenewright.values.scalars import Json
-from scenewright.values.vectors import Axes, Vector2, Vector2Int, Vector3, Vector3Int, Vector4
+from scenewright.values.vectors import Axes, Scale, Vector2, Vector2Int, Vector3, Vector3Int, Vector4
 
 __all__ = [
     "Angles",
@@ -12,6 +12,7 @@ __all__ = [
     "Json",
     "Pose",
     "Rotation",
+    "Scale",
     "Vector2",
     "Vector2Int",
     "Vector3",

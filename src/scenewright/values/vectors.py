@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Self, TypeVar
 
 from scenewright.errors import InvalidArgument
-from scenewright.values.scalars import Json, quoted, to_float, to_int, unwrap
+from scenewright.values.scalars import NUMBER, Json, quoted, to_float, to_int, unwrap
 
 
 def members_of(value: Json, names: Sequence[str], *, at_least: int | None = None) -> dict[str, Json]:
@@ -41,6 +41,10 @@ class Numbers:
 
     def __iter__(self) -> Iterator[float]:
         return (getattr(self, name) for name in self.names)
+
+    def __getitem__(self, member: int | str) -> float:
+        """By place or by name."""
+        return dict(zip(self.names, self, strict=True))[member] if isinstance(member, str) else tuple(self)[member]
 
     @classmethod
     def parse(cls, value: Json) -> Self:
@@ -109,6 +113,8 @@ class Vector2(_FloatVector):
 
 @dataclass(frozen=True, slots=True)
 class Vector3(_FloatVector):
+    """It never changes: `+`, `-`, `*` and `/` give a new one."""
+
     names = ("x", "y", "z")
     x: float = 0
     y: float = 0
@@ -169,3 +175,14 @@ class Axes:
         """`current`, a Vector3 or Angles, with the given axes replaced."""
         given = (self.x, self.y, self.z)
         return type(current)(*(old if new is None else new for old, new in zip(current, given, strict=True)))
+
+
+class Scale(Axes):
+    """Axes for which one number means all three."""
+
+    __slots__ = ()
+
+    @classmethod
+    def parse(cls, value: Json) -> Self:
+        is_one = isinstance(value, int | float) or (isinstance(value, str) and NUMBER.fullmatch(value.strip()))
+        return super().parse([value] * 3 if is_one else value)

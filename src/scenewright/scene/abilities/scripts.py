@@ -33,5 +33,8 @@ class Scripting(Protocol):
     def locate(self, path: str) -> tuple[str, str]:
         """A script's path as the engine shows it, and where it lies. NotFound for any file that is not a script."""
 
+    def absence(self) -> str | None:
+        """A sentence that says so, if the project's sources are not on disk."""
+
     def saved_members(self, location: str) -> set[tuple[str, str]]:
         """The full name of each type in a file, paired with the name of each of its members that the engine saves."""

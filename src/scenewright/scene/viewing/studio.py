@@ -1,6 +1,6 @@
 """Taking pictures of one project, and remembering the last for `pick`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 from itertools import islice
@@ -9,26 +9,24 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from scenewright.errors import InvalidArgument, NotFound
-from scenewright.formats.model_space import pose_matrix
 from scenewright.render import marks
-from scenewright.render.bounds import corners_of, moved, world_corners
+from scenewright.render.bounds import corners_of, silhouette_points, world_corners
 from scenewright.render.framing import subject
-from scenewright.render.items import GHOST, Array, Item
+from scenewright.render.items import GHOST, Array
 from scenewright.render.renderer import Renderer
 from scenewright.scene import lookup
-from scenewright.scene.abilities.colliders import Colliders
-from scenewright.scene.abilities.drawing import ClipPose, Gap, Stage
+from scenewright.scene.abilities.drawing import ClipPose, Stage
 from scenewright.scene.abilities.live import Linking, Live
 from scenewright.scene.hierarchy import is_active
 from scenewright.scene.protocols import Engine, Scene
+from scenewright.scene.viewing import outlines
 from scenewright.scene.viewing.captions import camera_keys, gap_keys, rounded
 from scenewright.scene.viewing.look import Look
 from scenewright.scene.viewing.measuring import drawing_of, family, with_size
 from scenewright.scene.viewing.shots import Panel, Shot, cut_open, editor_shot
 from scenewright.scene.viewing.sources import kept_with
 from scenewright.scene.viewing.viewpoints import SHEET, Viewpoint, usual_view
-from scenewright.scene.viewing.wireframes import wireframe
-from scenewright.values import Json, Vector3
+from scenewright.values import Json
 
 Picture = tuple[Image.Image, dict[str, Json]]
 """With its caption."""
@@ -36,7 +34,6 @@ Picture = tuple[Image.Image, dict[str, Json]]
 _BY_EDITOR: dict[str, Json] = {
     "drawnBy": "The linked editor, which leaves out overlay UI: pass its canvas to viewport_screenshot to see that."
 }
-_LINE_COLORS = {False: (110, 255, 110), True: (255, 210, 60)}
 
 
 class Studio:
@@ -70,9 +67,14 @@ class Studio:
         # Screen-space UI would cover the level, so it is shown when it is all there is to see.
         shows_ui = bool(wanted) and not with_size(in_world) and len(in_world) < len(wanted)
         items = [item for item in stage.items if item.on_screen == shows_ui]
-        lines = _collider_lines(self._engine, scene, stage, ids) if look.colliders else {}
+        lines = outlines.collider_lines(self._engine, scene, stage, ids) if look.colliders else []
         framing = [item for item in in_world if item.materials[0] is not GHOST] or in_world
-        points = subject(framing, stage.metre) if target is None else _around(stage, target, framing, lines)
+        if target is None:
+            points = subject(framing, stage.metre)
+        else:
+            points = _around(stage, target, world_corners(framing), *(segments for _color, segments in lines))
+        if look.colliders and ids and not shows_ui:
+            lines = outlines.neighbours_lines(self._engine, scene, stage, ids, points) + lines
         usual, self.framed = usual_view(framing, points, stage.axes), (stage, points)
 
         is_real = not shows_ui and self._editor_can_draw(scene, target, pose)
@@ -123,7 +125,7 @@ class Studio:
             if item.on_screen or (chosen.layers >> item.layer & 1 and item.id not in chosen.hidden)
         ]
         environment = replace(stage.environment, sky=chosen.background or stage.environment.sky)
-        lines = _collider_lines(self._engine, scene, stage, None) if look.colliders else {}
+        lines = outlines.collider_lines(self._engine, scene, stage, None) if look.colliders else []
         panel = self._draw(Shot(items, stage.lights, environment, chosen.camera, look))
         if is_real := self._editor_can_draw(scene, chosen.id, pose):
             panel = self._by_editor(scene, panel, chosen.id)
@@ -136,7 +138,8 @@ class Studio:
         stage = drawing_of(self._engine).asset_stage(path, (look.width, look.height))
         in_world = [item for item in stage.items if not item.on_screen]
         items = in_world if with_size(in_world) else stage.items
-        points = subject(items, stage.metre) if stage.cameras or not items else _around(stage, "", items, {})
+        is_scene = stage.cameras or not items
+        points = subject(items, stage.metre) if is_scene else _around(stage, "", silhouette_points(items))
         usual = usual_view(items, points, stage.axes)
         camera = Viewpoint("facing" if usual == "iso" else usual).camera(stage, points, look.width / look.height, usual)
         image = self._draw(editor_shot(stage, items, camera, look, plain=True)).drawn.image
@@ -213,37 +216,21 @@ def _second_studio(engine: Engine) -> Studio:
     return studio
 
 
-def _marked(scene: Scene, panel: Panel, look: Look, lines: dict[bool, Array]) -> Image.Image:
+def _marked(scene: Scene, panel: Panel, look: Look, lines: outlines.Lines) -> Image.Image:
     image = Image.fromarray(panel.drawn.image)
-    for is_trigger, segments in lines.items():
-        marks.draw_lines(image, panel.shot.camera, segments, _LINE_COLORS[is_trigger])
+    outlines.draw(image, panel.shot.camera, lines)
     if look.labels:
         ids, owners = np.unique([item.id for item in panel.shot.items], return_inverse=True)
         marks.label(image, np.append(owners, -1)[panel.drawn.items], lambda owner: scene.object(str(ids[owner])).name)
     return image
 
 
-def _around(stage: Stage, target: str, items: Sequence[Item], lines: dict[bool, Array]) -> Array:
+def _around(stage: Stage, target: str, *parts: Array) -> Array:
     """The points that frame an object: what it draws and its outlined colliders, or else just its place."""
-    points: Array = np.concatenate([each.reshape(-1, 3) for each in (world_corners(items), *lines.values())])
+    points: Array = np.concatenate([each.reshape(-1, 3) for each in parts])
     points = points[(np.abs(points) < 1e12).all(axis=1)]
     if len(points) and np.ptp(points, axis=0).any():
         return points
     return corners_of(
         np.nan_to_num(stage.worlds.get(target, np.identity(4))[:3, 3]) + np.array([[-2.0], [2.0]]) * stage.metre
     )
-
-
-def _collider_lines(engine: Engine, scene: Scene, stage: Stage, ids: set[str] | None) -> dict[bool, Array]:
-    """Those of solid colliders, and of triggers."""
-    colliders = engine.ability(Colliders)
-    assert colliders is not None
-    lines: dict[bool, list[Array]] = {}
-    for id in (id for id in stage.worlds if ids is None or id in ids):
-        for collider in colliders.of(scene, id):
-            if collider.gap:
-                stage.gaps.append((id, Gap("colliders", collider.gap)))
-            frame = pose_matrix(replace(scene.pose(id, world=True), scale=Vector3(1, 1, 1)))
-            for shape in collider.shapes:
-                lines.setdefault(collider.is_trigger, []).append(moved(wireframe(shape, collider.is_2d), frame))
-    return {is_trigger: np.concatenate(parts) for is_trigger, parts in lines.items()}

@@ -28,6 +28,11 @@ def bindings(root):
     return [tuple(int(each[key]) for key in ("path", "attribute", "typeID", "customType")) for each in saved]
 
 
+def test_one_axis_of_the_animators_own_object_comes_with_advice_to_animate_a_child(call):
+    assert "animate a child" in call("set_animation_curve", **Y, keyframes=RAMP)["note"]
+    assert "child" not in call("set_animation_curve", **Y, keyframes=RAMP, relativePath="Body")["note"]
+
+
 def test_a_plain_segment_is_a_hermite_cubic(call):
     keys = [{"time": 1, "value": 2, "outTangent": 3}, {"time": 3, "value": 10, "inTangent": -1}]
     call("set_animation_curve", **X, keyframes=keys)

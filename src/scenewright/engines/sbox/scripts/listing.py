@@ -55,9 +55,16 @@ class SboxScripting:
 
         found = self._project.assets.find(path) or self._project.assets.find(f"Code/{path}")
         if found is None or not found.lower().endswith(EXTENSIONS):
+            if absence := self.absence():
+                raise NotFound(f"Script not found: {path}. {absence}")
             hint = suggest(path, self.code.own.paths())
             raise NotFound(f"Script not found: {path}.{hint} get_scripts lists the .cs and .razor files' paths.")
         return found, found
+
+    def absence(self) -> str | None:
+        if self.code.own.paths():
+            return None
+        return "The project's sources are absent: it has no .cs or .razor file. get_component still reads saved values."
 
     def saved_members(self, location: str) -> set[tuple[str, str]]:
         analysis = self._classes.analysis

@@ -198,6 +198,11 @@ class UnityClipEditor:
             f"{axis} at {at}" for axis, at in vector.rest.items() if vector.slot(target.slot.path, axis) not in curves
         ]
         note = f"The axes play together, so the clip holds {' and '.join(held)} until they are given keys."
+        if not target.slot.path:
+            note += (
+                " On the Animator's own object, that replaces the values of every instance that plays it. To leave "
+                "each as it was placed, animate a child instead, and name that as relativePath."
+            )
         return {"note": note} if held else {}
 
     @contextmanager

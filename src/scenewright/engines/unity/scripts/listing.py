@@ -67,10 +67,22 @@ class UnityScripting:
         found = index.respell(wanted) or index.respell(f"Assets/{wanted}")
         if found is None or self._project.files.stamp(found) is None or not found.lower().endswith(".cs"):
             only_meta = " Only its .meta is there." if found and found.lower().endswith(".cs") else ""
+            if (only_meta or not self.code.own.paths()) and (absence := self.absence()):
+                raise NotFound(f"Script not found: {path}.{only_meta} {absence}")
             named = [each for each in self.code.own.paths() if PurePosixPath(each).stem == PurePosixPath(wanted).stem]
             hint = only_meta or suggest(wanted, named or self.code.own.paths())
             raise NotFound(f"Script not found: {path}.{hint} get_scripts lists the .cs files' paths.")
         return index.shown(found), found
+
+    def absence(self) -> str | None:
+        scripts = (path for path in self._project.index.paths() if path.lower().endswith(".cs"))
+        absent = sum(self._project.files.stamp(path) is None for path in scripts)
+        if not absent:
+            return None
+        return (
+            f"The sources of {absent} of the project's scripts are absent: their .cs.meta files are on disk, and the "
+            ".cs files are not. get_component still reads the values that a scene saves for them."
+        )
 
     def saved_members(self, location: str) -> set[tuple[str, str]]:
         analysis = self._scripts.analysis
