@@ -63,5 +63,11 @@ namespace Scenewright
         }
 
         public static object Menu(Map request) => EditorApplication.ExecuteMenuItem(request.Text("path"));
+
+        public static object Reload(Map request)
+        {
+            EditorUtility.RequestScriptReload();
+            return null;
+        }
     }
 }

@@ -6,6 +6,7 @@ using System.Net.Sockets;
 using System.Reflection;
 using System.Threading;
 using UnityEditor;
+using UnityEditor.MPE;
 using UnityEngine;
 
 namespace Scenewright
@@ -34,7 +35,7 @@ namespace Scenewright
             "SignalTick", BindingFlags.Static | BindingFlags.NonPublic, null, Type.EmptyTypes, null);
         static long lastTick = Stopwatch.GetTimestamp();
         static volatile string playState = "stopped";
-        static bool hasStarted;
+        static bool isTicking;
 
         public static Listener Listener { get; private set; }
         public static string Fault { get; private set; }
@@ -46,23 +47,24 @@ namespace Scenewright
             EditorApplication.update += Tick;
             AssemblyReloadEvents.beforeAssemblyReload += () => Stop(() => Descriptor.Write(Listener, "reloading"));
             EditorApplication.quitting += () => Stop(Descriptor.Delete);
+            // Not at the first tick: an editor in the background may have none until a request wakes it.
+            Start();
         }
 
-        // Import workers and the clones of Multiplayer Play Mode run this code too.
+        // Import workers, the standalone profiler and the clones of Multiplayer Play Mode run this code too.
         static bool IsTheMainEditor() =>
             !Application.isBatchMode && !AssetDatabase.IsAssetImportWorkerProcess()
-            && !Application.dataPath.Contains("/Library/VP/");
+            && ProcessService.level != ProcessLevel.Secondary && !Application.dataPath.Contains("/Library/VP/");
 
         static void Start()
         {
-            hasStarted = true;
             try
             {
                 Listener = new Listener(Descriptor.Project, Answer);
                 Descriptor.Write(Listener, "ready");
                 Server.StartWithUnity();
             }
-            catch (Exception error) when (error is IOException || error is SocketException || error is UnauthorizedAccessException)
+            catch (Exception error)
             {
                 Fault = error.Message;
                 UnityEngine.Debug.LogError($"The Scenewright link could not start: {Fault}");
@@ -82,10 +84,17 @@ namespace Scenewright
             }
         }
 
+        // A window that a request opens may run the editor's loop inside it.
         static void Tick()
         {
-            if (!hasStarted) Start();
-            if (Listener == null) return;
+            if (Listener == null || isTicking) return;
+            isTicking = true;
+            try { Work(); }
+            finally { isTicking = false; }
+        }
+
+        static void Work()
+        {
             Interlocked.Exchange(ref lastTick, Stopwatch.GetTimestamp());
             playState = Play.State;
             if (EditorApplication.isPlaying != EditorApplication.isPlayingOrWillChangePlaymode) return;

@@ -8,7 +8,13 @@ namespace Scenewright
         [MenuItem("Window/Scenewright")]
         static void Open() => GetWindow<LinkWindow>("Scenewright");
 
-        void OnInspectorUpdate() => Repaint();
+        string server;
+
+        void OnInspectorUpdate()
+        {
+            server = Server.Status;
+            Repaint();
+        }
 
         void OnGUI()
         {
@@ -20,6 +26,7 @@ namespace Scenewright
                 EditorGUILayout.LabelField("Link", $"Listening on 127.0.0.1:{listener.Port}");
                 EditorGUILayout.LabelField("Connections", listener.Connections.ToString());
             }
+            EditorGUILayout.HelpBox(server ?? "Unity has started no server.", MessageType.Info);
             if (!Server.IsRecorded)
                 EditorGUILayout.HelpBox("Run `scenewright link` in this project to start the server and open its page from here.", MessageType.Info);
             else if (GUILayout.Button("Open the web page"))

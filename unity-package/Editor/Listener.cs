@@ -62,12 +62,15 @@ namespace Scenewright
             new Thread(() =>
             {
                 try { work(); }
-                catch (Exception error) when (error is IOException || error is SocketException || error is InvalidOperationException)
+                catch (Exception error) when (IsClosing(error) || error is NullReferenceException)
                 {
-                    // The other side has gone, or Close was called.
+                    // The other side has gone, or Close was called. A TcpClient that is closed has a null socket.
                 }
             }) { IsBackground = true, Name = "Scenewright" }.Start();
         }
+
+        static bool IsClosing(Exception error) =>
+            error is IOException || error is SocketException || error is InvalidOperationException || error is ThreadAbortException;
 
         void Accept()
         {
@@ -94,7 +97,7 @@ namespace Scenewright
                 client.ReceiveTimeout = 0;
                 while (true) Send(stream, answer(client, Receive(stream, LongestRequest)));
             }
-            catch (Exception error) when (error is FormatException || error is InvalidCastException || error is KeyNotFoundException)
+            catch (Exception error) when (stream != null && !IsClosing(error))
             {
                 Send(stream, Error("malformed", error.Message));
             }

@@ -12,7 +12,7 @@ namespace Scenewright
         public Refusal(string message) : base(message) { }
     }
 
-    /// <summary>All that can be asked of the main thread. docs/link.md describes the messages.</summary>
+    /// <summary>All that can be asked of the main thread.</summary>
     public static class Operations
     {
         const string Prefix = "Scenewright.Outcome.", Clients = "Scenewright.Clients";
@@ -44,6 +44,7 @@ namespace Scenewright
             ["unsaved"] = Commands.Unsaved,
             ["import"] = Commands.Import,
             ["menu"] = Commands.Menu,
+            ["reload"] = Commands.Reload,
             ["picture"] = Pictures.Take,
             ["compilation"] = Logs.Compilation,
             ["play"] = Play.Change,
@@ -69,6 +70,7 @@ namespace Scenewright
                 if (!Table.TryGetValue(request.Text("op"), out var operation))
                     return Listener.Error("unknown", request.Text("op"));
                 if (request.Has("group")) UndoGroup.Join(request.Text("group"), request.Flag("first"), connection);
+                else if (client != null) UndoGroup.Seal();
                 reply = Json.Write(new Map { ["ok"] = operation(request) });
             }
             catch (Refusal refusal)

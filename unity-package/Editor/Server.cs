@@ -16,6 +16,16 @@ namespace Scenewright
 
         public static bool IsRecorded => File.Exists(CommandFile);
 
+        /// <summary>What the server that Unity started last said of itself, or null.</summary>
+        public static string Status
+        {
+            get
+            {
+                try { return File.ReadAllText(Path.Combine(Descriptor.Folder, "server.txt")); }
+                catch (IOException) { return null; }
+            }
+        }
+
         /// <summary>Once a session. The program ends at once if the user has turned auto-start off.</summary>
         public static void StartWithUnity()
         {
@@ -30,13 +40,15 @@ namespace Scenewright
         {
             try
             {
-                var command = ((Map)Json.Parse(File.ReadAllText(CommandFile))).Items("command").Cast<string>().ToList();
+                var recorded = (Map)Json.Parse(File.ReadAllText(CommandFile));
+                var command = recorded.Items("command").Cast<string>().ToList();
                 var arguments = command.Skip(1).Concat(new[] { "link", Descriptor.Project, "--from-unity", purpose });
                 var start = new ProcessStartInfo(command[0], string.Join(" ", arguments.Select(Quoted)))
                 {
                     UseShellExecute = false,
                     CreateNoWindow = true,
                 };
+                if (recorded.Has("home")) start.EnvironmentVariables["SCENEWRIGHT_HOME"] = recorded.Text("home");
                 Process.Start(start)?.Dispose();
             }
             catch (Exception error)

@@ -28,7 +28,9 @@ namespace Scenewright
             {
                 // Editing calls hold the project's lock, so a group that is still open has lost its process.
                 if (Name != "") Close(false);
+                Undo.FlushUndoRecordObjects();
                 Undo.IncrementCurrentGroup();
+                SessionState.SetString(TopKey, Top());
                 SessionState.SetString(NameKey, name);
                 SessionState.SetInt(IndexKey, Undo.GetCurrentGroup());
             }
@@ -45,13 +47,16 @@ namespace Scenewright
             if (!isUnsealed) return;
             isUnsealed = false;
             Undo.FlushUndoRecordObjects();
+            // Naming a group that is empty marks the scene as changed.
+            var top = Top();
+            if (top == SessionState.GetString(TopKey, "") && !top.EndsWith(Name, StringComparison.Ordinal)) return;
             Undo.SetCurrentGroupName(Name);
             Undo.CollapseUndoOperations(Index);
             Undo.IncrementCurrentGroup();
             SessionState.SetString(TopKey, Top());
         }
 
-        /// <summary>Answers `kept`, `reverted`, or `stuck` where a person's edit is in the way of reverting.</summary>
+        /// <summary>Answers `kept`, `empty`, `reverted`, or `stuck` where a person's edit is in the way of reverting.</summary>
         public static object End(Map request) => request.Text("name") == Name ? Close(request.Flag("keep")) : Remains(request.Text("name"));
 
         static string Remains(string name) => History(out var done).Take(done).Contains(name) ? "stuck" : "reverted";
@@ -72,8 +77,10 @@ namespace Scenewright
         {
             try
             {
+                // Once more, to take in the selection that the call has made since.
+                if (keep && !IsInterrupted) isUnsealed = true;
                 Seal();
-                if (keep) return "kept";
+                if (keep) return History(out var done).Contains(Name) ? "kept" : "empty";
                 if (IsInterrupted) return Remains(Name);
                 Undo.RevertAllDownToGroup(Index);
                 return "reverted";

@@ -50,7 +50,7 @@ class HandOver:
         if self._call.selected:  # In the group, so that the first Ctrl+Z is not spent on it.
             self._live.select(self._call.selected)
         group.keep()
-        if self._live.player.state == "stopped":
+        if group.scenes and self._live.player.state == "stopped":
             try:
                 self._project.store.note_elsewhere(group.name, group.scenes)
             except ToolError as error:

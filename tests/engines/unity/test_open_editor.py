@@ -30,7 +30,7 @@ def rename(root, scene=UNITY.scene, name="Door", **options):
 def test_a_scene_is_refused_with_the_ways_out_and_a_prefab_is_not(root):
     run_editor(root, os.getpid())
     before = contents(root)
-    with pytest.raises(ToolError, match=r"Close the scene.*--edit-while-open"):
+    with pytest.raises(ToolError, match=r"scenewright link.*close the scene.*--edit-while-open"):
         rename(root)
     assert contents(root) == before
     assert rename(root, UNITY.prefab, "Bulb") == [UNITY.prefab]

@@ -64,6 +64,14 @@ class OpenEditor:
     def status(self) -> Mapping[str, Json]:
         return beside.status() if (beside := self.beside) else {}
 
+    def install(self, command: Sequence[str]) -> str:
+        from scenewright.engines.unity.link.installing import install
+
+        return install(self._engine.project, command)
+
+    def announce(self, text: str) -> None:
+        (self._files.root / LINK_DESCRIPTOR).with_name("server.txt").write_text(text, encoding="utf-8")
+
     def close(self) -> None:
         if self._link:
             self._link.connection.close()

@@ -55,6 +55,15 @@ class Live(Protocol):
     def open(self, path: str) -> str | None:
         """Show a scene in the editor, or say why not."""
 
+    def open_beside(self, path: str) -> None:
+        """Without closing those that are open."""
+
+    def discard(self, path: str) -> None:
+        """Close a scene, and drop its unsaved changes."""
+
+    def reload_scripts(self) -> None:
+        """Returns when the editor is back."""
+
     def selection(self) -> Sequence[tuple[str, str]]:
         """Each object's scene and id, the active one first."""
 
@@ -100,5 +109,11 @@ class Linking(Protocol):
 
     def status(self) -> Mapping[str, Json]:
         """What editor_status adds. From any thread, and quick even if the editor is blocked."""
+
+    def install(self, command: Sequence[str]) -> str:
+        """Put the editor's side in the project, with the command by which it starts Scenewright. Returns its folder."""
+
+    def announce(self, text: str) -> None:
+        """Have the editor's Scenewright window say this of the server."""
 
     def close(self) -> None: ...

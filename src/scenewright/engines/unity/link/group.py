@@ -30,9 +30,12 @@ class Group:
         return self._connection.tell(op, group=self.name, first=is_first, **fields)
 
     def keep(self) -> None:
-        if self._is_open and self._connection.tell("end", name=self.name, keep=True) != "kept":
+        outcome = self._connection.tell("end", name=self.name, keep=True) if self._is_open else "empty"
+        if outcome not in ("kept", "empty"):
             raise Conflict("The connection was lost during the call, and Unity has closed its undo group. Call again.")
         self._is_open = False
+        if outcome == "empty":  # Such as a number that rounds to what it was.
+            self.scenes.clear()
 
     def revert(self) -> str | None:
         if not self._is_open:

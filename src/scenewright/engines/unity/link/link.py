@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from scenewright.engines.unity.hierarchy.links import Key, nested_address
 from scenewright.engines.unity.link import commands
-from scenewright.engines.unity.link.connection import Connection, Refused
+from scenewright.engines.unity.link.connection import PATIENCE, Connection, Refused
 from scenewright.engines.unity.link.descriptor import Stale, read_descriptor
 from scenewright.engines.unity.link.group import Group
 from scenewright.engines.unity.link.play import UnityPlayer
@@ -128,6 +128,20 @@ class UnityLink:
             return f"{refusal} So it keeps its own scene open, and {path} is read and edited as a file."
         self.look_again()
         return None
+
+    def open_beside(self, path: str) -> None:
+        self.connection.tell("open", scene=path, how="beside")
+
+    def discard(self, path: str) -> None:
+        self.connection.tell("open", scene=path, how="close")
+
+    def reload_scripts(self) -> None:
+        connection = self.connection
+        connection.ask("ping")
+        before = connection.descriptor
+        connection.tell("reload")
+        if not connection.wait_for(lambda: connection.ask("ping") and connection.descriptor != before, PATIENCE):
+            raise Conflict("Unity did not reload its scripts. Click into it, and see whether they compile.")
 
     def selection(self) -> Sequence[tuple[str, str]]:
         scenes = ((self.scene(path), handle) for path, handle in self.look("")["selection"])

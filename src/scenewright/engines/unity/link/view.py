@@ -252,19 +252,32 @@ class LiveView(View):
 
 
 class LiveIds(Ids):
-    """A saved object has the id that it has in its file. Any other has one for as long as the editor runs."""
+    """A saved object has the id that it has in its file. Any other has one for as long as the editor runs.
+
+    That one goes on finding the object after a save has given it the other.
+    """
 
     def __init__(self, view: View, file_identity: str) -> None:
         super().__init__(view, file_identity)
         self._ids: dict[Key, str] = {}
         self._knows_objects = self._knows_components = True
+        self._knows_unsaved = False
 
     def assign(self, handle: int, saved_key: Key) -> None:
         id = public_id(self.file_identity, saved_key)
         # A copy that the game has made may carry its original's fileID.
-        if saved_key == 0 or self.key(id) not in (None, handle):
-            id = public_id(f"{self.file_identity}:unsaved", handle)
+        if saved_key == 0 or super().key(id) not in (None, handle):
+            id = self._unsaved(handle)
         self._ids[handle], self._keys[id] = id, handle
+
+    def key(self, id: str) -> Key | None:
+        if id not in self._keys and id.isdigit() and not self._knows_unsaved:
+            self._keys |= {self._unsaved(handle): handle for handle in self._ids}
+            self._knows_unsaved = True
+        return super().key(id)
+
+    def _unsaved(self, handle: Key) -> str:
+        return public_id(f"{self.file_identity}:unsaved", handle)
 
     def of(self, key: Key) -> str:
         return self._ids[key]

@@ -1,0 +1,53 @@
+"""Embedding the package in a project."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from scenewright.engines.unity.open_editor import LINK_DESCRIPTOR
+from scenewright.engines.unity.project import Project
+from scenewright.errors import Conflict, InvalidArgument
+from scenewright.store.durable import replace_file
+
+FOLDER = "Packages/com.scenewright.link"
+_OLDEST = (2022, 3, 5)
+_CODE = (".cs", ".asmdef", ".cs.meta", ".asmdef.meta")
+
+
+def _package() -> Path:
+    in_wheel = Path(__file__).with_name("package")
+    return in_wheel if in_wheel.is_dir() else Path(__file__).parents[5] / "unity-package"
+
+
+def _files_in(folder: Path) -> set[Path]:
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+
+
+def install(project: Project, command: Sequence[str]) -> str:
+    root, package = project.files.root, _package()
+    if project.settings.editor_version and project.settings.version < _OLDEST:
+        raise InvalidArgument(
+            f"The link needs Unity 2022.3.5 or later, and this project has {project.settings.editor_version}. "
+            "Without it, close a scene in Unity before an agent edits it."
+        )
+    if (root / FOLDER).resolve() != (root / "Packages").resolve() / Path(FOLDER).name:
+        raise Conflict(f"{FOLDER} is a link to another folder, which is left alone. Remove the link first.")
+    home = os.environ.get("SCENEWRIGHT_HOME")
+    recorded = {"command": list(command), "home": str(Path(home).absolute()) if home else None}
+    contents = {root / FOLDER / name: (package / name).read_bytes() for name in _files_in(package)}
+    contents[(root / LINK_DESCRIPTOR).with_name("command.json")] = json.dumps(recorded).encode()
+    # An older version's scripts would not compile beside these.
+    leftovers = [root / FOLDER / name for name in _files_in(root / FOLDER) if name.name.endswith(_CODE)]
+    changed = [path for path, content in contents.items() if not path.is_file() or path.read_bytes() != content]
+    try:
+        for path in changed:
+            if path.exists() and not path.stat().st_mode & 0o200:
+                raise Conflict(f"{path} is read-only, so nothing was changed. Check out {FOLDER} first.")
+        for path in changed:
+            replace_file(path, contents[path])
+        for path in set(leftovers) - contents.keys():
+            path.unlink()
+    except OSError as error:
+        raise Conflict(f"The package could not be written ({error}). Mend that, and run this again.") from None
+    return FOLDER

@@ -1,0 +1,225 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using StandIn;
+using UnityEditor;
+using UnityEngine;
+using UnityEngine.SceneManagement;
+using Object = UnityEngine.Object;
+
+namespace StandIn
+{
+    /// <summary>What Unity keeps on its native side, and so all that outlasts a reload.</summary>
+    [Serializable]
+    class World
+    {
+        public const string BuiltIn = "0000000000000000e000000000000000", Extra = "0000000000000000f000000000000000";
+        public static readonly Dictionary<string, Type> Classes =
+            typeof(World).Assembly.GetTypes().Where(typeof(Object).IsAssignableFrom).ToDictionary(each => each.Name);
+        public static World Now;
+
+        public List<Object> Objects = new List<Object>();
+        public List<Place> Scenes = new List<Place>();
+        public Place Stage, Undying;
+        public Object[] Selection = { };
+        public Dictionary<string, object> Session = new Dictionary<string, object>();
+        public Dictionary<string, string> Paths = new Dictionary<string, string>();
+        public Dictionary<string, Place> Assets = new Dictionary<string, Place>();
+        public List<Record> Records = new List<Record>();
+        public Dictionary<int, string> GroupNames = new Dictionary<int, string>();
+        public int Done, Group, Frame, Reloads, ReloadIn, ReloadEvery;
+        public bool IsPlaying, WillPlay, IsPaused, KeepsDomain, IsUnfocused, CompilationFailed;
+        public DateTime Started = DateTime.UtcNow;
+        long lastFileId = 5000000000;
+        Dictionary<Place, string> beforePlay;
+        Dictionary<Place, Dictionary<long, Object>> knownBeforePlay;
+
+        // Far apart, so that no two pairs give the same address inside an instance.
+        public long NewFileId() => lastFileId = (lastFileId * 6364136223846793005 + 1442695040888963407) & (long.MaxValue >> 1);
+
+        public static Object Make(Type type) => type == typeof(GameObject) ? new GameObject(true) : (Object)Activator.CreateInstance(type);
+
+        public IEnumerable<Place> Open => Scenes.Concat(new[] { Stage }).Where(each => each != null);
+
+        public void Scan()
+        {
+            Paths = new Dictionary<string, string> { [BuiltIn] = "Library/unity default resources", [Extra] = "Resources/unity_builtin_extra" };
+            foreach (var meta in Directory.GetFiles("Assets", "*.meta", SearchOption.AllDirectories))
+                Paths[File.ReadLines(meta).First(line => line.StartsWith("guid: ")).Substring(6)] = meta.Substring(0, meta.Length - 5).Replace('\\', '/');
+        }
+
+        public Place Asset(string guid)
+        {
+            if (!Paths.TryGetValue(guid, out var path)) return null;
+            if (Assets.TryGetValue(guid, out var asset) && !asset.IsStale) return asset;
+            var isNew = asset == null;
+            asset = Assets[guid] = asset ?? new Place(path) { Guid = guid };
+            asset.IsStale = false;
+            asset.Path = path;
+            if (path.EndsWith(".prefab") || path.EndsWith(".mat")) return asset.Read(File.ReadAllText(path));
+            if (!isNew) return asset;
+            var type = guid == BuiltIn ? typeof(Mesh) : guid == Extra ? typeof(Material) : typeof(MonoScript);
+            foreach (var id in guid == BuiltIn ? new[] { 10202, 10207 } : guid == Extra ? new[] { 10303, 10304 } : new[] { 11500000 })
+            {
+                asset.Loose.Add(Make(type));
+                asset.Loose.Last().FileId = id;
+                asset.Loose.Last().name = Path.GetFileNameWithoutExtension(path);
+                asset.Loose.Last().State.Place = asset;
+            }
+            return asset;
+        }
+
+        /// <summary>Instances follow their prefabs. A scene's own file is not read again.</summary>
+        public void Import(IEnumerable<string> paths)
+        {
+            var changed = Assets.Values.Where(each => paths.Contains(each.Path)).ToList();
+            var merged = Scenes.Where(scene => changed.Exists(each => each.Path.EndsWith(".prefab"))).ToList();
+            var texts = merged.ConvertAll(each => each.Write());
+            var known = merged.ConvertAll(scene => scene.Members.ToDictionary(each => each.Address));
+            changed.ForEach(each => each.IsStale = true);
+            for (var at = 0; at < merged.Count; at++) merged[at].Read(texts[at], known[at]);
+        }
+
+        public void Forget(Func<Record, bool> which)
+        {
+            Done -= Records.Take(Done).Count(which);
+            Records.RemoveAll(each => which(each));
+        }
+
+        public void SwitchPlay()
+        {
+            IsPlaying = WillPlay;
+            Frame = 0;
+            if (IsPlaying)
+            {
+                beforePlay = Scenes.ToDictionary(each => each, each => each.Write());
+                knownBeforePlay = Scenes.ToDictionary(scene => scene, scene => scene.Members.ToDictionary(each => each.Address));
+                Undying = new Place("DontDestroyOnLoad");
+                Session["group at play"] = ++Group;
+                return;
+            }
+            foreach (var each in beforePlay) each.Key.Read(each.Value, knownBeforePlay[each.Key]);
+            Forget(each => each.Group >= (int)Session["group at play"]);
+            Undying = null;
+        }
+    }
+}
+
+namespace UnityEngine.SceneManagement
+{
+    public struct Scene
+    {
+        internal Place Place;
+
+        public string path => Place == World.Now.Stage ? "" : Place.Path;
+        public string name => Path.GetFileNameWithoutExtension(Place.Path);
+        public bool isDirty => Place.IsDirty;
+        public bool isLoaded => true;
+        public int rootCount => Place.Top.Children.Count;
+        public bool IsValid() => Place != null && (Place == World.Now.Undying || World.Now.Open.Contains(Place));
+        public GameObject[] GetRootGameObjects() => Place.Top.Children.ToArray();
+        public static bool operator ==(Scene one, Scene other) => one.Place == other.Place;
+        public static bool operator !=(Scene one, Scene other) => one.Place != other.Place;
+        public override bool Equals(object other) => other is Scene && this == (Scene)other;
+        public override int GetHashCode() => Place.GetHashCode();
+    }
+
+    public static class SceneManager
+    {
+        public static int sceneCount => World.Now.Scenes.Count;
+        public static Scene GetSceneAt(int index) => new Scene { Place = World.Now.Scenes[index] };
+        public static Scene GetActiveScene() => GetSceneAt(0);
+        public static void MoveGameObjectToScene(GameObject target, Scene scene) => target.Attach(scene.Place.Top);
+    }
+}
+
+namespace UnityEditor.SceneManagement
+{
+    public enum OpenSceneMode { Single, Additive }
+
+    public static class EditorSceneManager
+    {
+        public static Scene OpenScene(string path, OpenSceneMode mode)
+        {
+            var opened = new Place(path).Read(File.ReadAllText(path));
+            if (mode == OpenSceneMode.Single) World.Now.Open.ToList().ForEach(each => CloseScene(new Scene { Place = each }, true));
+            World.Now.Scenes.Add(opened);
+            return new Scene { Place = opened };
+        }
+
+        public static bool CloseScene(Scene scene, bool removeScene)
+        {
+            World.Now.Forget(each => each.Other == null || each.Other.Place == scene.Place);
+            scene.Place.Members.ForEach(each => each.State.IsAlive = false);
+            if (World.Now.Stage == scene.Place) World.Now.Stage = null;
+            return World.Now.Scenes.Remove(scene.Place);
+        }
+
+        public static bool SaveScene(Scene scene)
+        {
+            File.WriteAllText(scene.Place.Path, scene.Place.Write());
+            foreach (var each in scene.Place.Members)
+            {
+                each.IsSaved = true;
+                if (each.Instance != null) each.Instance.IsSaved = true;
+            }
+            scene.Place.IsDirty = false;
+            return true;
+        }
+    }
+}
+
+namespace UnityEditor
+{
+    [Serializable, Saves(115, "m_Name: ''")]
+    public class MonoScript : Object
+    {
+        public static MonoScript FromMonoBehaviour(MonoBehaviour behaviour) =>
+            (MonoScript)AssetDatabase.LoadMainAssetAtPath($"Assets/{behaviour.GetType().Name}.cs");
+    }
+
+    /// <summary>An object has none until it is saved, which is the worse of what Unity might do.</summary>
+    public struct GlobalObjectId
+    {
+        public ulong targetObjectId, targetPrefabId;
+
+        public static void GetGlobalObjectIdsSlow(Object[] objects, GlobalObjectId[] ids)
+        {
+            for (var at = 0; at < objects.Length; at++)
+            {
+                var each = objects[at];
+                if (!(each.State.Instance?.IsSaved ?? each.IsSaved)) continue;
+                ids[at].targetObjectId = (ulong)(each.Instance == null ? each : each.State.Source).Address;
+                ids[at].targetPrefabId = (ulong)(each.Instance?.FileId ?? 0);
+            }
+        }
+    }
+
+    public static class AssetDatabase
+    {
+        static Place At(string path) => World.Now.Asset(AssetPathToGUID(path));
+
+        public static bool IsAssetImportWorkerProcess() => Host.Role == "worker";
+        public static string GUIDToAssetPath(string guid) => World.Now.Paths.TryGetValue(guid, out var path) ? path : "";
+        public static string AssetPathToGUID(string path) => World.Now.Paths.FirstOrDefault(each => each.Value == path).Key ?? "";
+        public static Object[] LoadAllAssetsAtPath(string path) => At(path)?.Members.ToArray() ?? new Object[0];
+        public static Object LoadMainAssetAtPath(string path) => LoadAllAssetsAtPath(path).FirstOrDefault();
+        public static bool IsMainAssetAtPathLoaded(string path) => World.Now.Assets.ContainsKey(AssetPathToGUID(path));
+        public static bool IsNativeAsset(Object target) => target is Material;
+        public static void ImportAsset(string path) => World.Now.Import(new[] { path });
+
+        public static void Refresh()
+        {
+            World.Now.Scan();
+            World.Now.Import(World.Now.Paths.Values);
+            Compilation.CompilationPipeline.CompileWhatChanged();
+        }
+
+        public static bool TryGetGUIDAndLocalFileIdentifier(Object target, out string guid, out long localId)
+        {
+            localId = target.Address;
+            return (guid = target.State.Place.Guid) != null;
+        }
+    }
+}
