@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from scenewright import InvalidArgument, NotFound
 from scenewright.cli import scenewright
 from tests.analysis.repositories import commit, git
-from tests.projects import UNITY, contents, opened, unity_project
+from tests.projects import UNITY, contents, opened, sbox_project, unity_project
 
 
 @pytest.fixture
@@ -95,7 +95,8 @@ def test_order_spelling_and_line_endings_are_no_change(project, top):
         text = json.dumps(json.loads(text), sort_keys=True).replace('"1,2,3"', '"1.0,2,3"').replace("2.5", "25e-1")
     project.file.write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
     result = project.call("diff_scene")
-    assert (result["changes"], result["respelledFiles"]) == ([], 1)
+    assert (result["changes"], result["respelledFiles"], result["respelled"]) == ([], 1, [project.paths.scene])
+    assert command("--project", project.root).endswith(f"bookkeeping:\n  {project.paths.scene}\n")
 
 
 def test_a_property_that_a_newer_unity_saves_is_a_change_only_if_it_is_not_at_its_default(tmp_path):
@@ -160,6 +161,14 @@ def test_assets_and_settings_are_compared_by_property(project, call, top):
     assert {new for _, new in changes(project, "property", "new", path=".")} == project.pick(
         {True, "boss"}, {2, "shaders/simple.shader"}
     )
+
+
+def test_an_sbox_project_file_whose_name_is_only_its_extension_is_compared(tmp_path):
+    root = sbox_project(tmp_path)
+    file = next(root.glob("*.sbproj")).rename(root / ".sbproj")
+    commit(root)
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"Note": "new"}))
+    assert command("--project", root).splitlines() == [".sbproj", "  ~ Note: (none) -> new"]
 
 
 def test_an_override_is_shown_though_its_prefab_is_missing(tmp_path):

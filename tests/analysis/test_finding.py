@@ -3,6 +3,7 @@
 import pytest
 
 from scenewright import NotFound
+from scenewright.scene.abilities.searching import Searching
 from tests.corpus import corpus
 from tests.projects import opened
 
@@ -69,6 +70,32 @@ def test_a_filter_that_makes_no_sense_is_refused(project):
     assert "needs a value" in project.refuses("find_in_project", property="speed", comparison="less")
     assert "fast" in project.refuses("find_in_project", property="speed", comparison="less", value="fast")
     assert "Assets/Nowhere" in project.refuses("find_in_project", NotFound, folder="Assets/Nowhere")
+
+
+def test_an_instance_is_found_by_a_name_that_only_its_override_has(project, call):
+    call("rename_game_object", target="Bulb", newName="Candle")
+    assert paths(call, nameFilter="cand") == ["/Lamp/Candle"]
+    assert paths(call, nameFilter="bulb") == ["/Lamp/Bulb"]
+
+
+@pytest.mark.parametrize(
+    ("name", "filters"),
+    [
+        ("portals", {"property": "m_Materials[0]"}),
+        ("portals", {"property": "linkedPortal"}),
+        ("portals", {"componentFilter": "Renderer"}),
+        ("portals", {"nameFilter": "portal"}),
+        ("portals", {"tagFilter": "MainCamera"}),
+        ("sbox-walker", {"property": "tint"}),
+        ("sbox-walker", {"property": "active"}),
+    ],
+)
+def test_narrowing_a_search_loses_no_object(name, filters, monkeypatch):
+    with opened(corpus(name)) as call:
+        narrowed = call("find_in_project", limit=500, **filters)
+        monkeypatch.setattr(call.editor.engine.ability(Searching), "sieve", lambda _wanted: lambda _scene: None)
+        assert call("find_in_project", limit=500, **filters) == narrowed
+    assert narrowed["totalMatches"]
 
 
 def test_a_real_project_gives_what_its_files_give_one_by_one():

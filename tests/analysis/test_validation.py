@@ -178,6 +178,13 @@ def test_problems_are_paged_and_filtered(unity):
         report(unity, folder="Assets/Nowhere")
 
 
+def test_problems_that_repeat_a_message_come_after_those_that_say_something_new(unity):
+    for name in ("A.txt", "B.txt"):
+        (unity / "Assets" / name).write_text("")
+    delete_script(unity)
+    assert [each[0] for each in found(unity)] == ["missing-meta", "missing-script", "missing-meta"]
+
+
 def test_an_sbox_class_that_no_code_declares_is_missing_unless_it_has_an_alias(sbox):
     edit(sbox, "Code/Patrol.cs", "class Patrol", "class Guard")
     assert found(sbox) == [("missing-script", "error", "/Player")]

@@ -16,6 +16,7 @@ from scenewright.store.changes import Change, digest
 from scenewright.store.snapshot import Contents, Snapshot
 
 _SUMMARY_LINES = 200
+_RESPELLED_SHOWN = 50
 
 
 class Diff:
@@ -27,8 +28,8 @@ class Diff:
         for path in sorted({*old, *new}):
             if (asset := present.asset_of(path)) and not paths.is_code(asset):
                 self._changed.setdefault(asset, []).append(path)
-        self.respelled = 0
-        """How many files so far differ in their text, and in no object or property."""
+        self.respelled: list[str] = []
+        """The files so far that differ in their text, and in no object or property."""
 
     @property
     def assets(self) -> Collection[str]:
@@ -93,7 +94,7 @@ class Diff:
             yield first
             yield from found
         else:
-            self.respelled += 1
+            self.respelled.append(new)
 
 
 def since(
@@ -109,7 +110,8 @@ def since(
         if top and not any(f"{each}/".startswith(f"{top}/") for each in diff.assets):
             top = engine.asset(top).path if PurePosixPath(top).suffix else _folder_or_scene(engine, top)
         changes = list(diff.changes(lambda each: f"/{each}/".startswith(f"/{top}".rstrip("/") + "/"), progress))
-    return {"revision": revision, "changes": changes, "total": len(changes), "respelledFiles": diff.respelled}
+    result = {"revision": revision, "changes": changes, "total": len(changes), "respelledFiles": len(diff.respelled)}
+    return result | ({"respelled": diff.respelled[:_RESPELLED_SHOWN]} if diff.respelled else {})
 
 
 def _folder_or_scene(engine: Engine, given: str) -> str:

@@ -1,16 +1,17 @@
 """Searching every scene and prefab, also by what a property holds."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from scenewright.analysis.values import Atom, plain, shown, text
 from scenewright.errors import BadFile, InvalidArgument, NotFound
-from scenewright.scene.filters import is_like, search
+from scenewright.scene.abilities.searching import Searching, Wanted
+from scenewright.scene.filters import is_like, passes
 from scenewright.scene.folding import fold
 from scenewright.scene.hierarchy import is_active
-from scenewright.scene.lookup import path_of
+from scenewright.scene.lookup import lineage, path_of, walk
 from scenewright.scene.properties import parse_property
 from scenewright.scene.protocols import Engine, Scene
 from scenewright.scene.results import Keys, object_keys
@@ -52,11 +53,17 @@ def find(
     listed: list[Keys] = []
     unreadable: list[Keys] = []
     total = 0
+    searching = engine.ability(Searching)
+    assert searching is not None
+    sieve = searching.sieve(Wanted(*filters[:3], str(parse_property(by_value.property)[0]) if by_value else None))
     for done, path in enumerate(paths):
         progress(done, len(paths))
         try:
             scene = engine.scene(path)
-            for id in search(scene, None, *filters):
+            likely = sieve(scene)
+            for id in walk(scene) if likely is None else _in_order(scene, likely):
+                if not passes(scene, id, *filters):
+                    continue
                 matches = {"matches": list(by_value.matches(scene, id))} if by_value else {}
                 if all(matches.values()):
                     if total in page:
@@ -68,6 +75,16 @@ def find(
     result = {"gameObjects": listed, "totalMatches": total, "offset": page.start, "limit": len(page)}
     result |= {"hasMore": page.stop < total, "filesSearched": len(paths) - len(unreadable)}
     return result | ({"unreadable": unreadable} if unreadable else {})
+
+
+def _in_order(scene: Scene, ids: Collection[str]) -> Iterator[str]:
+    """As in the hierarchy, of which only the way to them is read."""
+    above = {step for id in ids for step in lineage(scene, id)}
+    pending = [id for id in reversed(scene.children(None) if ids else ()) if id in above]
+    while pending:
+        if (id := pending.pop()) in ids:
+            yield id
+        pending += (child for child in reversed(scene.children(id)) if child in above)
 
 
 def property_filter(

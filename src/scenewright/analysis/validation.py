@@ -14,7 +14,7 @@ REPORT_VERSION = 1
 """A saved report is a baseline, so this changes whenever fingerprints do."""
 
 _REPORT_EVERY = 200
-_TARGETS_SHOWN = 20
+_TARGETS_SHOWN = 5
 _LINE = re.compile(r"\bline ([0-9]+)")
 
 
@@ -27,7 +27,8 @@ def report(
     found = list(_findings(validation, folder, progress))
     every = _ranked([each for each in found if isinstance(each, Problem)])
     problems = [_keys(each) for each in every if kind in (None, each.kind) and severity in (None, each.severity)]
-    apart = _unverified_keys([each for each in found if isinstance(each, Unverified)], validation.why_unverified())
+    reason = None if kind or severity else validation.why_unverified()
+    apart = _unverified_keys([each for each in found if isinstance(each, Unverified)], reason)
     return {"version": REPORT_VERSION, **totals(problems), "problems": problems, "unverified": apart}
 
 
@@ -46,12 +47,18 @@ def _findings(validation: Validation, folder: str, progress: Callable[[int, int]
 
 
 def _ranked(problems: Sequence[Problem]) -> list[Problem]:
-    """Errors first, then by place. Of the problems that have one cause in one file, the first."""
+    """Errors first, then by place, but what only repeats a message comes after all that say something new.
+
+    Of the problems that have one cause in one file, the first.
+    """
     every = sorted(problems, key=lambda each: (each.severity != "error", each.path, each.line, each.kind, each.subject))
     firsts: dict[tuple[str, str, str], Problem] = {}
     for problem in every:
         firsts.setdefault((problem.kind, problem.path, problem.subject), problem)
-    return list(firsts.values())
+    examples = {(each.severity, each.message): each for each in reversed(firsts.values())}
+    return sorted(
+        firsts.values(), key=lambda each: (each.severity != "error", examples[each.severity, each.message] is not each)
+    )
 
 
 def _keys(problem: Problem) -> dict[str, Json]:
@@ -74,7 +81,8 @@ def totals(problems: Sequence[dict[str, Json]]) -> dict[str, Json]:
     }
 
 
-def _unverified_keys(unverified: Sequence[Unverified], reason: str) -> dict[str, Json]:
+def _unverified_keys(unverified: Sequence[Unverified], reason: str | None) -> dict[str, Json]:
+    """Without a reason, only the counts."""
     counts: Counter[str] = Counter()
     for each in unverified:
         counts[each.target] += each.count
@@ -82,4 +90,4 @@ def _unverified_keys(unverified: Sequence[Unverified], reason: str) -> dict[str,
     most = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:_TARGETS_SHOWN]
     shown = [{"target": target, "references": count, "firstIn": first_in[target]} for target, count in most]
     keys = {"references": counts.total(), "targets": len(counts)}
-    return keys | {"reason": reason, "commonest": shown} if counts else dict(keys)
+    return keys | {"reason": reason, "commonest": shown} if counts and reason else dict(keys)

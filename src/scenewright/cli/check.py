@@ -50,7 +50,9 @@ def check(project: Path, baseline: Path | None, form: str) -> None:
 def _lines(report: dict[str, Any]) -> Iterator[str]:
     """Errors come last, where the end of a log shows them."""
     fix = None
-    for problem in sorted(report["problems"], key=lambda each: each["severity"] == "error"):
+    for problem in sorted(
+        report["problems"], key=lambda each: (each["severity"] == "error", each["path"], each["line"])
+    ):
         on = f"{problem['object']}: " if problem["object"] else ""
         line = f"{problem['path']}:{problem['line']}: {problem['severity']} {problem['kind']}: {on}{problem['message']}"
         # A name that holds a line break must not start a line of its own, which CI may take for a command.

@@ -54,7 +54,10 @@ def diff(revision: str, project: Path, form: str, textconv: Path | None) -> None
     if not result["changes"]:
         click.echo(f"No changes since {revision}.")
     if count := result["respelledFiles"]:
-        click.echo(f"{count} file{'s differ' if count > 1 else ' differs'} only in order, spelling or bookkeeping.")
+        click.echo(f"{count} file{'s differ' if count > 1 else ' differs'} only in order, spelling or bookkeeping:")
+        click.echo("\n".join(f"  {path}" for path in result["respelled"]))
+        if more := count - len(result["respelled"]):
+            click.echo(f"  and {more} more")
 
 
 def _warn(text: str) -> None:

@@ -11,16 +11,19 @@ def search(
     scene: Scene, top: str | None, name: str | None, tag: str | None, component: str | None, layer: int | None
 ) -> Iterator[str]:
     """The objects below `top` that pass every filter that is given, in hierarchy order."""
-    name_part, type_part = (name or "").casefold(), (component or "").casefold()
-    for id in walk(scene, top):
+    return (id for id in walk(scene, top) if passes(scene, id, name, tag, component, layer))
+
+
+def passes(scene: Scene, id: str, name: str | None, tag: str | None, component: str | None, layer: int | None) -> bool:
+    if name or tag or layer is not None:
         info = scene.object(id)
-        if (
-            name_part in info.name.casefold()
+        if not (
+            (name or "").casefold() in info.name.casefold()
             and (not tag or tag in (info.tags or ("Untagged",)))
             and (layer is None or info.layer == layer)
-            and (not type_part or any(is_like(each, type_part) for each in scene.components(id)))
         ):
-            yield id
+            return False
+    return not component or any(is_like(each, component.casefold()) for each in scene.components(id))
 
 
 def is_like(component: ComponentInfo, part: str) -> bool:

@@ -17,7 +17,7 @@ def validate_project(
     folder: str | None = None,
     kind: str | None = None,
     severity: Literal["error", "warning"] | None = None,
-    limit: int = 100,
+    limit: int = 25,
     offset: int = 0,
 ) -> Keys:
     """Check the whole project for what is broken: missing scripts, references and prefabs, merge damage, bad metas.
@@ -29,7 +29,7 @@ def validate_project(
         folder: Check only the files below this folder, or this one file.
         kind: Only this kind, such as missing-script. `byKind` counts the kinds that were found.
         severity: Only errors, or only warnings.
-        limit: How many problems to return.
+        limit: How many problems to return. Default 25; those that only repeat a message come last.
         offset: How many to skip.
     """
     from scenewright.analysis.validation import report

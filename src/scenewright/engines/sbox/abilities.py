@@ -14,6 +14,7 @@ _IMPLEMENTATIONS: dict[str, str] = {
     "Bodies": "bodies.SboxBodies",
     "Refactoring": "refactoring.SboxRefactoring",
     "Colliders": "colliders.SboxColliders",
+    "Searching": "searching.SboxSearching",
     "Validation": "validation.ability.SboxValidation",
 }
 

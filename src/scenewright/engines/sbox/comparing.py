@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from scenewright.engines.sbox import layout
+from scenewright.engines.sbox import is_project_file, layout
 from scenewright.engines.sbox.assets import is_generated
 from scenewright.engines.sbox.engine import SboxEngine
 from scenewright.engines.sbox.hierarchy.nodes import LISTS, Data, Node
@@ -30,8 +30,8 @@ class SboxComparing:
         return SboxComparing(SboxEngine(files, lambda _warning: None))
 
     def asset_of(self, path: str) -> str | None:
-        is_asset = layout(self.files.root).is_writable(path) and not is_generated(path.rpartition("/")[2])
-        return path if is_asset else None
+        is_source = is_project_file(path) or not is_generated(path.rpartition("/")[2])
+        return path if is_source and layout(self.files.root).is_writable(path) else None
 
     def identity(self, path: str) -> str | None:
         found = _FIRST_GUID.search(self.files.read(path)) if path.lower().endswith(_HIERARCHIES) else None

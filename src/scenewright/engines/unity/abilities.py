@@ -19,6 +19,7 @@ _IMPLEMENTATIONS: dict[str, str] = {
     "Refactoring": "refactoring.UnityRefactoring",
     "Colliders": "colliders.UnityColliders",
     "UserInterface": "ui.interface.UnityInterface",
+    "Searching": "searching.UnitySearching",
     "Validation": "validation.ability.UnityValidation",
 }
 
