@@ -211,3 +211,13 @@ def test_deleting_from_a_prefab_what_a_scene_refers_to_needs_force(project, call
     assert project.paths.scene in project.refuses("delete_game_object", ToolError, **arguments)
     call("delete_game_object", force=True, **arguments)
     assert project.children("Lamp") == []
+
+
+def test_a_component_with_no_values_is_given_as_just_its_class(call):
+    made = call("create_game_object", components=["BoxCollider", {"type": "Rigidbody"}])
+    assert [each["type"] for each in made["components"]][-2:] == ["BoxCollider", "Rigidbody"]
+
+
+def test_a_primitive_without_a_collider_says_so(project, call):
+    assert ("no collider" in call("create_game_object", primitive="cube").get("note", "")) == project.pick(False, True)
+    assert "note" not in call("create_game_object", primitive="cube", components=["BoxCollider"])

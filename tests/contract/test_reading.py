@@ -223,3 +223,13 @@ def test_a_component_type_gives_its_fields_with_their_defaults(project, call):
     assert fields[project.pick("m_Radius", "Radius")]["value"] == project.pick(0.5, 32)
     assert "SphereCollider" in str(call("get_component_type")["types"])
     assert "SphereCollider" in project.refuses("get_component_type", NotFound, type="SphereColider")
+
+
+def test_asset_search_takes_unitys_type_filter(project, call):
+    def found(query, **more):
+        return {each["path"] for each in call("asset_search", query=query, **more)["assets"]}
+
+    assert found("t:Prefab T:material") == {project.paths.prefab, project.paths.material}
+    assert found("other t:Scene") == {project.paths.other_scene}
+    assert found("t:Prefab t:Material", type="Material") == {project.paths.material}
+    assert "No asset here is of the type 'Tile'" in call("asset_search", query="t:Tile")["warnings"][0]

@@ -190,6 +190,9 @@ class Dispatcher:
             self.project.follow_moves(call)
         for warning in transaction.warnings:
             call.warn(warning)
+        if transaction.files and not call.dry_run:
+            with store.reading():
+                self.project.leave_removed_scene(call, transaction.files)
         notes: dict[str, Any] = {"files": transaction.files} | ({} if call.dry_run else {"step": transaction.step})
         if play.session and not transaction.files:
             notes["saved"] = False
@@ -220,7 +223,7 @@ class Dispatcher:
             shown |= {"diff": encodable(diff)} if isinstance(diff, str) else {"changes": diff}
             result = Result((Value(shown), *blocks), Origin(is_edit=result.origin.is_edit))
         elif call.opened:
-            self.project.open_scene = call.opened
+            self.project.open(call.opened)
         if call.selected is not None and not call.dry_run:
             self.project.selection = call.selected
         if "files" in notes:

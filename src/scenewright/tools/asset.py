@@ -43,6 +43,23 @@ def _size_text(size: float) -> str:
 
 
 def _search(editor: Editor, query: str, type: str | None, folder: str | None, label: str | None = None) -> list[str]:
+    """As in Unity's search field, t:Type and l:label are filters, and of several of one kind any may match."""
+    filters: dict[str, list[str | None]] = {"t:": [], "l:": []}
+    for word in query.split():
+        filters.get(word[:2].lower(), []).append(word[2:])
+    words = " ".join(word for word in query.split() if word[:2].lower() not in filters)
+    found = {
+        path
+        for each_type in filters["t:"] or [type]
+        for each_label in filters["l:"] or [label]
+        for path in _of_type(editor, words, each_type, folder, each_label)
+    }
+    if type and filters["t:"]:
+        found.intersection_update(editor.assets.paths(words, type=type, folder=folder))
+    return sorted(found)
+
+
+def _of_type(editor: Editor, query: str, type: str | None, folder: str | None, label: str | None) -> list[str]:
     assets = editor.assets
     paths = assets.paths(query, type=type, folder=folder, label=label)
     if type and not paths and not assets.paths(type=type, folder=folder):
@@ -71,7 +88,7 @@ def asset_search(
     Returns each one's path and type. Pass a path to asset_info, asset_read or find_references.
 
     Args:
-        query: Words that must all be in the path, in any case.
+        query: Words that must all be in the path, in any case. Unity's filters t:Type and l:label work too.
         type: Such as Material, Texture, Model, Prefab, Scene, a script's class, or an extension like png.
         folder: Look only below this folder. Packages that are only cached are searched when it names one.
         limit: How many to return, at most 500.

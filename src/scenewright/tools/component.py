@@ -201,6 +201,7 @@ def assign_object_reference(
     source_component_index: int | None = None,
     asset_path: str | None = None,
     clear: bool = False,
+    value_type: str | None = None,
 ) -> Keys:
     """Point a reference field at an object, component or asset, like dragging it into a slot in the Inspector.
 
@@ -225,6 +226,7 @@ def assign_object_reference(
         source_component_index: Which one, from 0, if the source has several of that class.
         asset_path: An asset to refer to: its path, path#subAsset or builtin:Name.
         clear: Empty the field.
+        value_type: The field's class, such as GameObject or Component. Needed only when an error asks for it.
     """
     scene = editor.scene
     owner = named_id(
@@ -243,7 +245,9 @@ def assign_object_reference(
             raise InvalidArgument("sourceComponentType needs a source object. For an asset, the field's type decides.")
         chosen = holder_at(scene, chosen, source_component_type, source_component_index).id
     value = None if clear else {"path": asset_path} if chosen is None else {"id": chosen}
-    change = holder.set(property_name, value, value_type="reference")
+    change = holder.set(property_name, value, value_type=value_type or "reference")
+    if value_type is not None and change.new.kind != "reference":
+        raise InvalidArgument(f"{change.new.name} would hold a {change.new.type}, which is not a reference.")
     held = change.new.value if isinstance(change.new.value, dict) else {"name": change.new.value}
     described = holder_keys(holder)
     return {

@@ -1,7 +1,7 @@
 """Find, inspect, create, delete, rename, parent, copy and place the objects of a scene or prefab."""
 
 from dataclasses import dataclass, field
-from typing import Unpack
+from typing import ClassVar, Unpack
 
 from scenewright import UNSET, Axes, Editor, GameObject, InvalidArgument, Json, Unset, tool
 from scenewright.scene.abilities.prefabs import Prefabs
@@ -27,6 +27,8 @@ class NewComponent:
     """Its class, such as BoxCollider."""
     properties: dict[str, Json] = field(default_factory=dict)
     """Values to set on it, by name."""
+
+    text_member: ClassVar[str] = "type"
 
 
 @tool.read_only
@@ -140,9 +142,10 @@ def create_game_object(
         scale: Relative to the parent.
         tag: Its tag; in s&box, several joined by commas.
         layer: Its layer's index or name (Unity).
-        primitive: A shape to give it: cube, sphere, capsule, cylinder, plane or quad.
+        primitive: A shape to give it: cube, sphere, capsule, cylinder, plane or quad. In s&box it has no collider.
         model: The path of a model for it to show, instead of a primitive.
-        components: Components to add. One that the primitive already has is only given the values.
+        components: Components to add, each with its values or as just its class. One that the primitive already has
+            is only given the values.
     """
     scene, space = editor.scene, editor.engine.space
     above = parent_of(editor, scene, parent_instance_id, parent_id, parent, parent_path)
@@ -158,7 +161,10 @@ def create_game_object(
     _add_components(made, components or [])
     editor.select([made])
     described = [component_keys(space, component) for component in scene.raw.components(made.id)]
-    return {"success": True, **object_link(scene.raw, space, made.id), "components": described}
+    result = {"success": True, **object_link(scene.raw, space, made.id), "components": described}
+    if primitive is not None and not made.components("Collider"):
+        result["note"] = "Like the editor's own, it has no collider. To make it solid, add one such as a BoxCollider."
+    return result
 
 
 def _add_components(made: GameObject, wanted: list[NewComponent]) -> None:

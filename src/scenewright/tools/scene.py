@@ -99,7 +99,7 @@ def _checked_depth(depth: int | None) -> int | None:
 
 @tool.read_only
 def list_scenes(editor: Editor, limit: int = 100, offset: int = 0) -> Keys:
-    """List the project's scenes (its levels and maps), which one is open, and their order in the build.
+    """List the project's scenes (its levels and maps), their sizes in bytes, which is open, and the build's order.
 
     Pass a path to open_scene, or to any scene tool as its scene argument.
 
@@ -115,11 +115,19 @@ def list_scenes(editor: Editor, limit: int = 100, offset: int = 0) -> Keys:
             "path": entry.path,
             "buildIndex": -1 if entry.build_index is None else entry.build_index,
             "isOpen": entry.path == open_path,
+            "size": _size_of(editor, entry.path),
         }
         for entry in every[offset : offset + limit]
     ]
     paging = {"total": len(every), "offset": offset, "limit": limit, "hasMore": offset + limit < len(every)}
     return {"scenes": scenes, "openScene": open_path, **paging}
+
+
+def _size_of(editor: Editor, path: str) -> int | None:
+    try:
+        return len(editor.store.read(path)) if path in editor.store.touched else (editor.root / path).stat().st_size
+    except OSError:
+        return None
 
 
 @tool.state
@@ -130,25 +138,37 @@ def open_scene(editor: Editor, path: str) -> Keys:
     look at it with scene_tree.
 
     Args:
-        path: A scene's path from list_scenes, or a prefab's.
+        path: A scene's path or name from list_scenes, or a prefab's path.
     """
     scene = SceneHandle(editor.engine, path)
     described = _scene_keys(scene)
     editor.open_scene(scene.path)
-    return described
+    return described | {"isOpen": True}
 
 
 @tool
-def create_scene(editor: Editor, path: str, empty: bool = False) -> Keys:
+def create_scene(editor: Editor, path: str, empty: bool = False, open: bool = False) -> Keys:
     """Create a new scene file (a new level) with a camera and a light, as the editor's New Scene does.
 
-    Returns its path. It does not become the open scene: call open_scene, or pass the path as scene.
+    In a 2D Unity project it has an orthographic camera and no light. Pass open to work on it next; otherwise the
+    other tools stay on the scene that is open now.
 
     Args:
         path: Where to save it, under Assets/.
         empty: Leave out the camera and the light.
+        open: Also make it the open scene.
     """
-    return _scene_keys(SceneHandle(editor.engine, editor.engine.create_scene(path, empty=empty)))
+    scene = SceneHandle(editor.engine, editor.engine.create_scene(path, empty=empty))
+    if open:
+        editor.open_scene(scene.path)
+    open_path = editor.open_scene_path
+    described = _scene_keys(scene) | {"isOpen": open_path == scene.path, "openScene": open_path}
+    if open_path != scene.path:
+        described["note"] = (
+            f"The new scene is not open: tools still work on {open_path}. Call open_scene with {scene.path}, or pass "
+            "that as scene."
+        )
+    return described
 
 
 def _scene_keys(scene: SceneHandle) -> Keys:

@@ -1,6 +1,8 @@
 """Tilemaps read and painted as text, on the maps of 2d-techdemos."""
 
+import json
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -142,13 +144,13 @@ def test_ground_is_extended_in_two_calls_with_word_of_what_only_unity_refreshes(
     assert scene.read_bytes() == before
 
 
-def test_a_new_map_takes_a_rule_tile_and_says_that_unity_must_refresh_it(root, call):
+def test_a_new_map_takes_a_scripted_tile_and_says_that_unity_must_refresh_it(root, call):
     call("create_scene", path="Assets/New.unity")
     scene = {"scene": "Assets/New.unity"}
     call("create_game_object", **scene, name="Grid", components=[{"type": "Grid"}])
     call("create_game_object", **scene, name="Map", parent="Grid", components=[{"type": "TilemapRenderer"}])
     assert call("get_tiles", **scene, target="Map")["rows"] == []
-    legend = {"#": scene_named(root, "platform3.asset")}
+    legend = {"#": scene_named(root, "Ocean.asset")}
     result = call("set_tiles", **scene, target="Map", origin="-1,3", rows=["#", "###"], legend=legend)
     assert "until Unity refreshes" in result["warnings"][0]
     (fields,) = saved_maps(root, "Assets/New.unity")
@@ -157,6 +159,69 @@ def test_a_new_map_takes_a_rule_tile_and_says_that_unity_must_refresh_it(root, c
     assert {tuple(data) for data in cells_of(fields).values()} == {tuple(theirs)}
     call("set_tiles", **scene, target="Map", origin="-1,3", rows=[" ", "   "])
     assert saved_maps(root, "Assets/New.unity")[0]["m_Tiles"] == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "tiles"), [("Destructible.unity", "Border"), (DESERT.rpartition("/")[2], "Neighbour")]
+)
+def test_rule_tiles_painted_in_two_strokes_are_as_unity_saved_them(root, call, name, tiles):
+    scene = scene_named(root, name)
+    before, compared = [resolved(fields) for fields in saved_maps(root, scene)], 0
+    for tilemap in maps_of(call, scene):
+        for z in call("get_tiles", **tilemap)["layers"]:
+            read = call("get_tiles", **tilemap, z=z)
+            ruled = {symbol: path for symbol, path in read["legend"].items() if f"/{tiles}" in path}
+            rows = ["".join(symbol if symbol in ruled else "." for symbol in row) for row in read["rows"]]
+            stroke = tilemap | {"origin": read["origin"], "keep": "."}
+            if ruled:
+                call("set_tiles", **stroke, rows=rows, legend=dict.fromkeys(ruled))
+                for part in ([row[: len(row) // 2] for row in rows], rows):
+                    compared += call("set_tiles", **stroke, rows=part, legend=ruled)["changed"]
+    assert compared > 100
+    assert [resolved(fields) for fields in saved_maps(root, scene)] == before
+
+
+def test_a_mirrored_rule_flips_the_sprite_at_the_other_end(root, call):
+    call("create_scene", path="Assets/New.unity", open=True)
+    call("create_game_object", name="Map", components=["Grid", "TilemapRenderer"])
+    call("set_tiles", target="Map", origin="0,0", rows=["###"] * 3, legend={"#": scene_named(root, "platform2.asset")})
+    cells = resolved(saved_maps(root, "Assets/New.unity")[0])
+    left, middle, right = (cells[0, x, 0] for x in range(3))
+    assert left["m_TileSpriteIndex"] == right["m_TileSpriteIndex"] != middle["m_TileSpriteIndex"]
+    assert {each["m_TileMatrixIndex"]["e00"] for each in (left, right)} == {"1", "-1"}
+
+
+def test_a_map_with_no_grid_is_warned_of_and_left_out_until_the_calls_in_the_warning_are_made(root, call):
+    call("create_scene", path="Assets/New.unity", open=True)
+    (warning,) = call("create_game_object", name="Map", components=["Tilemap", "TilemapRenderer"])["warnings"]
+    stroke = {"target": "Map", "origin": "0,0", "legend": {"#": scene_named(root, "platform3.asset")}}
+    assert call("set_tiles", **stroke, rows=["##"])["warnings"] == [warning]
+    assert "has no Grid" in str(call.editor.call("camera_screenshot", {"width": 64, "height": 64}).parts)
+    for tool, arguments in re.findall(r"(\w+) (\{.*?\})", warning):
+        call(tool, **json.loads(arguments))
+    assert "warnings" not in call("set_tiles", **stroke, rows=["###"])
+    assert "has no Grid" not in str(call.editor.call("camera_screenshot", {"width": 64, "height": 64}).parts)
+
+
+def test_a_new_scene_and_its_renderers_are_like_the_2d_projects_own(root, call):
+    call("create_scene", path="Assets/New.unity", open=True)
+    call("create_game_object", components=["Grid", "TilemapRenderer"])
+    call("create_game_object", components=["SpriteRenderer"])
+    ours, theirs = (
+        {kind: fields for _id, kind, _stripped, fields in unity_documents((root / path).read_text())}
+        for path in ("Assets/New.unity", scene_named(root, "Destructible.unity"))
+    )
+    assert "Light" not in ours
+    for kind, keys in {
+        "Camera": ("orthographic", "m_Depth", "m_ClearFlags"),
+        "RenderSettings": ("m_AmbientMode", "m_SkyboxMaterial"),
+        "TilemapRenderer": ("m_Materials",),
+    }.items():
+        assert [ours[kind][key] for key in keys] == [theirs[kind][key] for key in keys]
+    assert ours["LightmapSettings"]["m_GISettings"]["m_EnableBakedLightmaps"] == "0"
+    assert ours["SpriteRenderer"]["m_Materials"] == theirs["TilemapRenderer"]["m_Materials"]
+    call("asset_write", path="Assets/Settings/Renderer2D.asset", properties={"m_DefaultMaterialType": 1})
+    assert "Sprite-Unlit-Default" in str(call("get_component_type", type="SpriteRenderer")["fields"]["m_Materials"])
 
 
 def test_a_map_inside_a_prefab_instance_is_painted_with_overrides(root, call):
