@@ -198,6 +198,8 @@ def test_a_tile_collides_by_its_sprites_drawn_shape_or_else_by_its_pixels(flat, 
     flat.call("set_tiles", target="Map", origin=[0, 0], rows=["/"], legend={"/": "Assets/Ramp.asset"})
     hits = [flat.call("scene_trace", **{"from": [x, 5, 0], "to": [x, -5, 0]}) for x in (0.25, 0.75)]
     assert [each["point"]["y"] for each in hits] == approx(heights, abs=0.015)
+    flat.call("move_game_object", target="Map", newParentPath="/")
+    assert "no Grid" in omitted(flat.call("play_start"))["/Map"]
 
 
 def test_a_body_whose_model_cannot_be_read_is_held_still_until_it_is_given_a_shape(sbox):

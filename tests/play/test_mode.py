@@ -99,6 +99,20 @@ def test_an_edit_keeps_velocities_and_repeats_no_contact(drop):
     assert result["contacts"] == []
 
 
+def test_a_crowded_scene_reports_what_moved_and_not_all_that_lay_on_the_floor(unity):
+    unity.floor()
+    crate = {"name": "Resting", "components": [unity.box(), unity.rigid()]}
+    each = [{"position": [at % 6 * 2, 0.5, at // 6 * 2]} for at in range(30)]
+    unity.call("call_tools", calls=[{"name": "create_game_object", "arguments": crate, "each": each}])
+    for name, x, y in (("Near", -3, 1), ("Far", -6, 5)):
+        unity.add(name, (x, y), unity.box(), unity.rigid())
+    unity.call("play_start")
+    result = unity.call("play_step", seconds=3)
+    assert [each["path"] for each in result["objects"]] == ["/Far", "/Near"]
+    assert [each["a"] for each in result["contacts"] if each["time"] > 0.02] == ["/Near", "/Far"]
+    assert (len(result["contacts"]), result["totals"]) == (5, {"objects": 32, "contacts": 32})
+
+
 def test_other_edits_undo_redo_and_saving_are_refused(drop):
     drop.add("Undone", (0, 0))
     drop.call("undo")

@@ -33,6 +33,32 @@ def test_a_trace_finds_the_first_solid_collider_in_and_out_of_play(lab):
         trace(lab, (1, 1), (1, 1))
 
 
+def test_overlaps_say_how_to_get_out_and_resting_on_a_floor_is_none(lab):
+    lab.floor()
+    lab.add("Wall", (2, 2), lab.box((1, 4, 9)))
+    lab.add("Zone", (0, 0), lab.box((9, 9, 9), isTrigger=True))
+    lab.add("Crate", (1.2, 0.5), lab.box(), lab.rigid())
+    lab.keep_apart("Crate", "Wall")
+    (found,) = lab.call("find_overlaps", target="Crate")["overlaps"]
+    assert (found["path"], found["depth"] / lab.metre) == ("/Wall", approx(0.2, abs=1e-3))
+    assert [axis * lab.metre for axis in lab.metres(found["wayOut"])] == approx([-1, 0, 0], abs=1e-3)
+    (found,) = lab.call("find_overlaps", target="Wall")["overlaps"]
+    assert (found["path"], lab.metres(found["wayOut"])[0] * lab.metre) == ("/Crate", approx(1, abs=1e-3))
+    lab.call("play_start")
+    lab.call("apply_force", target="Crate", force=lab.vector(-6, 0), mode="velocityChange")
+    lab.step(1, "Crate")
+    assert lab.call("find_overlaps", target="Crate")["overlaps"] == []
+
+
+def test_an_object_with_no_collider_overlaps_a_mesh_by_its_bounds(unity):
+    unity.call("create_game_object", name="Ground", primitive="plane")
+    unity.call("create_game_object", name="Sunk", primitive="cube", position=[0, 0.3, 0])
+    unity.call("remove_component", target="Sunk", componentType="BoxCollider")
+    result = unity.call("find_overlaps", target="Sunk")
+    (found,) = result["overlaps"]
+    assert (result["shape"], found["depth"], found["wayOut"]["y"]) == ("bounds", approx(0.2, abs=1e-3), 1)
+
+
 def test_settling_stacks_objects_moves_nothing_else_and_is_one_undo_step(lab):
     lab.floor()
     lab.add("Low", (0, 3), lab.box((2, 1, 2)))

@@ -179,6 +179,13 @@ class Hit(NamedTuple):
     normal: Triple
 
 
+class Overlap(NamedTuple):
+    part: str
+    depth: float
+    way_out: Triple
+    """The direction in which the body that was asked about leaves the part soonest."""
+
+
 class Loaded(NamedTuple):
     degenerate: list[str]
     """The parts that were left out for having no size."""

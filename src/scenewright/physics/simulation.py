@@ -12,7 +12,7 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any, cast
 
 from scenewright.errors import ToolError
-from scenewright.physics.model import Event, Hit, Key, Loaded, Plan, Push, State, Tick
+from scenewright.physics.model import Event, Hit, Key, Loaded, Overlap, Plan, Push, State, Tick
 from scenewright.values import Vector3
 
 _PATIENCE = 0.5
@@ -99,6 +99,9 @@ class Simulation:
     def hits(self, start: Vector3, end: Vector3) -> list[Hit]:
         """The parts that a line enters, nearest first."""
         return cast(list[Hit], self._ask("hits", start, end))
+
+    def overlaps(self, key: Key) -> list[Overlap]:
+        return cast(list[Overlap], self._ask("overlaps", key))
 
     def close(self) -> None:
         worker, self._worker, self.is_loaded = self._worker, None, False

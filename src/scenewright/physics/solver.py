@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Protocol
 
-from scenewright.physics.model import Hit, Loaded, Push, State
+from scenewright.physics.model import Hit, Loaded, Overlap, Push, State
 from scenewright.values import Pose, Vector3
 
 
@@ -24,3 +24,6 @@ class Solver(Protocol):
 
     def hits(self, start: Vector3, end: Vector3) -> Iterable[Hit]:
         """Every part that a line enters, in any order."""
+
+    def overlaps(self, id: str) -> Iterable[Overlap]:
+        """The solid shapes that a dynamic body's are in or next to."""

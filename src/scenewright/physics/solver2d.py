@@ -13,7 +13,7 @@ import pymunk
 from pymunk import Vec2d
 
 from scenewright.physics.frames import placed
-from scenewright.physics.model import HINGE, ORIGIN, Body, Combine, Hit, Joint, Loaded, Part, Plan, Push, State
+from scenewright.physics.model import HINGE, ORIGIN, Body, Combine, Hit, Joint, Loaded, Overlap, Part, Plan, Push, State
 from scenewright.physics.outlines import Points, convex_pieces
 from scenewright.physics.shapes import Capsule, Outline, Sphere
 from scenewright.values import Pose, Rotation, Vector3
@@ -238,6 +238,14 @@ class Solver2d:
         return State(
             (*live.position, start.position.z), (x, y, z, w), (*live.velocity, 0), (0, 0, live.angular_velocity)
         )
+
+    def overlaps(self, id: str) -> Iterator[Overlap]:
+        live = self._live[id]
+        for found in (each for own in live.shapes for each in self._space.shape_query(own)):
+            if found.shape and found.shape.body is not live and not found.shape.sensor:
+                contact = found.contact_point_set
+                depth = -min((each.distance for each in contact.points), default=0)
+                yield Overlap(self._parts[found.shape].id, depth, (*-contact.normal, 0))
 
     def hits(self, start: Vector3, end: Vector3) -> Iterator[Hit]:
         """A line along z hits what it points at, where its object is."""

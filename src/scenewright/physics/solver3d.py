@@ -1,14 +1,14 @@
 """3D, on Rapier."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 import rapier3d
 
 from scenewright.physics.frames import placed
-from scenewright.physics.model import ORIGIN, Axis, Body, Frozen, Hit, Joint, Loaded, Part, Plan, Push, State
+from scenewright.physics.model import ORIGIN, Axis, Body, Frozen, Hit, Joint, Loaded, Overlap, Part, Plan, Push, State
 from scenewright.physics.shapes import Box, Capsule, Shape, Sphere, Surface
 from scenewright.values import Pose, Vector3
 
@@ -218,6 +218,15 @@ class Solver3d:
         return State(
             live.translation.to_tuple(), live.rotation.to_tuple(), live.linvel.to_tuple(), live.angvel.to_tuple()
         )
+
+    def overlaps(self, id: str) -> Iterator[Overlap]:
+        self._world.detect_collisions()
+        for own in self._live[id].colliders:
+            for pair in self._world.narrow_phase.contact_pairs_with(own):
+                other, side = (pair.collider2, -1) if pair.collider1 == own else (pair.collider1, 1)
+                for manifold in (each for each in pair.manifolds if each.points):
+                    x, y, z = (axis * side for axis in manifold.data.normal.to_tuple())
+                    yield Overlap(self._parts[other.index], -min(each.dist for each in manifold.points), (x, y, z))
 
     def hits(self, start: Vector3, end: Vector3) -> list[Hit]:
         found, length = [], (end - start).length

@@ -6,7 +6,7 @@ from typing import Any
 
 from scenewright.errors import ToolError
 from scenewright.physics.frames import placed, pose_of, relative
-from scenewright.physics.model import Event, Hit, Joint, Key, Loaded, Plan, Push, State, Tick
+from scenewright.physics.model import Event, Hit, Joint, Key, Loaded, Overlap, Plan, Push, State, Tick
 from scenewright.physics.solver import Solver
 from scenewright.values import Pose, Vector3
 
@@ -92,6 +92,9 @@ class World:
     def hits(self, start: Vector3, end: Vector3) -> list[Hit]:
         found = (hit for solver in self._solvers.values() for hit in solver.hits(start, end))
         return sorted(found, key=lambda hit: (hit.fraction, hit.part))
+
+    def overlaps(self, key: Key) -> list[Overlap]:
+        return list(self._solvers[key[1]].overlaps(key[0]))
 
     def _prepare(self, tick: Tick) -> None:
         for key, pose in tick.moves:

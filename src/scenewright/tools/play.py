@@ -39,7 +39,7 @@ def play_step(
 
     Args:
         seconds: How long, at most 600; rounded to whole fixed steps. Default: one step.
-        watch: Ids, paths or names of the objects to report. Default: the dynamic bodies.
+        watch: Ids, paths or names of the objects to report. Default: the dynamic bodies; of many, those that moved.
     """
     return dict(_player(editor).step(seconds, watch, editor.progress))
 
@@ -126,6 +126,25 @@ def scene_trace(
     ignored = {scene.find(each).id for each in ignore or ()}
     assembly, simulation = editor.play.world_of(scene.path)
     return trace(scene.raw, editor.engine.space, assembly, simulation, (from_, to), ignored, triggers)
+
+
+@tool.read_only(needs=Bodies)
+def find_overlaps(editor: Editor, target: str) -> Keys:
+    """Check whether an object intersects a wall, the floor or any other solid collider, in or out of play mode.
+
+    Returns each, deepest first: moving the object by depth along wayOut frees it from that one. Touching does not
+    count, nor do triggers. An object with no collider is judged by its bounds, and a concave mesh by its hull.
+
+    Args:
+        target: The object's id, path or name. Its children are part of it.
+    """
+    from scenewright.editor.play.mode import check_wanted
+    from scenewright.physics.simulation import Simulation
+    from scenewright.scene.simulating.overlapping import overlaps
+
+    editor.play.show()
+    with closing(Simulation(check_wanted)) as simulation:
+        return overlaps(editor.engine, editor.scene.raw, editor.scene.find(target).id, simulation)
 
 
 @tool(needs=Bodies)

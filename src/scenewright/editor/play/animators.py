@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from scenewright.editor.play.session import PlaySession
 
 _MOST_LISTED = 20
+_PLACES_ROOT = (
+    "A clip sets the object's own local position, so wherever it was put, it jumps to the clip's place, as in the "
+    "engine. To keep its place, put it under a parent and move that."
+)
 
 
 @dataclass(slots=True)
@@ -90,13 +94,17 @@ class Animators:
         return all(self._switches[id] for id in running.lineage)
 
     def describe(self) -> Mapping[str, Json]:
-        listed = [
-            {"id": id, "path": each.path, "controller": each.placed.controller, "state": self._keys(each)["state"]}
-            for id, each in list(self._running.items())[:_MOST_LISTED]
-        ]
-        return {"animators": listed} | (
-            {"animatorCount": len(self._running)} if len(self._running) > len(listed) else {}
-        )
+        """The first of each controller and state stands for the others."""
+        alike: dict[tuple[str | None, str], Keys] = {}
+        for id, each in self._running.items():
+            controller, state = each.placed.controller, self._keys(each)["state"]
+            keys: Keys = {"id": id, "path": each.path, "controller": controller, "state": state, "count": 0}
+            keys = alike.setdefault((controller, str(state)), keys)
+            keys["count"] += 1
+            if each.rig.places_root and not each.placed.has_root_motion:
+                keys["note"] = _PLACES_ROOT
+        more = {"animatorCount": len(self._running)} if len(alike) > _MOST_LISTED else {}
+        return {"animators": list(alike.values())[:_MOST_LISTED], **more}
 
     def report(self, id: str) -> Mapping[str, Json]:
         return {"animator": self._keys(self._running[id])} if id in self._running else {}

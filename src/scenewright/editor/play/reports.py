@@ -1,7 +1,9 @@
 """What play_start and play_step answer."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from scenewright.editor.play.session import PlaySession
 from scenewright.physics.model import Event, Key, State
@@ -17,9 +19,19 @@ _CAVEATS = (
     "Game scripts do not run in this mode. The solver is not the engine's (Rapier in 3D, Pymunk in 2D), so paths "
     "differ in detail. Time moves only in play_step. No file changes, and scene edits are dropped at play_stop."
 )
-_MOST_OBJECTS, _MOST_CONTACTS, _MOST_FALLEN, _MOST_SCRIPTS = 30, 60, 10, 40
+_MOST_OBJECTS, _MOST_FALLEN, _MOST_SCRIPTS = 12, 10, 40
+_MOST_CONTACTS, _MOST_OTHER_CONTACTS, _MOST_FROM_THE_START, _MOST_REMEMBERED = 60, 20, 3, 20_000
+_STILL = 0.002
+"""In metres: a body that went less far in a call did not move."""
 _DEPTH = 10
 """Metres below the lowest thing in the scene, past which a body is out of the world."""
+
+
+class _Contact(NamedTuple):
+    step: int
+    began: bool
+    first: Piece
+    second: Piece
 
 
 def _omissions(session: PlaySession) -> list[Omission]:
@@ -58,21 +70,49 @@ class StepReport:
         self._pieces = session.assembly.pieces
         """From before any edit, to name what a deleted collider stops touching."""
         self._watched = {each for id in watch or () for each in (id, *lookup.walk(session.scene, id))}
-        self._contacts: tuple[list[Keys], list[Keys]] = [], []
-        """Those of the watched objects, which have the first claim on the room, and the others."""
+        session.catch_up()
+        self._origins = dict(session.table.states)
+        self._contacts: tuple[list[_Contact], list[_Contact]] = [], []
+        """Those of the watched objects, and the others."""
         self._count = 0
 
     def note(self, before: int, events: Sequence[Event]) -> None:
         self._count += len(events)
         pieces, (watched, others) = self._session.assembly.pieces, self._contacts
         for step, began, *ids in events:
-            if len(watched if self._watched else others) == _MOST_CONTACTS:
-                return
             first, second = (pieces.get(id) or self._pieces.get(id) for id in ids)
             if first and second:
                 kept = watched if first.owner in self._watched or second.owner in self._watched else others
-                if len(kept) < _MOST_CONTACTS:
-                    kept.append(self._contact(before + step, began, first, second))
+                if len(kept) < _MOST_REMEMBERED:
+                    kept.append(_Contact(before + step, began, first, second))
+
+    def _chosen(self, ids: Sequence[str]) -> list[_Contact]:
+        """If the others do not fit, the listed objects take turns, and what touched from the start comes last."""
+        watched, others = self._contacts
+        room = max(_MOST_OTHER_CONTACTS - len(watched), 0)
+        if len(others) > room:
+            ranks, turns = {id: at for at, id in enumerate(ids)}, Counter[int]()
+
+            def claim(contact: _Contact) -> tuple[bool, int, int]:
+                rank = min(ranks.get(each.body.id, len(ids)) for each in (contact.first, contact.second))
+                turns[rank] += 1
+                return rank == len(ids), turns[rank], rank
+
+            later = sorted((each for each in others if each.step > 1), key=claim)
+            others = [*later, *(each for each in others[:_MOST_FROM_THE_START] if each.step == 1)][:room]
+        return sorted([*watched[:_MOST_CONTACTS], *others], key=lambda each: each.step)
+
+    def _busiest(self) -> list[str]:
+        """All of a few bodies; of many, those that moved, farthest first."""
+        states, least = self._session.table.states, _STILL * self._session.assembly.plan.rules.metre
+        if len(states) <= _MOST_OBJECTS:
+            return [id for id, _is_2d in states]
+        moves = {}
+        for key, state in states.items():
+            was = self._origins.get(key, state)
+            turn = math.dist(was.rotation, state.rotation) * least / _STILL
+            moves[key[0]] = round(math.dist(was.position, state.position) + turn, 3)
+        return sorted((id for id in moves if not moves[id] < least), key=lambda id: -moves[id])[:_MOST_OBJECTS]
 
     def _contact(self, step: int, began: bool, *pieces: Piece) -> Keys:
         session, scene = self._session, self._session.scene
@@ -89,23 +129,19 @@ class StepReport:
         }
 
     def finished(self) -> Keys:
-        session, (watched, others) = self._session, self._contacts
-        ids = self._watch
-        if ids is None:
-            moving_first = sorted(session.table.states.items(), key=lambda each: not any(each[1].velocity))
-            ids = [id for (id, _is_2d), _state in moving_first]
-        shown = ids[:_MOST_OBJECTS] if self._watch is None else ids
-        contacts = sorted([*watched, *others][:_MOST_CONTACTS], key=lambda each: each["time"])
+        session = self._session
+        shown = self._busiest() if self._watch is None else self._watch
         fallen = list(self._fallen())
         report: Keys = {
             "time": session.time,
             "objects": [self._object(id) for id in shown],
-            "contacts": contacts,
+            "contacts": [self._contact(*each) for each in self._chosen(shown)],
             "fellOut": [self._fall(*each) for each in fallen[:_MOST_FALLEN]],
         }
-        totals = {"objects": len(ids), "contacts": self._count, "fellOut": len(fallen)}
+        every = session.table.states if self._watch is None else shown
+        totals = {"objects": len(every), "contacts": self._count, "fellOut": len(fallen)}
         if cut := {key: total for key, total in totals.items() if total > len(report[key])}:
-            report |= {"totals": cut, "note": "Some lists are cut short. Name the objects that matter in watch."}
+            report |= {"totals": cut, "note": "Lists are cut to what moved most. Name any other object in watch."}
         if new := [each for each in _omissions(session) if each not in self._known]:
             report["notSimulated"] = omission_keys(session.scene, new)
         return report

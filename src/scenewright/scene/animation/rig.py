@@ -59,6 +59,10 @@ class Rig:
         """The objects whose position or rotation it sets."""
         return [each.id for each in self._targets.values() if each.kind == "pose" and each.property != "scale"]
 
+    @property
+    def places_root(self) -> bool:
+        return Binding("", POSE, "position") in self._targets
+
     def writes(self) -> Iterator[tuple[Target, Json]]:
         """What has changed since the last time."""
         for binding, value in self._mixer.mix(self.animator.pose()).items():

@@ -29,6 +29,7 @@ def why_it_fell(
     unknown = _unknown_ground(scene, assembly)
     if not passed:
         return f"No enabled collider is on its way down: the ground has none, or it went over an edge.{unknown}"
+    passed.sort(key=lambda piece: piece.part.is_trigger)
     return listing(dict.fromkeys(_why_through(scene, assembly, solids[0], each) for each in passed), 3, " ") + unknown
 
 

@@ -8,7 +8,7 @@ from scenewright.scene.protocols import Scene, Space
 from scenewright.scene.results import Keys
 from scenewright.values import Angles, Json, Vector3
 
-_MOST_REASONS, _MOST_PATHS = 25, 8
+_MOST_REASONS, _MOST_PATHS = 25, 4
 
 
 def spelt(space: Space, value: Vector3 | Angles) -> Json:

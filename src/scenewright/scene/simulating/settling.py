@@ -4,23 +4,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from scenewright.errors import InvalidArgument, listing
-from scenewright.formats.model_space import pose_matrix
 from scenewright.physics.frames import pose_of
 from scenewright.physics.model import Body, Key, Rules, State
-from scenewright.physics.shapes import Box, Outline, Shape
 from scenewright.physics.simulation import Simulation
-from scenewright.render.bounds import exact_box
 from scenewright.scene import lookup
 from scenewright.scene.abilities.bodies import Progress
-from scenewright.scene.abilities.colliders import Collider, Colliders
 from scenewright.scene.protocols import Engine, Scene
 from scenewright.scene.results import Keys
 from scenewright.scene.simulating.assembly import Assembly
+from scenewright.scene.simulating.loose import loose_bodies
 from scenewright.scene.simulating.results import omission_keys, spelt
-from scenewright.scene.viewing.measuring import SCREEN, drawing_of, family, is_flat, with_size
 from scenewright.values import Pose, Vector3
 
 _LONGEST = 20
@@ -36,7 +30,9 @@ _ROLLING_DRAG = 2
 def settle(
     engine: Engine, scene: Scene, ids: Sequence[str], upright: bool, simulation: Simulation, progress: Progress
 ) -> Keys:
-    bodies, stand_ins = _bodies(engine, scene, ids, upright)
+    bodies, stand_ins = loose_bodies(engine, scene, ids)
+    for body in bodies.values():
+        body.continuous, body.angular_damping, body.frozen_rotation = True, _ROLLING_DRAG, (upright, upright, upright)
     assembly = Assembly(engine, scene, bodies, stand_ins)
     plan, rules = assembly.plan, assembly.plan.rules
     down = rules.up * (-9.81 * rules.metre)
@@ -92,36 +88,3 @@ def _saved(scene: Scene, body: Body, rest: Pose, rules: Rules) -> Pose:
     position = Vector3(*(round(new, 4) if abs(new - old) > least else old for new, old, least in axes))
     scene.set_pose(body.id, position, rest.rotation if is_turned else None, world=True)
     return scene.pose(body.id, world=True)
-
-
-def _bodies(
-    engine: Engine, scene: Scene, ids: Sequence[str], upright: bool
-) -> tuple[dict[str, Body], dict[str, Collider]]:
-    """A body for each object, and for one with no collider a box around what it draws."""
-    colliders = engine.ability(Colliders)
-    assert colliders is not None
-    bodies, stand_ins, stage = {}, {}, None
-    for id in ids:
-        if not all(scene.object(each).active for each in lookup.lineage(scene, id)):
-            raise InvalidArgument(f"{lookup.path_of(scene, id)} is not active, so it cannot fall. Activate it first.")
-        own = family(scene, id)
-        shown = (each for each in sorted(own) if all(scene.object(up).active for up in lookup.lineage(scene, each)))
-        solid = next((c for each in shown for c in colliders.of(scene, each) if c.shapes and not c.is_trigger), None)
-        if solid is None:
-            stage = stage or drawing_of(engine).stage(scene, SCREEN)
-            items = with_size([item for item in stage.items if item.id in own and not item.on_screen])
-            if not items:
-                raise InvalidArgument(
-                    f"{lookup.path_of(scene, id)} has no collider and draws nothing of a known size, so it has no "
-                    "shape to rest on. Add a collider."
-                )
-            world = scene.pose(id, world=True)
-            frame = np.linalg.inv(pose_matrix(Pose(world.position, world.rotation.normalized))).astype(float)
-            low, high = exact_box(items, frame)
-            shape: Shape = Box(Vector3(*((low + high) / 2).tolist()), Vector3(*(high - low).tolist()))
-            if flat := is_flat(items):
-                shape = Outline(np.array([low[:2], [high[0], low[1]], high[:2], [low[0], high[1]]]), True)
-            solid = stand_ins[id] = Collider(id, "Bounds", [shape], is_2d=flat)
-        bodies[id] = Body(id, "dynamic", solid.is_2d, continuous=True, angular_damping=_ROLLING_DRAG)
-        bodies[id].frozen_rotation = (upright, upright, upright)
-    return bodies, stand_ins

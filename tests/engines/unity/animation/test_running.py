@@ -91,6 +91,14 @@ def test_a_trigger_starts_a_cross_fade_and_is_used_up_and_no_file_changes(door, 
     assert contents(root) == saved
 
 
+def test_play_start_folds_alike_animators_and_says_when_a_clip_places_their_objects(door, call):
+    door.state("Idle", door.clip(0, 1))
+    call("assign_animator", target="/Camera", **door.to)
+    (listed,) = door.play()["animators"]
+    assert (listed["path"], listed["state"], listed["count"]) == ("/Camera", "Idle", 2)
+    assert "own local position" in listed["note"]
+
+
 def test_an_exit_time_between_two_steps_starts_the_next_state_at_its_exact_moment(door):
     door.state("A", door.clip(0), speed=2)
     door.state("B", door.clip(0, 100))

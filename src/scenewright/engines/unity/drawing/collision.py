@@ -136,7 +136,10 @@ def _auto_tiled(path: Array, collider: Fields, parts: Parts) -> Array:
 
 
 def _tile_outlines(library: Library, tilemap: Fields) -> Iterator[Array]:
-    grid = Grid.above(tilemap.view, tilemap.view.owner(tilemap.key))
+    view, owner = tilemap.view, tilemap.view.owner(tilemap.key)
+    if not any(Parts(view, each).first("Grid") for each in view.lineage(owner)):
+        raise NotFound("Its Tilemap has no Grid above it, so it collides with nothing. Give its parent a Grid.")
+    grid = Grid.above(view, owner)
     anchor = Vector3(*tilemap.vector("m_TileAnchor", 0.5, 0.5, 0))
     if grid.layout == HEXAGON:
         cell = (_HEXAGON * [*grid.cell_size][:2])[:, :: -1 if grid.swizzle == "yxz" else 1]
