@@ -220,6 +220,21 @@ def test_the_cache_forgets_the_oldest_files_but_never_within_a_call(store, root,
         assert store.load("Assets/0.txt", Lines) is not first[0]
 
 
+def test_a_file_larger_than_the_cache_outlasts_calls_on_small_ones_but_not_on_its_like(store, root, monkeypatch):
+    monkeypatch.setattr(models, "MAX_CACHED_BYTES", 250_000)
+    put(root, {"Assets/huge.txt": bytes(300_000), "Assets/vast.txt": bytes(300_000), "Assets/small.txt": b"x"})
+
+    def in_a_call(name):
+        with store.reading():
+            return store.load(f"Assets/{name}.txt", Lines)
+
+    first = in_a_call("huge")
+    in_a_call("small")
+    assert in_a_call("huge") is first
+    in_a_call("vast")
+    assert in_a_call("huge") is not first
+
+
 def test_a_draft_is_thrown_away_even_if_its_file_was_to_be_deleted_for_good(store, root):
     put(root, {"Assets/Art/Car.cs": b""})
     with store.transaction(tool="t", dry_run=True):

@@ -42,6 +42,11 @@ class Parsed:
         return model
 
 
+def _weight_of(parsed: Parsed) -> int:
+    """At most half the limit, or every call on another file would cost a huge scene its place."""
+    return min(len(parsed.content), MAX_CACHED_BYTES // 2) + _WEIGHT_OF_AN_ENTRY
+
+
 class ModelCache:
     """The files that were parsed most recently, each good for as long as its stamp stands."""
 
@@ -71,13 +76,13 @@ class ModelCache:
     def put(self, path: str, parsed: Parsed) -> None:
         self.drop(path)
         self._files[path] = (self._disk.stamp(path), parsed)
-        self._weight += len(parsed.content) + _WEIGHT_OF_AN_ENTRY
+        self._weight += _weight_of(parsed)
         self._in_use.add(path)
 
     def drop(self, path: str) -> None:
         self._dropped.add(path)
         if cached := self._files.pop(path, None):
-            self._weight -= len(cached[1].content) + _WEIGHT_OF_AN_ENTRY
+            self._weight -= _weight_of(cached[1])
 
     def evict(self, path: str) -> None:
         """Drop a file and change its stamp, so that nobody goes on with a model that `load` no longer gives."""
