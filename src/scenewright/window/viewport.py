@@ -32,6 +32,7 @@ class Viewport:
         self._turn = anyio.Lock()
         self._key: object = None
         self._picture: dict[str, Any] = {}
+        self._was_huge: dict[str, bool] = {}
 
     async def picture(self, shot: dict[str, Any], revision: str) -> dict[str, Any]:
         async with self._turn:
@@ -49,8 +50,10 @@ class Viewport:
 
     async def _take(self, shot: dict[str, Any], revision: str) -> None:
         self._key = None
-        is_huge = await to_thread.run_sync(self._editor.main_thread, self._is_huge, abandon_on_cancel=True)
-        limit = {"maxObjects": PART_OF_A_HUGE_SCENE} if is_huge else {}
+        if revision not in self._was_huge:
+            is_huge = await to_thread.run_sync(self._editor.main_thread, self._is_huge, abandon_on_cancel=True)
+            self._was_huge = {revision: is_huge}
+        limit = {"maxObjects": PART_OF_A_HUGE_SCENE} if self._was_huge[revision] else {}
         result = await self._editor.call_async("viewport_screenshot", limit | shot, client=PERSON)
         self._key, self._picture = (shot, revision), {"caption": result.data, "image": result.blocks[1]["data"]}
 
