@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from scenewright.engines.sbox import is_project_file
 from scenewright.engines.sbox.assets import AssetPaths
 from scenewright.engines.sbox.classes import Classes
+from scenewright.engines.sbox.fields.types import FieldType
 from scenewright.engines.sbox.hierarchy.instances import PREFAB
 from scenewright.engines.sbox.hierarchy.library import Library
 from scenewright.engines.sbox.hierarchy.nodes import Data
@@ -25,6 +26,8 @@ class Project:
         self.library = Library(files, self.assets)
         self.classes = Classes(files, self.assets, warn)
         self._with_instances: tuple[int | None, list[str]] = None, []
+        self.saved_fields: tuple[int | None, dict[tuple[str, int], dict[str, FieldType]]] = None, {}
+        """What this call has learned of classes from their saved components."""
         self._used: dict[tuple[int, str], bool] = {}
 
     def settings(self) -> Data:

@@ -117,7 +117,7 @@ class SboxScene:
         return summarize((*reversed(type.bases), type.name), self._properties(id)) if type.bases else {}
 
     def write(self, id: str, property: str, value: Json, value_type: str | None = None) -> Change:
-        return self._properties(id, property).write(property, value, value_type)
+        return self._properties(id, property, to_write=True).write(property, value, value_type)
 
     def edit_list(
         self,
@@ -131,7 +131,8 @@ class SboxScene:
         count: int = 1,
         value_type: str | None = None,
     ) -> Change:
-        return self._properties(id, property).edit_list(property, operation, index, values, to, count, value_type)
+        properties = self._properties(id, property, to_write=True)
+        return properties.edit_list(property, operation, index, values, to, count, value_type)
 
     def set_pose(
         self,
@@ -193,13 +194,14 @@ class SboxScene:
     def _parent(self, id: str | None) -> Node | None:
         return None if id is None else self._object(id)
 
-    def _properties(self, id: str, asked_for: str = "") -> Properties:
+    def _properties(self, id: str, asked_for: str = "", *, to_write: bool = False) -> Properties:
         node = self.tree[id]
         if not node.is_component and plain_name(asked_for) in _UNITY_ONLY:
             raise InvalidArgument(_UNITY_ONLY[plain_name(asked_for)])
         values, types = self._component_keys(node) if node.is_component else self._object_keys(node)
         is_open = node.is_component and (types is _SWITCH or bool(self._project.classes.of(node).gap))
-        if is_open and asked_for and not match_member(str(parse_property(asked_for)[0]), {**values, **types}):
+        # Not for reads: a search asks every component for a property that most lack.
+        if is_open and to_write and not match_member(str(parse_property(asked_for)[0]), {**values, **types}):
             elsewhere = saved_fields(self._project, node.full_type, version_of(node.data))
             types = {**{key: type for key, type in elsewhere.items() if key not in values}, **types}
 

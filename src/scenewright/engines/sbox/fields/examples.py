@@ -18,6 +18,15 @@ _GUID = re.compile(GUID_PATTERN)
 
 def saved_fields(project: Project, full_name: str, version: int) -> dict[str, FieldType]:
     """Every property that some component of this class and version has saved, with the shape of its value."""
+    if project.saved_fields[0] != project.files.epoch:
+        project.saved_fields = project.files.epoch, {}
+    found = project.saved_fields[1]
+    if (full_name, version) not in found:
+        found[full_name, version] = _search(project, full_name, version)
+    return found[full_name, version]
+
+
+def _search(project: Project, full_name: str, version: int) -> dict[str, FieldType]:
     types: dict[str, FieldType] = {}
     for path in project.files_that_hold(f'"{full_name}"'):
         try:
