@@ -1,12 +1,16 @@
 """Real scenes."""
 
+import os
+
 import pytest
 from pytest import approx
 
 from tests.corpus import SBOX_PROJECTS, UNITY_PROJECTS, copy_of, corpus
 from tests.projects import opened
 
-SCENES_WITH_BODIES = {"2d-techdemos": 2, "anyrpg": 3, "dodgeball": 6, "mirror": 6, "portals": 4, "sbox-space-game": 10}
+SCENES_WITH_BODIES = {"2d-techdemos": 2, "anyrpg": 3, "dodgeball": 4, "mirror": 6, "portals": 4, "sbox-space-game": 10}
+SLOW = () if os.environ.get("SCENEWRIGHT_SLOW") else ("_Training.unity",)
+"""Dodgeball's two training scenes hold twelve copies each of an arena that is played anyway, and take a minute."""
 
 
 def stamps(root):
@@ -27,12 +31,20 @@ def test_every_scene_with_a_body_plays_for_five_seconds_the_same_twice_and_no_fi
             return result and (result, states)
 
         for scene in call("list_scenes", limit=200)["scenes"]:
-            if first := run(scene["path"]):
+            if not scene["path"].endswith(SLOW) and (first := run(scene["path"])):
                 assert first[0]["time"] == approx(5, abs=0.01)
                 assert run(scene["path"]) == first, scene["path"]
                 played += 1
     assert played >= SCENES_WITH_BODIES.get(project, 0)
     assert stamps(root) == before
+
+
+def test_dodgeballs_bushes_stand_on_their_joints_and_its_agents_on_the_ground():
+    with opened(corpus("dodgeball"), allow_edits=False, scene="CaptureTheFlag") as call:
+        assert call("play_start")["joints"] == 20
+        result = call("play_step", seconds=2)
+    assert result["fellOut"] == []
+    assert all("Agent" in each["path"] and each["velocity"]["y"] == 0 for each in result["objects"])
 
 
 def test_the_billiard_balls_lie_still_on_their_table_until_the_break():
