@@ -206,6 +206,7 @@ def test_a_body_whose_model_cannot_be_read_is_held_still_until_it_is_given_a_sha
     sbox.floor()
     cone = {"type": "ModelCollider", "properties": {"Model": "models/citizen_props/roadcone01.vmdl"}}
     sbox.add("Cone", (0, 2), cone, sbox.rigid())
+    sbox.add("Tip", (0, 0), sbox.ball(0.1), parent="Cone")
     sbox.add("Blank", (3, 2), {"type": "ModelCollider"}, sbox.rigid())
     assert "held still" in omitted(sbox.call("play_start"))["/Cone"]
     assert [each["path"] for each in sbox.call("play_step", seconds=2)["fellOut"]] == ["/Blank"]

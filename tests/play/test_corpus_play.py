@@ -47,6 +47,13 @@ def test_dodgeballs_bushes_stand_on_their_joints_and_its_agents_on_the_ground():
     assert all("Agent" in each["path"] and each["velocity"]["y"] == 0 for each in result["objects"])
 
 
+def test_the_zoos_furniture_neither_falls_nor_sinks_though_its_models_are_cloud_content():
+    with opened(corpus("sbox-sandbox"), allow_edits=False, scene="Assets/scenes/zoo.scene") as call:
+        call("play_start")
+        result = call("play_step", seconds=2, watch=["/toilet", "/chair", "/tv"])
+    assert [float(each["position"].split(",")[2]) for each in result["objects"]] == approx([0, 0, 0], abs=5)
+
+
 def test_the_billiard_balls_lie_still_on_their_table_until_the_break():
     with opened(corpus("mirror"), allow_edits=False, scene="MirrorBilliards") as call:
         call("play_start")

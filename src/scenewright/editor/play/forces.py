@@ -41,7 +41,7 @@ def _dynamic_body(session: PlaySession, id: str) -> Body:
     if not all(scene.object(each).active for each in lookup.lineage(scene, id)):
         raise InvalidArgument(f"{path} is not active, so no force moves it. Activate it first.")
     if any(body.key in session.assembly.held for body in bodies):
-        raise InvalidArgument(f"No force moves {path}. {HELD}")
+        raise InvalidArgument(f"No force moves {path}, as play_start said: {HELD}")
     if any(body.kind == "kinematic" for body in bodies):
         raise InvalidArgument(
             f"{path} is kinematic, so no force moves it. Make its body dynamic, or use set_transform."

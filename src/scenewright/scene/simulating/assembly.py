@@ -23,7 +23,7 @@ _CONCAVE = (
 )
 _DEGENERATE = "Its shape has no size, or none that the solver can use, so it collides with nothing."
 _FLAT = "It has no thickness, so a very thin box stands in for it."
-HELD = "Its shape cannot be read, so it is held still. Add a BoxCollider while playing to let it move."
+HELD = "Its shape cannot be read, so its body is held still. Add a BoxCollider while playing to let it move."
 _OUT_OF_RANGE = "Its position or size is not a number, or is past a billion units, so it is left out."
 
 
@@ -82,7 +82,8 @@ class Assembly:
         self.holders: dict[Key, Body] = {}
         """The body that each object is, or is part of."""
         self._joints: list[Joint] = []
-        self._unreadable: dict[Key, Body] = {}
+        self._unreadable: dict[str, Body] = {}
+        """The objects with a solid collider that cannot be read, and their bodies."""
         pending = [(id, _Above({})) for id in reversed(scene.children(None))]
         while pending:
             id, above = pending.pop()
@@ -146,7 +147,7 @@ class Assembly:
         if isinstance(traits, Omission):
             self._leave_out(traits)
             if collider.is_unreadable and not collider.is_trigger and (rigid := above.rigid.get(collider.is_2d)):
-                self._unreadable[rigid.key] = rigid
+                self._unreadable[id] = rigid
             return
         if above.loose and (collider.is_trigger or collider.is_2d != above.loose.is_2d):
             return
@@ -177,11 +178,13 @@ class Assembly:
         self.omissions.append(omission._replace(is_obstacle=True))
 
     def _hold_unreadable(self) -> None:
-        for key, body in self._unreadable.items():
-            if self._loose is None and body.kind == "dynamic" and all(part.is_trigger for part in body.parts):
+        """Another collider on the same object stands in for one that cannot be read. One on a child does not."""
+        solid = {piece.owner for piece in self.pieces.values() if not piece.part.is_trigger}
+        for id, body in self._unreadable.items():
+            if self._loose is None and body.kind == "dynamic" and id not in solid:
                 body.kind = "kinematic"
-                self.held.add(key)
-                self.omissions.append(Omission(body.id, HELD))
+                self.held.add(body.key)
+                self.omissions.append(Omission(id, HELD))
         for body in self.bodies.values():
             body.carrier = None if body.carrier in self.held else body.carrier
 
