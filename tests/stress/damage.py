@@ -17,6 +17,35 @@ _YAML_VALUES = [
 ]
 _JSON_VALUES = [None, True, 0, -1, 1.5, 10**400, float("nan"), "", "x", "\ud800", "1,2", "nan,inf,1e999", [], {}]
 _JSON_VALUES += [[None], [[]], [{}], {"_type": "gameobject"}, {"_type": "component", "go": []}, {"_type": {}}]
+_ODD_NUMBERS = [0, -1, 0.5, 33, 2**31, -(2**63), 10**30, 1e-320, 1e30, 1e308, -1e308]
+_ODD_TEXTS = [
+    "",
+    " ",
+    "/",
+    ".",
+    "*",
+    "(",
+    "[",
+    "a[-1]",
+    "a.",
+    "#",
+    "\0",
+    "\n",
+    "²",
+    "x" * 300,
+    "nan",
+    "1e999",
+    "0,0,0",
+    "Door",
+]
+_ODD_ARGUMENTS = {
+    "integer": _ODD_NUMBERS,
+    "number": _ODD_NUMBERS,
+    "boolean": [True, False],
+    "string": [*_ODD_TEXTS, "\ud800", "Assets", "Assets/", "1e30,1e30,1e30", "1e308,-1e308,0", "0,0,0,0"],
+    "array": [[], [[]], [{}], [None], *([each] * count for each in (0, -1, 1e30, 2**31, "") for count in (1, 2, 3, 4))],
+    "object": [{}, *({each: each} for each in _ODD_TEXTS)],
+}
 
 
 def seeds(count):
@@ -60,23 +89,43 @@ def yaml_value(data, chance):
     return data[: entry.start(2)] + b" " + chance.choice([*_YAML_VALUES, own, own, own]) + data[entry.end(2) :]
 
 
+def _places_in(top):
+    """Every holder and key in a list of plain data, at any depth."""
+    places = [(top, at) for at in range(len(top))]
+    for holder, key in places:
+        value = holder[key]
+        places += [(value, each) for each in value] if isinstance(value, dict) else []
+        places += [(value, at) for at in range(len(value))] if isinstance(value, list) else []
+    return places
+
+
 def json_value(data, chance):
     """Still JSON, but one member is missing or has a value of another shape."""
     try:
         top = [json.loads(data)]
     except ValueError:
         return data
-    places = [(top, 0)]
-    for holder, key in places:
-        value = holder[key]
-        places += [(value, each) for each in value] if isinstance(value, dict) else []
-        places += [(value, at) for at in range(len(value))] if isinstance(value, list) else []
+    places = _places_in(top)
     (holder, key), (other, other_key) = chance.choice(places), chance.choice(places)
     if holder is not top and chance.random() < 0.15:
         del holder[key]
     else:
         holder[key] = chance.choice(_JSON_VALUES) if chance.random() < 0.7 else json.loads(json.dumps(other[other_key]))
     return json.dumps(top[0], indent=2).encode()
+
+
+def odd_arguments(sound, schema, chance):
+    """A call's arguments, with one part of them changed to an extreme, or one more that the tool takes."""
+    arguments = json.loads(json.dumps(sound))
+    places, declared = _places_in([arguments])[1:], schema.get("properties", {})
+    if places and chance.random() < 0.5:
+        holder, key = chance.choice(places)
+        kind = {str: "string", list: "array", dict: "object"}.get(type(holder[key]), "number")
+        holder[key] = chance.choice(_JSON_VALUES if chance.random() < 0.2 else _ODD_ARGUMENTS[kind])
+    elif declared:
+        key = chance.choice([*declared])
+        arguments[key] = chance.choice(declared[key].get("enum") or _ODD_ARGUMENTS[declared[key]["type"]])
+    return arguments
 
 
 def damaged(data, chance, ways):
@@ -87,3 +136,9 @@ def damaged(data, chance, ways):
 
 YAML = (bytewise, linewise, numberwise, yaml_value, yaml_value, yaml_value)
 JSON = (bytewise, linewise, numberwise, *[json_value] * 9)
+
+
+def ways_for(name):
+    if name.endswith((".scene", ".sbproj", "lamp.prefab")):
+        return JSON
+    return (bytewise, linewise, numberwise) if name.endswith((".cs", ".png", ".fbx", ".vmat")) else YAML

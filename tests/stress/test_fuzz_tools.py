@@ -1,19 +1,19 @@
-"""Tools on projects in which one file is damaged at random. Each may answer or refuse, and none may crash."""
+"""Tools that meet a damaged file or an odd argument. Each may answer or refuse, and none may crash."""
 
 import json
 import random
+import re
 from collections import Counter
 
 import pytest
 
 from scenewright.editor.failures import Crashed
-from scenewright.errors import ToolError
+from scenewright.errors import BadFile, ToolError
 from tests.projects import UNITY, contents, opened, unity_project
-from tests.stress.damage import JSON, YAML, damaged, seeds
+from tests.stress.damage import damaged, odd_arguments, seeds, ways_for
+from tests.stress.tour import CLIP, IN_PLAY, SHEET, asset_calls, enrich, furnish, project_calls, scene_calls
 
-OBJECTS = ("Door", "Level", "Lamp", "Bulb", "Player", "Extra", "Secret")
 BOX = "--- !u!65 &1102\n"
-PATROL = {"target": "Player", "componentType": "Patrol"}
 SUSPECTS = [
     *((tool, {"target": "Lamp"}) for tool in ("unpack_prefab", "apply_prefab_overrides", "delete_game_object")),
     ("create_prefab", {"target": "Door", "savePath": "Assets/New.prefab"}),
@@ -22,54 +22,20 @@ SUSPECTS = [
 ]
 
 
-def enrich(call):
-    """Give the scene what an instance can have: an added object and component, a removal, references to and fro."""
-    call("create_game_object", name="Extra", parent="Bulb", components=[{"type": "BoxCollider"}])
-    call("add_component", target="Bulb", componentType="Patrol", properties={"target": "Door"})
-    call("set_component_property", **PATROL, propertyName="target", value="Bulb")
-    call("remove_component", target="Bulb", componentType="BoxCollider")
-    call("add_component", target="Bulb", componentType="BoxCollider")
-
-
-def calls_on(paths):
-    boxes = [{"target": target, "componentType": "BoxCollider"} for target in ("Door", "Bulb")]
-    values = {"speed": 3, "words": ["a"], "waypoints[0].wait": 2, "target": "Extra"}
-    on_an_object = {
-        "get_game_object": {},
-        "delete_game_object": {},
-        "duplicate_game_object": {},
-        "set_transform": {"position": [1, 2, 3], "rotation": [0, 9, 0]},
-        "add_component": {"componentType": "BoxCollider"},
-        "move_game_object": {"newParentPath": "/Camera"},
-        "create_prefab": {"savePath": "Assets/New.prefab"},
-        "get_bounds": {},
-    }
-    on_the_instance = ("get_prefab_overrides", "unpack_prefab", "apply_prefab_overrides", "revert_prefab_overrides")
-    return [
-        *((tool, {"target": target, **more}) for tool, more in on_an_object.items() for target in OBJECTS),
-        *((tool, {"target": "Lamp"}) for tool in on_the_instance * 4),
-        *((tool, box) for tool in ("get_component", "remove_component") for box in boxes),
-        *(("set_component_property", {**PATROL, "propertyName": key, "value": values[key]}) for key in values),
-        *(("create_game_object", {"parent": parent, "primitive": "cube"}) for parent in ("Level", "Bulb", None)),
-        *((tool, {}) for tool in ("get_scene_hierarchy", "get_scene_settings", "get_project_settings", "list_scenes")),
-        *((tool, {"path": paths.prefab}) for tool in ("find_references", "asset_info", "asset_read")),
-        ("get_component", PATROL),
-        ("find_references", {"target": "Door"}),
-        ("find_game_objects", {"componentFilter": "Box"}),
-        ("asset_read", {"path": paths.material}),
-        ("instantiate_prefab", {"prefabPath": paths.prefab}),
-        ("replace_with_prefab", {"targets": ["Door"], "prefabPath": paths.prefab}),
-        ("copy_asset", {"path": paths.scene, "newPath": "Assets/"}),
-        ("move_asset", {"path": paths.prefab, "newPath": "Assets/Moved.prefab"}),
-        ("set_build_scenes", {"paths": [paths.other_scene]}),
-        ("validate_project", {}),
-    ]
+def answer(call, tool, arguments):
+    """An edit is a dry run, which does all but the writing."""
+    if tool not in IN_PLAY:
+        return call.editor.call(tool, arguments, dry_run=True).data
+    call("play_start")
+    try:
+        return [call.editor.call(tool, arguments).data, call("play_step", seconds=0.04)]
+    finally:
+        call("play_stop")
 
 
 def attempt(call, tool, arguments):
-    """As a dry run, which does all that an edit does but the writing."""
     try:
-        json.dumps(call.editor.call(tool, arguments, dry_run=True).data, allow_nan=False, ensure_ascii=False).encode()
+        json.dumps(answer(call, tool, arguments), allow_nan=False, ensure_ascii=False).encode()
     except ToolError as error:
         if isinstance(error, Crashed) or "Please report this" in str(error):
             raise
@@ -77,18 +43,43 @@ def attempt(call, tool, arguments):
     return "answered"
 
 
-def test_no_tool_crashes_on_a_damaged_file(project):
-    enrich(project.call)
-    clean, calls, outcomes = contents(project.root), calls_on(project.paths), Counter()
-    names = [project.paths.scene] * 24 + [project.paths.prefab] * 10 + sorted(clean)
-    for seed in seeds(25):
+def calls_on_damage(project, seeds):
+    """Calls to make, each while one file of the project is damaged."""
+    clean, in_scene, others = contents(project.root), scene_calls(project), project_calls(project)
+    names = [project.paths.scene] * 12 + [project.paths.prefab] * 5 + [name for name in clean if "." in name]
+    names += [name for name in clean if name.endswith((".anim", ".controller", ".png.meta"))] * 2
+    for seed in seeds:
         chance = random.Random(seed)
         name = chance.choice(names)
-        (project.root / name).write_bytes(damaged(clean[name], chance, project.pick(YAML, JSON)))
-        for tool, arguments in [("scene_tree", {}), *chance.sample(calls, 8)]:
-            outcomes[attempt(project.call, tool, arguments)] += 1
+        (project.root / name).write_bytes(damaged(clean[name], chance, ways_for(name)))
+        naming_it = [each for each in others if name.removesuffix(".meta") in str(each)] + asset_calls(name)
+        yield from chance.sample(in_scene, 5) + chance.sample(others, 2) + chance.sample(naming_it, 3)
         (project.root / name).write_bytes(clean[name])
+
+
+def odd_calls(project, seeds):
+    calls = scene_calls(project) + project_calls(project) + asset_calls(project.paths.material)
+    tools = {tool.name: tool for tool in project.call.editor.tools.all()}
+    names = sorted(tools.keys() & dict(calls).keys())
+    for seed in seeds:
+        chance = random.Random(seed)
+        name = chance.choice(names)
+        sound = chance.choice([arguments for tool, arguments in calls if tool == name])
+        yield name, odd_arguments(sound, tools[name].input_schema, chance)
+
+
+def test_no_tool_crashes_on_a_damaged_file(project):
+    furnish(project)
+    outcomes = Counter(attempt(project.call, *each) for each in calls_on_damage(project, seeds(15)))
     assert outcomes["answered"] > outcomes["refused"] > 0
+
+
+def test_no_tool_crashes_on_an_odd_argument(project):
+    furnish(project)
+    before = contents(project.root)
+    outcomes = Counter(attempt(project.call, *each) for each in odd_calls(project, seeds(200)))
+    assert min(outcomes["answered"], outcomes["refused"]) > 20
+    assert contents(project.root) == before
 
 
 @pytest.mark.parametrize(
@@ -124,3 +115,31 @@ def test_damage_that_fuzzing_found_crashes_no_tool(tmp_path, path, old, new):
         assert attempt(call, "scene_tree", {}) == "answered"
         for tool, arguments in SUSPECTS:
             attempt(call, tool, arguments)
+
+
+@pytest.mark.parametrize("project", ["unity"], indirect=True)
+def test_a_value_of_the_wrong_shape_is_refused_with_its_files_name_or_passed_over(project):
+    furnish(project)
+    clean, calls, meta = contents(project.root), dict(scene_calls(project) + project_calls(project)), f"{SHEET}.meta"
+    for path, key, value, tool, is_refused in [
+        (UNITY.scene, "m_TileIndex", "{x: 1}", "get_tiles", True),
+        (UNITY.scene, "m_Origin", "[1]", "set_tiles", True),
+        (UNITY.scene, "m_Arguments", "[1]", "add_listener", True),
+        (UNITY.scene, "m_Arguments", "[1]", "remove_listener", True),
+        (UNITY.scene, "m_Target", "[1]", "add_listener", False),
+        (UNITY.scene, "m_Controller", "[1]", "play_step", False),
+        (CLIP, "curve", "[1]", "set_animation_curve", True),
+        ("Assets/Grass.asset", "m_Flags", "{x: 1}", "set_tiles", True),
+        (meta, "internalIDToNameTable", "[1]", "slice_sprite", True),
+        (meta, "rect", "[1]", "slice_sprite", True),
+        (meta, "sprites", "[1]", "import_asset", True),
+    ]:
+        text = clean[path].decode()
+        start = re.search(rf"(?m)^( *(?:- )?){key}:", text)
+        end = re.compile(rf".*(?:\n {{{len(start[1])}}}[ -].*)*").match(text, start.end()).end()
+        (project.root / path).write_bytes(f"{text[: start.end()]} {value}{text[end:]}".encode())
+        if is_refused:
+            assert path in project.refuses(tool, BadFile, **calls[tool]), key
+        else:
+            assert attempt(project.call, tool, calls[tool]) == "answered", key
+        (project.root / path).write_bytes(clean[path])

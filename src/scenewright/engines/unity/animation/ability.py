@@ -71,7 +71,7 @@ class UnityAnimation:
         if found is None:
             return None
         controller, has_root_motion = (scene.read(found.id, key).value for key in ("m_Controller", "m_ApplyRootMotion"))
-        path = (controller or {}).get("path")
+        path = controller.get("path") if isinstance(controller, dict) else None
         if path and not path.lower().endswith("controller"):
             path = f"{path}#{controller['fileID']}"
         gap = "its controller is missing" if controller and not path else None

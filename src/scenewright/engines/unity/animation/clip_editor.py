@@ -16,6 +16,7 @@ from scenewright.engines.unity.field_types import FieldType
 from scenewright.engines.unity.fields.asset_references import ANYTHING, AssetReferences
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.yaml.data import Raw, list_in
+from scenewright.engines.unity.yaml.shape import as_unity_saves
 from scenewright.errors import InvalidArgument, NotFound, listing
 from scenewright.scene.abilities.animation import Binding, ClipSettings, Event, NewKey
 from scenewright.scene.animation.curves import SAME_TIME, Key
@@ -210,7 +211,7 @@ class UnityClipEditor:
         """Around a change to curves: keeps what derives from them in step."""
         body = self._body
         hashes, moved_root = binding_constant.hashes(body), self._moves_root()
-        with self._keeping_length():
+        with as_unity_saves(f"A curve of {self.path}"), self._keeping_length():
             yield CurveWriter(body, self._version)
         binding_constant.update(body, hashes, self._version)
         if self._moves_root() != moved_root and "m_HasGenericRootTransform" in body:

@@ -40,7 +40,7 @@ class AssetReferences:
         return self.project.settings.layer(layer)
 
     def show(self, raw: Raw, type: FieldType) -> Json:
-        file_id, guid = file_id_of(raw), str(raw.get("guid", "")) if raw else ""
+        file_id, guid = file_id_of(raw), str(raw.get("guid", "")) if isinstance(raw, dict) else ""
         if not file_id:
             return None
         if not guid:

@@ -8,6 +8,7 @@ from scenewright.engines.unity.fields.asset_holders import importer_properties
 from scenewright.engines.unity.sprites import importing
 from scenewright.engines.unity.sprites.sheet import SPRITE_TYPE, Sprite, sprites_of
 from scenewright.engines.unity.sprites.slicing import slice_sheet
+from scenewright.engines.unity.yaml.shape import as_unity_saves
 from scenewright.errors import InvalidArgument, NotFound, listing
 from scenewright.scene.abilities.sprites import SpriteRect
 from scenewright.values import Json, Vector2Int
@@ -78,7 +79,8 @@ class UnitySprites:
                     f"{path}, which is {width} x {height}. x and y count from the bottom left."
                 )
         settings = importing.edit_settings(self._project, path)
-        lost = slice_sheet(path, settings, rects, pivot)
+        with as_unity_saves(f"The sprite sheet in {path}.meta"):
+            lost = slice_sheet(path, settings, rects, pivot)
         if users := self._users(path, lost):
             self._project.warn(
                 f"These sprites no longer exist: {listing(each.name for each in lost)}. That leaves {listing(users)} "

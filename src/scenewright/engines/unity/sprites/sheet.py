@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 from scenewright.engines.unity.yaml.data import Raw
 from scenewright.engines.unity.yaml.document import file_id_of
+from scenewright.engines.unity.yaml.shape import as_unity_saves
 from scenewright.values import Vector2, Vector4
 from scenewright.values.scalars import to_float
 
@@ -61,11 +62,12 @@ def sprites_of(path: str, settings: dict[str, Raw]) -> list[Sprite]:
         return []
     if settings.get("spriteMode") != MULTIPLE:
         return [Sprite(PurePosixPath(path).stem, SINGLE_SPRITE_ID, settings, settings)]
-    # Before 2019.1 a sheet's ids are only in this table.
-    recycled = {name: file_id for file_id, name in (settings.get("fileIDToRecycleName") or {}).items()}
-    sprites = []
-    for entry in (settings.get("spriteSheet") or {}).get("sprites") or ():
-        name = entry.get("name", "")
-        if file_id := file_id_of({"fileID": entry.get("internalID") or recycled.get(name)}):
-            sprites.append(Sprite(name, file_id, entry, settings))
+    with as_unity_saves(f"The sprite sheet in {path}.meta"):
+        # Before 2019.1 a sheet's ids are only in this table.
+        recycled = {name: file_id for file_id, name in (settings.get("fileIDToRecycleName") or {}).items()}
+        sprites = []
+        for entry in (settings.get("spriteSheet") or {}).get("sprites") or ():
+            name = str(entry.get("name", ""))
+            if file_id := file_id_of({"fileID": entry.get("internalID") or recycled.get(name)}):
+                sprites.append(Sprite(name, file_id, entry, settings))
     return sprites

@@ -12,6 +12,7 @@ from scenewright.engines.unity.sprites.rule_tiles import Rules, rules_of
 from scenewright.engines.unity.yaml.data import Raw, is_reference, reference
 from scenewright.engines.unity.yaml.document import file_id_of, references_in
 from scenewright.engines.unity.yaml.file import UnityFile
+from scenewright.engines.unity.yaml.shape import as_unity_saves
 from scenewright.errors import InvalidArgument
 
 _UNRESOLVED = re.compile(r"missing:([0-9a-f]{32})?#(-?[0-9]+)")
@@ -71,16 +72,17 @@ def look_of(project: Project, tile: Raw) -> TileLook:
     collider = next(
         (body[name] for name in ("m_DefaultColliderType", "m_TileColliderType", "m_ColliderType") if name in body), "1"
     )
-    return TileLook(
-        next(sprites, reference()),
-        plain["m_Color"],
-        plain["m_Transform"],
-        plain["m_InstancedGameObject"],
-        _LOCK_TRANSFORM if is_scripted else int(plain["m_Flags"]),
-        int(collider),
-        is_scripted,
-        rules_of(known.name, body) if isinstance(known, catalogue.UnityClass) else None,
-    )
+    with as_unity_saves(f"The tile {path}"):
+        return TileLook(
+            next(sprites, reference()),
+            plain["m_Color"],
+            plain["m_Transform"],
+            plain["m_InstancedGameObject"],
+            _LOCK_TRANSFORM if is_scripted else int(plain["m_Flags"]),
+            int(collider),
+            is_scripted,
+            rules_of(known.name, body) if isinstance(known, catalogue.UnityClass) else None,
+        )
 
 
 def _in_order(value: Raw) -> list[Raw]:

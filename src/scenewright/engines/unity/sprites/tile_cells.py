@@ -1,13 +1,14 @@
 """A Tilemap's saved form: sorted cells, each with indexes into reference-counted arrays."""
 
 from collections import Counter
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 from scenewright.engines.unity.fields.shapes import INTEGER
 from scenewright.engines.unity.hierarchy.links import Key
 from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.yaml.data import Flow, Raw, is_reference, reference
-from scenewright.errors import BadFile
+from scenewright.engines.unity.yaml.shape import as_unity_saves
 from scenewright.scene.abilities.sprites import Cell
 
 TILE, SPRITE, MATRIX, COLOR, OBJECT = (
@@ -59,7 +60,7 @@ class TileCells:
 
     def __init__(self, view: View, key: Key) -> None:
         self._view, self._key = view, key
-        try:
+        with self.trusted():
             self.cells, self.animated = (
                 {cell_of(pair["first"]): dict(pair["second"]) for pair in view.get(key, name) or ()}
                 for name in (_TILES, _ANIMATED)
@@ -68,8 +69,9 @@ class TileCells:
             self.arrays = {
                 index: [slot["m_Data"] for slot in slots or ()] for index, slots in saved.items() if slots is not None
             }
-        except (KeyError, TypeError, ValueError, AttributeError):
-            raise BadFile(f"A Tilemap in {view.file.path} is not as Unity saves one. Save it again in Unity.") from None
+
+    def trusted(self) -> AbstractContextManager[None]:
+        return as_unity_saves(f"A Tilemap in {self._view.file.path}")
 
     def value(self, data: dict[str, Raw], index: str) -> Raw | None:
         slots, place = self.arrays.get(index, ()), _whole(data.get(index, "-1"))

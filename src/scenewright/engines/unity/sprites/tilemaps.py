@@ -28,13 +28,19 @@ class UnityTilemaps:
 
     def tiles(self, scene: str, id: str) -> dict[Cell, str]:
         opened = self._engine.scene(scene)
-        return self._names(TileCells(opened.view, _tilemap_of(opened, id)))
+        saved = TileCells(opened.view, _tilemap_of(opened, id))
+        with saved.trusted():
+            return self._names(saved)
 
     def paint(self, scene: str, id: str, cells: Mapping[Cell, str | None]) -> int:
         opened = self._engine.scene(scene)
         key = _tilemap_of(opened, id)
         warn_if_gridless(opened, opened.view.owner(key))
         saved = TileCells(opened.view, key)
+        with saved.trusted():
+            return self._paint(opened, key, saved, cells)
+
+    def _paint(self, opened: UnityScene, key: Key, saved: TileCells, cells: Mapping[Cell, str | None]) -> int:
         before = self._names(saved)
         wanted = {cell: name for cell, name in cells.items() if before.get(cell) != name}
         tiles = {name: tile_reference(self._project, name) for name in set(wanted.values()) if name}

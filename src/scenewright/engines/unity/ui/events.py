@@ -13,6 +13,7 @@ from scenewright.engines.unity.hierarchy.links import Key
 from scenewright.engines.unity.hierarchy.overrides import property_path
 from scenewright.engines.unity.scripts import is_a
 from scenewright.engines.unity.yaml.data import Raw, list_in, reference
+from scenewright.engines.unity.yaml.shape import as_unity_saves
 from scenewright.errors import InvalidArgument, NotFound, listing
 from scenewright.scene.lookup import path_of
 from scenewright.scene.properties import Step, match_member, parse_property
@@ -43,6 +44,7 @@ class SavedEvent:
         self.key, self.path = key, property_path(steps)
         self._scene, self._steps, self._trigger = scene, steps, trigger
         self._field = str(steps[0])
+        self._named = f"The event {self.path} in {scene.view.file.path}"
 
     @property
     def passed(self) -> Sequence[str] | None:
@@ -58,7 +60,8 @@ class SavedEvent:
 
     def calls(self) -> list[dict[str, Raw]]:
         """Each whole, although an instance saves only the members that are set."""
-        return [self.whole(call) for call in self._calls_in(self._top())]
+        with as_unity_saves(self._named):
+            return [self.whole(call) for call in self._calls_in(self._top())]
 
     def whole(self, call: Raw) -> dict[str, Raw]:
         row = sheet("structs", "UnityEvent").rows[0].members[0]
@@ -69,12 +72,13 @@ class SavedEvent:
         return blank | given | {"m_Arguments": blank["m_Arguments"] | (given.get("m_Arguments") or {})}
 
     def append(self, call: dict[str, Raw]) -> None:
-        top = self._top()
-        calls = self._calls_in(top)
-        # The calls of one list have the same members, whichever editor saved the first.
-        names = calls[-1] if calls and isinstance(self.key, int) else self.whole({})
-        calls.append({name: value for name, value in (self.whole(call) | call).items() if name in names})
-        self._store(top, len(calls) - 1)
+        with as_unity_saves(self._named):
+            top = self._top()
+            calls = self._calls_in(top)
+            # The calls of one list have the same members, whichever editor saved the first.
+            names = calls[-1] if calls and isinstance(self.key, int) else self.whole({})
+            calls.append({name: value for name, value in (self.whole(call) | call).items() if name in names})
+            self._store(top, len(calls) - 1)
 
     def remove(self, index: int) -> None:
         top = self._top()
