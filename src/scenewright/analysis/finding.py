@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal
 
 from scenewright.analysis.values import Atom, plain, shown, text
@@ -29,11 +30,13 @@ class PropertyFilter:
     component: str | None
     accepts: Callable[[Json], bool]
 
-    def matches(self, scene: Scene, id: str) -> Iterator[Keys]:
+    def matches(self, scene: Scene, id: str, likely: Collection[str] | None) -> Iterator[Keys]:
         """The object's components, or itself, that have the property with a value that is accepted."""
         part = (self.component or "").casefold()
         holders = {each.id: each.type for each in scene.components(id) if not part or is_like(each, part)}
         for holder, type in (holders if part else {id: "GameObject", **holders}).items():
+            if likely is not None and holder not in likely:
+                continue
             with suppress(NotFound, InvalidArgument):
                 field = scene.read(holder, self.property)
                 if self.accepts(value := plain(field.value, scene)):
@@ -61,10 +64,10 @@ def find(
         try:
             scene = engine.scene(path)
             likely = sieve(scene)
-            for id in walk(scene) if likely is None else _in_order(scene, likely):
+            for id in walk(scene) if likely is None else _in_order(scene, set(likely.values())):
                 if not passes(scene, id, *filters):
                     continue
-                matches = {"matches": list(by_value.matches(scene, id))} if by_value else {}
+                matches = {"matches": list(by_value.matches(scene, id, likely))} if by_value else {}
                 if all(matches.values()):
                     if total in page:
                         keys = object_keys(engine.space, scene.object(id), path_of(scene, id))
@@ -79,7 +82,9 @@ def find(
 
 def _in_order(scene: Scene, ids: Collection[str]) -> Iterator[str]:
     """As in the hierarchy, of which only the way to them is read."""
-    above = {step for id in ids for step in lineage(scene, id)}
+    above: set[str] = set()
+    for id in ids:
+        above.update(takewhile(lambda step: step not in above, lineage(scene, id)))
     pending = [id for id in reversed(scene.children(None) if ids else ()) if id in above]
     while pending:
         if (id := pending.pop()) in ids:

@@ -25,10 +25,10 @@ class SboxSearching:
             declared = self._project.classes.of(node).fields if node.is_component else ()
             return any(map(is_wanted, (*node.data, *declared)))
 
-        def objects(scene: Scene) -> set[str] | None:
+        def objects(scene: Scene) -> dict[str, str] | None:
             if not isinstance(scene, SboxScene) or _objects_have(scene, property):
                 return None
-            return {node.object.id for node in scene.tree.nodes.values() if has_property(node)}
+            return {node.id: node.object.id for node in scene.tree.nodes.values() if has_property(node)}
 
         is_narrow = property and not any(map(is_wanted, catalogue.members_of("ObjectProperties")))
         return objects if is_narrow else lambda _scene: None

@@ -36,12 +36,16 @@ class _Sieve:
         self._in_source = cache(self._addresses)
         self._classes: dict[object, bool] = {}
 
-    def objects(self, scene: Scene) -> set[str] | None:
+    def objects(self, scene: Scene) -> dict[str, str] | None:
         if not isinstance(scene, UnityScene):
             return None
-        view = scene.view
-        owners = set(map(view.owner, self._keys(view)))
-        return {scene.ids.of(key) for key in owners if view.exists(key) and view.origin(key).class_id == GAME_OBJECT}
+        view, id_of = scene.view, scene.ids.of
+        owners = {key: view.owner(key) for key in self._keys(view)}
+        return {
+            id_of(key): id_of(owner)
+            for key, owner in owners.items()
+            if view.exists(owner) and view.origin(owner).class_id == GAME_OBJECT
+        }
 
     def _addresses(self, source: Source) -> set[int]:
         return set(map(source.address, self._keys(source.view)))

@@ -1,6 +1,6 @@
 """Narrowing a search of the whole project down to the objects that are worth reading."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -17,8 +17,8 @@ class Wanted:
     property: str | None
 
 
-Sieve = Callable[[Scene], Collection[str] | None]
-"""The objects of a scene that may be wanted: all that are, and few others. None if any may be."""
+Sieve = Callable[[Scene], Mapping[str, str] | None]
+"""The objects and components that may be wanted, each with its object: all that are, and few others. None for any."""
 
 
 class Searching(Protocol):
