@@ -1,7 +1,9 @@
+from functools import partial
+
 import pytest
 
 from tests.contract.conftest import Project
-from tests.link.editor import StandIn, compiled
+from tests.link.editor import StandIn, compiled, in_the_middle
 from tests.projects import UNITY, opened, unity_project
 
 
@@ -25,11 +27,8 @@ def running(command, tmp_path_factory):
 def unity(running):
     """The stand-in, with the tiny project's scene open."""
     running.start_over(unity_project)
-    described = running.descriptor.read_bytes()
     yield running
     running("set", "ReloadIn", 0)
-    if running("get", "Reloads") == "0":
-        running.descriptor.write_bytes(described)
     assert running("locks") == "0", "A call has left script reloads locked."
 
 
@@ -42,3 +41,14 @@ def project(unity):
 @pytest.fixture
 def call(project):
     return project.call
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr("scenewright.engines.unity.link.connection.PATIENCE", 0.4)
+    monkeypatch.setattr("scenewright.engines.unity.link.connection._SETTLING", 0.2)
+
+
+@pytest.fixture
+def meanwhile(call):
+    return partial(in_the_middle, call)

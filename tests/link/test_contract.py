@@ -21,9 +21,12 @@ from tests.projects import UNITY, opened
 
 ABOUT_FILES = """
 a_spoilt_scene a_missing_prefab a_prefab_that_holds_itself an_id_that_is_used_twice a_byte_order_mark a_read_only_file
+setting_one_scalar a_model_is_shown asset_search
 """
-"""How the tests start that spoil the scene's file, which the link never reads."""
+"""How the tests start that are about files alone, or about what the stand-in cannot import."""
 REFUSED = """
+references_to_and_from nested_instances_stay apply_reaches properties_choose a_reference_to_the_scene a_removal_that
+a_prefab_cannot_be_put a_users_tool_places
 """
 """Those that change a prefab's file and the open scene in one call. test_edits.py has the refusals."""
 

@@ -36,7 +36,7 @@ namespace Scenewright
             var scene = Hierarchy.Named(request.Text("scene"));
             var parent = Parent(request);
             var prefab = AssetDatabase.LoadMainAssetAtPath(request.Text("prefab")) as GameObject;
-            if (prefab == null) throw new Refusal($"Unity has not imported {request["prefab"]}. Run Assets > Refresh there.");
+            if (prefab == null) throw new Refusal($"Unity has not imported {request["prefab"]}. compile_status with refresh has it look.");
             return Placed((GameObject)PrefabUtility.InstantiatePrefab(prefab, scene), parent);
         }
 

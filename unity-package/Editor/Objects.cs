@@ -50,7 +50,7 @@ namespace Scenewright
                 : AssetDatabase.LoadAllAssetsAtPath(path);
             var found = candidates.FirstOrDefault(each => each != null && Reference(each).Whole("fileID") == id);
             if (found == null)
-                throw new Refusal($"Unity has not imported &{id} of '{path}' (guid {reference["guid"]}). Run Assets > Refresh there.");
+                throw new Refusal($"Unity has not imported &{id} of '{path}' (guid {reference["guid"]}). compile_status with refresh has it look.");
             return found;
         }
     }

@@ -9,7 +9,9 @@ namespace Scenewright
     /// <summary>A request that cannot be met, in words for whoever made it.</summary>
     public sealed class Refusal : Exception
     {
-        public Refusal(string message) : base(message) { }
+        public readonly string Kind;
+
+        public Refusal(string message, string kind = "refused") : base(message) { Kind = kind; }
     }
 
     /// <summary>All that can be asked of the main thread.</summary>
@@ -75,7 +77,7 @@ namespace Scenewright
             }
             catch (Refusal refusal)
             {
-                reply = Listener.Error("refused", refusal.Message);
+                reply = Listener.Error(refusal.Kind, refusal.Message);
             }
             catch (Exception error)
             {

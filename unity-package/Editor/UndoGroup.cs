@@ -11,6 +11,7 @@ namespace Scenewright
     static class UndoGroup
     {
         const string NameKey = "Scenewright.Group", IndexKey = "Scenewright.GroupIndex", TopKey = "Scenewright.GroupTop";
+        const string StartKey = "Scenewright.GroupStart";
         const double SecondsToReturn = 60;
 
         static readonly double LoadedAt = EditorApplication.timeSinceStartup;
@@ -31,11 +32,12 @@ namespace Scenewright
                 Undo.FlushUndoRecordObjects();
                 Undo.IncrementCurrentGroup();
                 SessionState.SetString(TopKey, Top());
+                SessionState.SetString(StartKey, Top(true));
                 SessionState.SetString(NameKey, name);
                 SessionState.SetInt(IndexKey, Undo.GetCurrentGroup());
             }
-            else if (name != Name) throw new Refusal("The connection was lost during the call, and Unity has closed its undo group.");
-            else if (IsInterrupted) throw new Refusal("Someone used Unity in the middle of the call, so it was stopped.");
+            else if (name != Name) throw new Refusal("The connection was lost during the call, and Unity has closed its undo group. Call again.", "conflict");
+            else if (IsInterrupted) throw new Refusal("Someone used Unity in the middle of the call, so it was stopped.", "conflict");
             if (!holdsReloads) EditorApplication.LockReloadAssemblies();
             holdsReloads = isUnsealed = true;
             owner = connection;
@@ -48,8 +50,7 @@ namespace Scenewright
             isUnsealed = false;
             Undo.FlushUndoRecordObjects();
             // Naming a group that is empty marks the scene as changed.
-            var top = Top();
-            if (top == SessionState.GetString(TopKey, "") && !top.EndsWith(Name, StringComparison.Ordinal)) return;
+            if (Top(true) == SessionState.GetString(StartKey, "")) return;
             Undo.SetCurrentGroupName(Name);
             Undo.CollapseUndoOperations(Index);
             Undo.IncrementCurrentGroup();
@@ -116,9 +117,9 @@ namespace Scenewright
             return new Map();
         }
 
-        static string Top()
+        static string Top(bool withSelections = false)
         {
-            var edits = History(out var done).Take(done).Where(each => !IsSelection(each)).ToList();
+            var edits = History(out var done).Take(done).Where(each => withSelections || !IsSelection(each)).ToList();
             return $"{EditorApplication.isPlaying} {edits.Count} {edits.LastOrDefault()}";
         }
 

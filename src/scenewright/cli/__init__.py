@@ -13,7 +13,7 @@ from scenewright.cli.config import config
 from scenewright.cli.connect import connect
 from scenewright.cli.demo import demo
 from scenewright.cli.diff import diff
-from scenewright.cli.link import link
+from scenewright.cli.link.command import link
 from scenewright.cli.serve import serve, stdio
 from scenewright.cli.tools import tools
 from scenewright.errors import ToolError

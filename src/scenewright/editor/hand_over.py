@@ -37,7 +37,7 @@ class HandOver:
         except BaseException as error:
             left = self._take_back(group)
             if left and isinstance(error, ToolError):
-                raise reworded(error, f"{error} {left}") from error.__cause__
+                raise reworded(error, f"{str(error).replace('; nothing changed.', '.')} {left}") from error.__cause__
             raise
         finally:
             project.store.history.replay_elsewhere = None
@@ -96,6 +96,8 @@ class HandOver:
         with self._warning("The editor has not followed with its open scene or selection."):
             if call.opened and (refusal := live.open(call.opened)):
                 call.warn(refusal)
+            if call.opened:
+                self._project.follow_editor()  # Or its scene would later be taken for a person's choice.
             if call.selected is not None and transaction is None:
                 live.select(call.selected)
         return notes

@@ -108,7 +108,7 @@ class Project:
 
     def start_scene(self, *, for_edit: bool) -> str | None:
         """The open scene, which is chosen when it is first needed. On the main thread."""
-        self._follow_editor()
+        self.follow_editor()
         if self.open_scene is not None:
             if self._exists(self.open_scene):
                 return self.open_scene
@@ -153,7 +153,7 @@ class Project:
             self.engine.start_scene()
         )
 
-    def _follow_editor(self) -> None:
+    def follow_editor(self) -> None:
         """When a person opens another scene in the linked editor, that becomes the open one here too."""
         before, active = self._followed, live.active_scene() if (live := self.live) else None
         if active != before and not (before is None and self.given.scene):

@@ -17,7 +17,7 @@ namespace StandIn
     static class Host
     {
         public const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Static | BindingFlags.Instance;
-        const string CommandFile = "Temp/command", HoldFile = "Temp/hold";
+        const string CommandFile = "Library/command", HoldFile = "Library/hold";
 
         public static readonly AutoResetEvent Signal = new AutoResetEvent(false);
         public static string Role;
@@ -103,9 +103,7 @@ namespace StandIn
         /// <summary>Called in the middle of reads and writes. A reload that starts here loses their reply.</summary>
         public static void MayReload()
         {
-            if (isUnloading || W.ReloadIn == 0 || --W.ReloadIn > 0) return;
-            W.ReloadIn = W.ReloadEvery;
-            Unload();
+            if (W.ReloadIn > 0 && --W.ReloadIn == 0) Unload();
         }
 
         public static T OnMainThread<T>(T value) => Thread.CurrentThread == main ? value : throw new InvalidOperationException("Not on the main thread.");

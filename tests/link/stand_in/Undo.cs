@@ -89,6 +89,7 @@ namespace UnityEditor
 
         public static void RegisterCreatedObjectUndo(Object made, string name)
         {
+            if (W.ForgetsCreation) return;
             foreach (var each in made.Members())
             {
                 Record(each, name);

@@ -28,8 +28,8 @@ namespace StandIn
         public Dictionary<string, Place> Assets = new Dictionary<string, Place>();
         public List<Record> Records = new List<Record>();
         public Dictionary<int, string> GroupNames = new Dictionary<int, string>();
-        public int Done, Group, Frame, Reloads, ReloadIn, ReloadEvery;
-        public bool IsPlaying, WillPlay, IsPaused, KeepsDomain, IsUnfocused, CompilationFailed;
+        public int Done, Group, Frame, Reloads, ReloadIn;
+        public bool IsPlaying, WillPlay, IsPaused, KeepsDomain, IsUnfocused, CompilationFailed, ForgetsCreation;
         public DateTime Started = DateTime.UtcNow;
         long lastFileId = 5000000000;
         Dictionary<Place, string> beforePlay;

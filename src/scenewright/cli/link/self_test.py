@@ -4,6 +4,7 @@ import secrets
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import click
@@ -43,12 +44,22 @@ class _Scratch:
         self.scene = f"{self.folder}/Scratch.unity"
         self._editor = editor
         self._linking = linking
+        self._step: int | None = None
 
     def call(self, tool: str, /, dry_run: bool = False, **arguments: Json) -> Any:
-        return self._editor.call(tool, {"scene": self.scene, **arguments}, dry_run=dry_run).data
+        return self._editor.call(tool, {"scene": self.scene, **arguments}, client="self-test", dry_run=dry_run).data
 
     def plain(self, tool: str, /, **arguments: Json) -> Any:
         return self._editor.call(tool, arguments, client="self-test").data
+
+    def edit(self, tool: str, arguments: dict[str, Json]) -> None:
+        self._step = self.call(tool, **arguments)["step"]
+        if self._step is None:
+            raise ToolError("The edit left no step to undo.")
+
+    def undo(self) -> None:
+        """By number, so that it is never someone else's step."""
+        self.plain("undo", step=self._step)
 
     def live(self, act: Callable[[Live], Any]) -> Any:
         return self._editor.main_thread(lambda: act(self._linking.required()))
@@ -70,8 +81,9 @@ class _Scratch:
             pose = [round(part[axis], 3) + 0.0 for part in parts for axis in "xyz"]
             lines.append(f"{shown['path']} {shown['activeSelf']} {shown.get('prefab')} {pose} {ids and shown['id']}")
             for component in shown["components"]:
-                fields = self.call("get_component", id=component["id"])["fields"]
-                values = [fields[name]["value"] for name in _COMPARED.get(component["type"], ())]
+                names = _COMPARED.get(component["type"], ())
+                fields = self.call("get_component", id=component["id"])["fields"] if names else {}
+                values = [fields.get(name, {}).get("value") for name in names]
                 lines.append(f"{shown['path']} {component['type']} {values} {ids and component['id']}")
         return lines
 
@@ -94,21 +106,21 @@ def _checks(scratch: _Scratch) -> Iterator[tuple[str, Callable[[], None]]]:
     edits = _EDITS | {"instantiate a prefab": ("instantiate_prefab", dict[str, Json](prefab))}
     start, on_file = scratch.state(ids=True), {}
     for name, (tool, arguments) in edits.items():
-        scratch.call(tool, **arguments)
+        scratch.edit(tool, arguments)
         on_file[name] = scratch.state()
-        scratch.plain("undo")
+        scratch.undo()
 
     def edit(name: str) -> None:
         tool, arguments = edits[name]
         scratch.call(tool, dry_run=True, **arguments)
         scratch.expect(start, "After a dry run", ids=True)
-        scratch.call(tool, **arguments)
+        scratch.edit(tool, arguments)
         scratch.expect(on_file[name], "After the edit")
-        scratch.plain("undo")
+        scratch.undo()
         scratch.expect(start, "After undo", ids=True)
         scratch.plain("redo")
         scratch.expect(on_file[name], "After redo")
-        scratch.plain("undo")
+        scratch.undo()
 
     def roll_back() -> None:
         calls = [{"name": tool, "arguments": arguments} for tool, arguments in (edits["create"], edits["delete"])]
@@ -117,24 +129,24 @@ def _checks(scratch: _Scratch) -> Iterator[tuple[str, Callable[[], None]]]:
         scratch.expect(start, "After a batch that failed", ids=True)
 
     def reload() -> None:
-        scratch.call(edits["create"][0], **edits["create"][1])
+        scratch.edit(*edits["create"])
         before = scratch.state(ids=True)
         scratch.live(lambda live: live.reload_scripts())
         scratch.expect(before, "After the reload", ids=True)
-        scratch.plain("undo")
+        scratch.undo()
         scratch.expect(start, "After undo", ids=True)
 
     def save() -> None:
-        scratch.call(edits["create"][0], **edits["create"][1])
+        scratch.edit(*edits["create"])
         scratch.call("save_scene")
         saved = scratch.state(ids=True)
-        scratch.plain("undo")
+        scratch.undo()
         scratch.close()
         scratch.expect(saved, "Compared with the saved file", ids=True)
 
     yield "read what the file has, with the same ids", lambda: scratch.expect(start, "Once it is open", ids=True)
     for name in edits:
-        yield f"{name}: dry run, edit, undo, redo", lambda name=name: edit(name)  # type: ignore[misc]
+        yield f"{name}: dry run, edit, undo, redo", partial(edit, name)
     yield "roll back a batch that fails", roll_back
     yield "keep ids and undo through a script reload", reload
     yield "save", save

@@ -65,6 +65,7 @@ class UnityEngine:
     def scene(self, path: str) -> UnityScene:
         if link := self.open_editor.live():
             return link.scene(path) or link.scene(path := self._scene_path(path)) or self.saved_scene(path)
+        self.open_editor.warn_if_gone()
         return self.saved_scene(path)
 
     def saved_scene(self, path: str) -> UnityScene:

@@ -40,6 +40,10 @@ class OpenEditor:
             self._link = UnityLink(self._engine, lambda: self.on_wait())
         return self._link if self._link.is_live() else None
 
+    def warn_if_gone(self) -> None:
+        if self._link:
+            self._link.warn_if_gone()
+
     def required(self) -> "UnityLink":
         if link := self.live():
             return link

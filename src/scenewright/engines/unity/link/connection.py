@@ -238,6 +238,8 @@ def _value(reply: dict[str, Any]) -> Any:
             raise Conflict(_BUSY)
         case "refused":
             raise Refused(str(message))
+        case "conflict":
+            raise Conflict(str(message))
         case "unknown":
             raise NotOffered(f"The Scenewright package in Unity cannot do '{message}'. Run `scenewright link` again.")
     raise ToolError(f"The request failed in Unity: {message}")

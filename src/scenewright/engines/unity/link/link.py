@@ -34,7 +34,7 @@ class UnityLink:
         self.player = UnityPlayer(self)
         engine.replace_ability(Prefabs, LivePrefabs(engine))
         self._views: dict[str, LiveView] = {}
-        self._said = ""
+        self._stale = self._said = ""
         self._epoch = -1
         self._is_live = False
         # For one call:
@@ -54,13 +54,17 @@ class UnityLink:
         try:
             read_descriptor(self.project.files.root)
         except Stale as stale:
-            if self._said != str(stale):
-                self.project.warn(f"{stale}, so Scenewright works on the files, without any unsaved changes.")
-            self._said, self._views = str(stale), {}
+            self._stale, self._views = str(stale), {}
             self.connection.close()
             return False
-        self._said = ""
+        self._stale = self._said = ""
         return True
+
+    def warn_if_gone(self) -> None:
+        """Once, in the first call that reads a scene."""
+        if self._said != self._stale:
+            self._said = self._stale
+            self.project.warn(f"{self._stale}, so Scenewright works on the files, without any unsaved changes.")
 
     # What is open
 

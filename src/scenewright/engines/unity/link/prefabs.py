@@ -65,7 +65,7 @@ class LivePrefabs(UnityPrefabs):
                 is_object = known.name == "GameObject"
                 name = str(source.get(address, "m_Name")) if is_object else known.name
                 kind = "removedObject" if is_object else "removedComponent"
-                found.append(Override(kind, id, live.ids.of(owner), name, where=part))
+                found.append(Override(kind, id, live.ids.of(owner), name, where=tuple(part.items())))
         return Differences(source.path, found, 0)
 
     def apply(self, scene: str, root: str, overrides: Sequence[Override], *, force: bool) -> NewIds:
@@ -92,7 +92,7 @@ class LivePrefabs(UnityPrefabs):
                 live.restructure("revert", object=live.key(each.id), paths=paths)
             else:
                 live.note("restore", live.key(each.object), name=each.name)
-                live.restructure("restore", object=live.key(each.object), part=each.where)
+                live.restructure("restore", object=live.key(each.object), part=dict(each.where))
         return live.link.look_again()
 
     def unpack(self, scene: str, root: str, *, completely: bool) -> NewIds:

@@ -140,7 +140,7 @@ class LiveScene(UnityScene):
 
     def write(self, id: str, property: str, value: Json, value_type: str | None = None) -> Change:
         change = super().write(id, property, value, value_type)
-        if change.new == change.old:
+        if change.new == change.old or value_type is not None:
             return change
         # OnValidate may have had other ideas.
         return Change(change.old, replace(change.new, value=self.read(id, change.new.name).value))

@@ -24,7 +24,7 @@ _SINGLE_READS = 4
 
 
 class LiveDocument(Document):
-    __slots__ = ("glance", "instance", "kind", "overridden", "saved_key", "view")
+    __slots__ = ("glance", "instance", "kind", "overridden", "owner", "saved_key", "view")
 
     def __init__(self, view: "LiveView", handle: int, kind: str, glance: dict[str, Raw], instance: int = 0) -> None:
         """`kind` is a class of Unity's, or "Namespace.Name guid fileID" of a script."""
@@ -40,6 +40,7 @@ class LiveDocument(Document):
             self.glance["m_EditorClassIdentifier"] = name.removeprefix(".")
         self.instance = instance
         """The root of the outermost prefab instance that it comes from, or 0."""
+        self.owner: int = handle
         self.saved_key: Key = 0
         """What the scene's file calls it, or 0."""
         self.overridden: list[str] = []
@@ -128,7 +129,7 @@ class LiveView(View):
         self._reads = 0
         self._children[None] = []
         for name, handle in tree["settings"].items():
-            self._add(LiveDocument(self, handle, name, {}))
+            self._add(LiveDocument(self, handle, name, {"m_GameObject": None}))
         self.learn(tree)
         self.ids.refuse_too_deep()
 
@@ -142,6 +143,9 @@ class LiveView(View):
 
     def components(self, key: Key) -> list[Key]:
         return list(self.facts[key].components) if key in self.facts else []
+
+    def owner(self, key: Key) -> Key:
+        return self.document(key).owner
 
     # The tree
 
@@ -158,7 +162,9 @@ class LiveView(View):
             self._add(LiveDocument(self, handle, "GameObject", fields, instance), next(ids))
             for key, kind, switch, within in components:
                 glance = {"m_GameObject": reference(handle), "m_Enabled": None if switch < 0 else str(switch)}
-                self._add(LiveDocument(self, key, kind, glance, within), next(ids))
+                component = LiveDocument(self, key, kind, glance, within)
+                component.owner = handle
+                self._add(component, next(ids))
             self.facts[handle] = Facts([each[0] for each in components], prefab, missing)
             self._transforms[handle] = components[0][0]
         if self.size > MAX_OBJECTS:

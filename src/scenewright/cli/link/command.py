@@ -1,0 +1,45 @@
+"""`scenewright link`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from scenewright.cli.project import open_editor, project_argument
+from scenewright.errors import InvalidArgument
+
+
+@click.command()
+@project_argument
+@click.option("--self-test", is_flag=True, help="Try the link in the open editor, in a scratch scene, and report.")
+@click.option("--from-unity", type=click.Choice(["start", "page"]), hidden=True)
+def link(project: Path, self_test: bool, from_unity: str | None) -> None:
+    """Have the tools work on the open Unity Editor.
+
+    PROJECT is any folder in a Unity project; the default is the current one. This puts an editor-only package in
+    Packages/. From then on, what Unity has open is read and edited through Unity, with its own undo, play mode and
+    console. Run it again after upgrading or moving Scenewright.
+    """
+    from scenewright.scene.abilities.live import Linking
+
+    flags = {"allow_edits": True, "no_project_tools": True} if self_test else {}
+    with open_editor(project, **flags) as editor:
+        linking = editor.engine.ability(Linking)
+        if linking is None:
+            raise InvalidArgument(f"The link is for Unity, and {editor.root} is no Unity project.")
+        if self_test:
+            from scenewright.cli.link.self_test import run_self_test
+
+            sys.exit(0 if run_self_test(editor, linking) else 1)
+        if from_unity:
+            from scenewright.cli.link.with_unity import serve_with_unity
+
+            serve_with_unity(editor, linking, open_page=from_unity == "page")
+            return
+        # -P, because Unity starts it in the project's folder, whose files must not be taken for modules.
+        folder = editor.main_thread(lambda: linking.install([sys.executable, "-P", "-m", "scenewright"]))
+        click.echo(
+            f"The link is in {editor.root / folder}.\n"
+            "Open the project in Unity, or click into Unity if it is open. Window > Scenewright shows the state.\n"
+            "Then try it with `scenewright link --self-test`."
+        )
