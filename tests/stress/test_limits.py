@@ -42,12 +42,13 @@ def capped(project, tool, /, **arguments):
     return said
 
 
-def nest(project, holds):
+def nest(project, holds, ids_apart=1 << 12):
     """Prefabs 0, 1 and so on, each with instances of those that `holds` lists for it. The scene has one of 0."""
     files = {}
     for number, inner in enumerate(holds):
         if project.engine == "unity":
-            instances = [unity_instance(2000 + at, "Part", f"{each + 1:032x}") for at, each in enumerate(inner)]
+            first = 2000 + number**3 * ids_apart
+            instances = [unity_instance(first + at, "Part", f"{each + 1:032x}") for at, each in enumerate(inner)]
             text = "".join(instances).replace("m_TransformParent: {fileID: 0}", "m_TransformParent: {fileID: 1001}")
             files[f"Assets/p{number}.prefab"] = HEADER + unity_object(1000, "Part") + text
             files[f"Assets/p{number}.prefab.meta"] = f"fileFormatVersion: 2\nguid: {number + 1:032x}\n"
@@ -93,6 +94,21 @@ def test_a_batch_past_five_thousand_calls_is_refused_before_any_runs(project):
 def test_a_hierarchy_past_a_thousand_deep_is_refused(project, depth):
     project.file.write_text(chain(project, depth))
     assert project.pick("1,000 deep", "deep") in capped(project, "scene_tree")
+
+
+def test_a_hierarchy_at_the_limit_can_be_searched_copied_and_deleted(project):
+    depth = project.pick(1_000, 250)
+    project.file.write_text(chain(project, depth))
+    copy = project.call("copy_asset", path=project.paths.scene, newPath="Assets/")["path"]
+    project.call("duplicate_game_object", scene=copy, target="/N", newName="Twin")
+    project.call("delete_game_object", scene=copy, target="/N")
+    assert project.call("find_game_objects", scene=copy)["totalMatches"] == depth
+
+
+@pytest.mark.parametrize("project", ["unity"], indirect=True)
+def test_nested_prefabs_whose_ids_cancel_out_are_refused_and_not_walked_for_ever(project):
+    nest(project, [[1], [2], []], ids_apart=0)
+    assert "Two objects of Assets/p0.prefab" in capped(project, "find_game_objects", nameFilter="Part")
 
 
 @pytest.mark.parametrize("width", [1, 2])

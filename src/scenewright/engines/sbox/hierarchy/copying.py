@@ -1,6 +1,7 @@
 """The saved form of a copy of part of a hierarchy."""
 
 from collections.abc import Iterator, Mapping
+from itertools import repeat
 
 from scenewright.engines.sbox.hierarchy.ids import guids_in, new_id, remapped
 from scenewright.engines.sbox.hierarchy.instances import ID_MAP, PATCH, PREFAB, PatchedInstance
@@ -42,11 +43,14 @@ def _instances(value: Json) -> Iterator[Data]:
 
 
 def _renewed(value: Json, ids: Mapping[str, str]) -> Json:
+    # No comprehensions: before Python 3.12 each takes a frame, and the deepest hierarchy has none to spare.
     if isinstance(value, list):
-        return [_renewed(item, ids) for item in value]
+        return list(map(_renewed, value, repeat(ids)))
     if not isinstance(value, dict):
         return remapped(value, ids)
-    return copy_instance(value, ids) if PATCH in value else {key: _renewed(each, ids) for key, each in value.items()}
+    if PATCH in value:
+        return copy_instance(value, ids)
+    return dict(zip(value, map(_renewed, value.values(), repeat(ids)), strict=True))
 
 
 def _copy(node: Node, ids: Mapping[str, str]) -> Data:

@@ -40,6 +40,12 @@ class Source:
         address = key if isinstance(key, int) else self.view.stand_ins.get(key) or nested_address(*key)
         if address not in self._keys:
             self._keys[address] = key if self.view.exists(key) else None
+        elif self._keys[address] not in (key, None) and self.view.exists(key):
+            # Taking one for the other could make an object its own child.
+            raise BadFile(
+                f"Two objects of {self.path} and the prefabs in it have the id {address}. "
+                "Delete the nested instance in that prefab, and add it again."
+            )
         return address
 
     def key(self, address: int) -> Key:
