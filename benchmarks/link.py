@@ -21,7 +21,7 @@ _CALLS: list[tuple[str, dict[str, Any], int]] = [
     ("create_game_object", {"name": "New", "parent": "Last"}, 5),
     ("move_game_object", {"target": "New", "newParentPath": "/"}, 4),
     ("delete_game_object", {"target": "New"}, 4),
-    ("undo", {}, 2),
+    ("undo", {}, 3),
 ]
 
 

@@ -80,3 +80,32 @@ def test_a_menu_item_needs_a_persons_leave_and_must_exist(project, call):
     project.refuses("execute_menu_item", NotFound, path="Window/Nothing")
     with opened(project.root) as other, pytest.raises(Forbidden, match="--allow-commands"):
         other("execute_menu_item", path="Window/Scenewright")
+
+
+def test_a_button_is_built_and_wired_in_one_undo_group_each(project, call, unity):
+    made = call("create_ui", kind="button", name="Go", text="Start")
+    assert (made["path"], project.value("text", "/Canvas/Go/Text (Legacy)", "Text")) == ("/Canvas/Go", "Start")
+    listener = {"receiver": "Door", "receiverType": "GameObject", "method": "SetActive", "argument": True}
+    call("add_listener", target="Go", componentType="Button", event="onClick", **listener)
+    (wired,) = project.value("m_OnClick.m_PersistentCalls.m_Calls", "Go", "Button")
+    assert (wired["m_Target"]["name"], wired["m_MethodName"]) == ("Door", "SetActive")
+    call("undo", steps=2)
+    assert unity.listed("names")[-1] == "Bulb"
+
+
+def test_what_is_not_saved_is_measured_and_seen_through(call):
+    call("viewport_screenshot", width=64, height=64)
+    call("create_game_object", name="Cube", primitive="cube", position=[0, 0, 5], scale=[2, 2, 2])
+    call("add_component", target="Camera", componentType="Camera")
+    assert numbers(call("get_bounds", target="Cube")["size"]) == [2, 2, 2]
+    assert call("camera_screenshot", width=64, height=64)["objectsInView"] == 1
+    call("set_transform", target="Cube", position=[0, 0, -5])
+    assert call("camera_screenshot", width=64, height=64)["objectsInView"] == 0
+
+
+def test_tools_that_go_by_the_files_say_what_they_miss(project, call):
+    assert "warnings" not in call("validate_project")
+    project.set("speed", 4)
+    references = call("find_references", path=project.paths.prefab)
+    assert [each["object"] for each in references["references"]] == ["/Lamp"]
+    assert all("unsaved changes" in str(each["warnings"]) for each in (references, call("validate_project")))

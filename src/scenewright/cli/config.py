@@ -13,7 +13,7 @@ ABOUT = {
     "all_tools": "Agents are shown every tool, not only the entry points.",
     "port": "Where `serve` listens. 0 takes a free one.",
     "endpoints": "/mcp, /sse and /rpc answer.",
-    "auto_start": "They do so as soon as `serve` starts.",
+    "auto_start": "They do so as soon as `serve` starts, and a linked Unity starts a server.",
 }
 _WORDS = dict.fromkeys(("on", "true", "yes", "1"), True) | dict.fromkeys(("off", "false", "no", "0"), False)
 

@@ -307,6 +307,8 @@ def find_references(
     """
     limit, offset = page(limit, offset, _MOST)
     if path is not None and target is None:
+        if editor.live:
+            editor.live.warn_of_unsaved()
         found = editor.assets.get(path).references()
     elif target is not None and path is None:
         from scenewright.scene.object_references import references_to

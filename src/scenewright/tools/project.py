@@ -38,6 +38,8 @@ def validate_project(
     limit, offset = page(limit, offset, limit)
     place = editor.store.normalize(folder or "")
     place = place and editor.assets.raw.location(editor.assets.get(place).path)
+    if editor.live:
+        editor.live.warn_of_unsaved()
     found = report(editor.ability(Validation), place, kind, severity, editor.progress)
     shown = found["problems"][offset : offset + limit]
     return found | {"problems": shown, "offset": offset, "hasMore": offset + limit < found["total"]}
@@ -107,6 +109,8 @@ def diff_scene(
     from scenewright.analysis.diff import since
 
     limit, offset = page(limit, offset, 2000)
+    if editor.live:
+        editor.live.warn_of_unsaved()
     result = since(editor.engine, revision, path or editor.scene.path, editor.warn, editor.progress)
     return result | {"changes": result["changes"][offset : offset + limit], "offset": offset, "limit": limit}
 

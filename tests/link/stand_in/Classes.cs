@@ -18,6 +18,8 @@ namespace StandIn
 
         public readonly int ClassId;
         public readonly string Fields;
+        /// <summary>Of a package's script.</summary>
+        public string Guid;
 
         public SavesAttribute(int classId, string fields) { ClassId = classId; Fields = fields; }
     }

@@ -131,7 +131,9 @@ namespace UnityEngine
         {
             var made = new GameObject(type.ToString());
             made.Add(typeof(MeshFilter))["m_Mesh"].Value = World.Now.Asset(World.BuiltIn).Find(type == PrimitiveType.Cube ? 10202 : 10207);
-            made.Add(typeof(MeshRenderer));
+            var materials = made.Add(typeof(MeshRenderer))["m_Materials"];
+            materials.Resize(1);
+            materials.Members[0].Value = World.Now.Asset(World.Extra).Find(10303);
             made.Add(type == PrimitiveType.Cube ? typeof(BoxCollider) : typeof(SphereCollider));
             return made;
         }

@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
+using System.Reflection;
 using StandIn;
 using UnityEditor;
 using UnityEngine;
@@ -45,6 +46,8 @@ namespace StandIn
         public void Scan()
         {
             Paths = new Dictionary<string, string> { [BuiltIn] = "Library/unity default resources", [Extra] = "Resources/unity_builtin_extra" };
+            foreach (var each in Classes.Values.Where(each => each.GetCustomAttribute<SavesAttribute>(false)?.Guid != null))
+                Paths[each.GetCustomAttribute<SavesAttribute>(false).Guid] = $"Assets/{each.Name}.cs";
             foreach (var meta in Directory.GetFiles("Assets", "*.meta", SearchOption.AllDirectories))
                 Paths[File.ReadLines(meta).First(line => line.StartsWith("guid: ")).Substring(6)] = meta.Substring(0, meta.Length - 5).Replace('\\', '/');
         }
@@ -59,10 +62,9 @@ namespace StandIn
             asset.Path = path;
             if (path.EndsWith(".prefab") || path.EndsWith(".mat")) return asset.Read(File.ReadAllText(path));
             if (!isNew) return asset;
-            var type = guid == BuiltIn ? typeof(Mesh) : guid == Extra ? typeof(Material) : typeof(MonoScript);
-            foreach (var id in guid == BuiltIn ? new[] { 10202, 10207 } : guid == Extra ? new[] { 10303, 10304 } : new[] { 11500000 })
+            foreach (var id in guid == BuiltIn ? new[] { 10102, 10202, 10207 } : guid == Extra ? new[] { 10303, 10304, 10905 } : new[] { 11500000 })
             {
-                asset.Loose.Add(Make(type));
+                asset.Loose.Add(Make(id == 10102 ? typeof(Font) : id < 10300 ? typeof(Mesh) : id < 10900 ? typeof(Material) : id == 10905 ? typeof(Sprite) : typeof(MonoScript)));
                 asset.Loose.Last().FileId = id;
                 asset.Loose.Last().name = Path.GetFileNameWithoutExtension(path);
                 asset.Loose.Last().State.Place = asset;

@@ -98,7 +98,8 @@ class _Scratch:
         self.live(lambda live: live.open_beside(self.scene))
 
     def close(self) -> None:
-        self.live(lambda live: live.is_open(self.scene) and live.discard(self.scene))
+        if self.live(lambda live: live.is_open(self.scene)):
+            self.live(lambda live: live.discard(self.scene))
 
 
 def _checks(scratch: _Scratch) -> Iterator[tuple[str, Callable[[], None]]]:

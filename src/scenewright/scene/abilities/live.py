@@ -52,6 +52,9 @@ class Live(Protocol):
 
     def is_unsaved(self, path: str) -> bool: ...
 
+    def warn_of_unsaved(self) -> None:
+        """For a tool that reads files, even those of scenes that are open."""
+
     def open(self, path: str) -> str | None:
         """Show a scene in the editor, or say why not."""
 

@@ -87,7 +87,7 @@ class Usages:
         return Holder(str(document.get("m_Name") or class_name), None, class_name)
 
     def _in_hierarchy(self, path: str, document: Document, target: int | None) -> Holder | None:
-        scene = self._engine.scene(path)
+        scene = self._engine.saved_scene(path)
         view = scene.view
         key = view.key_of(document.file_id)
         is_known = True

@@ -1,6 +1,7 @@
 """A scene as an animation clip would leave it, without changing the scene."""
 
 from collections import defaultdict
+from copy import copy
 from typing import TYPE_CHECKING
 
 from scenewright.engines.unity import poses, space
@@ -22,18 +23,18 @@ if TYPE_CHECKING:
 ClipValues = dict[Key, list[Override]]
 
 
-class PosedView(View):
-    """Shares all with a view, but shows some values over it."""
+def posed_view(view: View, values: ClipValues) -> View:
+    """It shares all with the view, a file's or a linked editor's, but shows some values over it."""
 
-    def __init__(self, view: View, values: ClipValues) -> None:
-        vars(self).update(vars(view))
-        self._values = values
-
-    def get(self, key: Key, field: str, default: Raw | None = None) -> Raw | None:
-        value = View.get(self, key, field, default)
-        if key not in self._values or value is None:
+    def get(key: Key, field: str, default: Raw | None = None) -> Raw | None:
+        value = view.get(key, field, default)
+        if key not in values or value is None:
             return value
-        return apply(value, [each for each in self._values[key] if field_of(each.path) == field])
+        return apply(value, [each for each in values[key] if field_of(each.path) == field])
+
+    posed = copy(view)
+    vars(posed)["get"] = get
+    return posed
 
 
 def clip_values(engine: "UnityEngine", scene: UnityScene, pose: ClipPose) -> ClipValues:

@@ -12,7 +12,7 @@ from scenewright.engines.unity.drawing.canvases import Inherited, element_looks,
 from scenewright.engines.unity.drawing.library import Library
 from scenewright.engines.unity.drawing.looks import IDENTITY, Look, Marker, Skin, looks, lower_lods, marker
 from scenewright.engines.unity.drawing.meshes import skinned
-from scenewright.engines.unity.drawing.posing import ClipValues, PosedView
+from scenewright.engines.unity.drawing.posing import ClipValues, posed_view
 from scenewright.engines.unity.drawing.saved import Fields, Parts
 from scenewright.engines.unity.drawing.scenery import camera_of, environment_of, light_of, render_settings
 from scenewright.engines.unity.drawing.sorting import sort_axis, sorting_of
@@ -76,7 +76,7 @@ class Stager:
         self._was_wrapped = wrapper is not None
         # A scene of our own, in which the clip's values show and UI is laid out for this screen.
         scene = copy(self.scene)
-        scene.view = PosedView(self.scene.view, posed)
+        scene.view = posed_view(self.scene.view, posed)
         layout = Layout(scene, Vector2(*screen))
         scene.view.layout = lambda: layout
         animated = [scene.view.owner(key) for key in posed]

@@ -123,6 +123,13 @@ class UnityLink:
     def is_unsaved(self, path: str) -> bool:
         return bool((self._entry(path) or {}).get("dirty")) or bool(self._group and path in self._group.scenes)
 
+    def warn_of_unsaved(self) -> None:
+        if unsaved := [each["path"] for each in self.look()["scenes"] if each["dirty"]]:
+            self.project.warn(
+                f"This goes by the saved files, and Unity has unsaved changes to {listing(unsaved)}. save_scene "
+                "brings them in."
+            )
+
     def open(self, path: str) -> str | None:
         if self.is_open(path) or not path.lower().endswith(".unity"):
             return None
