@@ -103,3 +103,26 @@ def test_what_holds_the_file_together_cannot_be_written(thing):
         thing.set("m_GameObject", None)
     with pytest.raises(NotFound, match="counts"):
         thing.set("count", 1)
+
+
+def test_an_array_of_fixed_length_is_a_key_for_each_item(tmp_path):
+    root = unity_project(tmp_path)
+    mesh = root / "Assets/Rock.asset"
+    body = "  m_Name: Rock\n  m_MeshMetrics[0]: 1\n  m_MeshMetrics[1]: 2\n  skin:\n  - weight[0]: 0.5\n"
+    mesh.write_text(f"%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!43 &4300000\nMesh:\n{body}")
+    before = mesh.read_text()
+    with opened(root) as call:
+        read = call("asset_read", path="Assets/Rock.asset")["properties"]
+        call("asset_write", path="Assets/Rock.asset", properties=read)
+        assert mesh.read_text() == before
+        call("asset_write", path="Assets/Rock.asset", properties={"m_MeshMetrics[1]": 3, "skin[0].weight[0]": 0.25})
+    assert mesh.read_text() == before.replace("[1]: 2", "[1]: 3").replace("0.5", "0.25")
+
+
+@pytest.mark.parametrize(("version", "key"), [("2022.3.34f1", "m_Drag"), ("6000.1.0f1", "m_LinearDamping")])
+def test_an_effectors_drag_has_the_name_that_its_editor_saves(tmp_path, version, key):
+    root = unity_project(tmp_path)
+    (root / "ProjectSettings/ProjectVersion.txt").write_text(f"m_EditorVersion: {version}\n")
+    with opened(root) as call:
+        call("add_component", name="Camera", componentType="AreaEffector2D", properties={"drag": 7})
+    assert f"  m_ForceTarget: 0\n  {key}: 7\n" in (root / UNITY.scene).read_text()

@@ -1,7 +1,7 @@
 """The properties of one saved object, whatever holds it: finding them by name, reading and writing them."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol
@@ -201,6 +201,7 @@ class Properties:
         return [found] if found else []
 
     def _find(self, steps: list[Step], said: FieldType | None) -> _Place:
+        steps = _with_indexed_key(steps, self._holder.names() if len(steps) > 1 else ())
         first = self._top_steps(steps[0])
         if not first:
             return self._unsaved(steps, said)
@@ -208,7 +209,9 @@ class Properties:
         if place.gap == script_fields.NOT_TYPED and said and default_of(said) is not None:
             blank = unpack(default_of(said), said)
             place = replace(place, top=blank, raw=blank)
-        for step in (*first[1:], *steps[1:]):
+        rest = [*first[1:], *steps[1:]]
+        while rest:
+            step, *rest = _with_indexed_key(rest, place.raw if isinstance(place.raw, dict) else ())
             place = self._below(place, step)
         return place
 
@@ -275,6 +278,13 @@ class Properties:
         name, known = str(place.steps[0]), self._holder.known
         is_field = name in self._types or name in self._untyped or name in (REGISTRY, *_HIDDEN)
         return "" if is_field or not isinstance(known, ScriptClass) or known.is_open else script_fields.STALE
+
+
+def _with_indexed_key(steps: list[Step], keys: Collection[str]) -> list[Step]:
+    """Unity saves an array of fixed length as one key for each item, such as `m_MeshMetrics[0]`."""
+    if len(steps) > 1 and isinstance(steps[1], int) and (key := f"{steps[0]}[{steps[1]}]") in keys:
+        return [key, *steps[2:]]
+    return steps
 
 
 def _list_at(place: _Place) -> tuple[FieldType, list[Raw]]:
