@@ -7,7 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from scenewright.engines.unity import poses
-from scenewright.engines.unity.edits import creation, deletion, duplication, placement
+from scenewright.engines.unity.edits import creation, deletion, duplication, placement, upgrading
 from scenewright.engines.unity.extents import with_extents
 from scenewright.engines.unity.fields.holders import InScene
 from scenewright.engines.unity.fields.properties import Properties
@@ -274,6 +274,9 @@ class UnityScene:
         if above == before and siblings.index(key) == min(last, last if index is None else index):
             return
         self._check_move(key, above)
+        if isinstance(above, tuple) and index is not None and index < len(view.inherited_children(above)):
+            with self.editing():
+                upgrading.upgrade_instance(self, above)
         placement.check_place(view, key, above, index)
         if above != before and (poses.is_rect(view, key) or poses.is_rect(view, above)):
             with self.editing():

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from scenewright.engines.unity.edits.placement import detach, update_insert_indexes
 from scenewright.engines.unity.edits.prefab_users import refuse_if_used
 from scenewright.engines.unity.edits.storing import drop_unused_stand_ins, writable
+from scenewright.engines.unity.edits.upgrading import upgrade_instance
 from scenewright.engines.unity.hierarchy.instance import ADDED_COMPONENTS, REMOVED_COMPONENTS, REMOVED_OBJECTS
 from scenewright.engines.unity.hierarchy.links import Key
 from scenewright.engines.unity.hierarchy.view import View
@@ -26,10 +27,12 @@ def delete(scene: "UnityScene", key: Key, force: bool) -> int:
             f"'{name}' is the root of {scene.path}, and a prefab needs one. Delete the asset instead."
         )
     is_inherited = key not in view.placed
-    if is_inherited and not writable(view, key)[0].lists_additions:
+    if is_inherited:
+        upgrade_instance(scene, key)
+    if is_inherited and not view.inside(key)[0].lists_additions:
         raise InvalidArgument(
-            f"'{name}' is part of the prefab {view.inside(key)[0].source.path}. This file was saved before Unity "
-            "2022.2, which cannot remove a child from an instance. Deactivate it with set_game_object_active, or "
+            f"'{name}' is part of the prefab {view.inside(key)[0].source.path}. The instance is saved as before "
+            "Unity 2022.2, which cannot remove a child from it. Deactivate it with set_game_object_active, or "
             "delete it in the prefab (pass that as `scene`)."
         )
     objects = list(view.walk(key))

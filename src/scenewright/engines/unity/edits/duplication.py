@@ -1,4 +1,4 @@
-"""Copying an object and all below it. Whole instances stay instances; a part of one becomes plain objects."""
+"""Copying an object and all below it. Whole instances stay instances, even nested ones; the rest becomes plain."""
 
 from typing import TYPE_CHECKING
 
@@ -7,6 +7,7 @@ from scenewright.engines.unity.edits.placement import attach, check_place
 from scenewright.engines.unity.edits.storing import local_id_of, new_stand_in_id, to_saved
 from scenewright.engines.unity.fields.arrays import pack, unpack
 from scenewright.engines.unity.hierarchy.links import Key, Link, map_references
+from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.yaml.data import Flow, Raw, reference
 from scenewright.engines.unity.yaml.document import GAME_OBJECT, TRANSFORMS, Document, local_id
 from scenewright.errors import InvalidArgument
@@ -21,9 +22,25 @@ def duplicate(scene: "UnityScene", key: Key) -> Key:
     if view.file.is_prefab and parent is None:
         raise InvalidArgument(f"{scene.path} can have only one root. Duplicate one of its children, or the asset.")
     check_place(view, key, parent, None)
+    if key not in view.placed and any(_is_nested_root(view, each) for each in view.walk(key)):
+        from scenewright.engines.unity.prefabs.copying import copy_part  # It imports the scene, which imports this.
+
+        return copy_part(scene, key)
     copy = _Copy(scene, key).make()
     attach(view, copy, parent, None)
     return copy
+
+
+def _is_nested_root(view: View, key: Key) -> bool:
+    """Whether an object comes from a prefab in which it is the root of another's instance."""
+    while isinstance(key, tuple) and key not in view.placed:
+        source = view.inside(key)[0].source
+        if source.gap:
+            return False
+        view, key = source.view, source.key(key[1])
+        if view.is_instance_root(key):
+            return True
+    return False
 
 
 class _Copy:

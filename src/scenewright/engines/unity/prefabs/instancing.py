@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 from scenewright.engines.unity import catalogue
 from scenewright.engines.unity.edits.placement import attach, check_place, keeps_root_order
+from scenewright.engines.unity.edits.upgrading import LISTS_ADDITIONS
 from scenewright.engines.unity.hierarchy.instance import (
     ADDED_COMPONENTS,
     ADDED_OBJECTS,
@@ -30,7 +31,6 @@ PLACEMENT = (
 
 _ASSET_ID = 100100000
 _SORTS_OVERRIDES = (2020, 2, 0)
-_LISTS_ADDITIONS = (2022, 2, 0)
 
 
 def saves_root_order(scene: UnityScene) -> bool:
@@ -45,7 +45,7 @@ def lists_additions(scene: UnityScene) -> bool:
     if not saves_root_order(scene):
         return True
     like = next(iter(scene.view.instances.values()), None)
-    return like.lists_additions if like else scene.project.settings.version >= _LISTS_ADDITIONS
+    return like.lists_additions if like else scene.project.settings.version >= LISTS_ADDITIONS
 
 
 def add_instance(
