@@ -13,6 +13,7 @@ namespace Scenewright
     {
         const string Size = ".Array.size";
         static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
+        static readonly double NegativeZero = BitConverter.Int64BitsToDouble(long.MinValue);
         // The rows of the hierarchy tell these, and they can be long.
         static readonly string[] Structure = { "m_Children", "m_Component", "m_Father", "m_GameObject" };
 
@@ -84,6 +85,8 @@ namespace Scenewright
                 case SerializedPropertyType.Boolean: return property.boolValue ? "1" : "0";
                 case SerializedPropertyType.Float:
                     var isDouble = property.numericType == SerializedPropertyNumericType.Double;
+                    // Mono neither prints nor parses the sign of a zero.
+                    if (BitConverter.DoubleToInt64Bits(isDouble ? property.doubleValue : property.floatValue) == long.MinValue) return "-0";
                     return (isDouble ? property.doubleValue.ToString("R", Invariant) : property.floatValue.ToString("R", Invariant)).Replace('E', 'e');
                 case SerializedPropertyType.Integer:
                 case SerializedPropertyType.Enum:
@@ -132,8 +135,8 @@ namespace Scenewright
             else if (property.isArray && text == "") property.arraySize = 0;
             else if (!IsLeaf(property) || Leaf(property) == null) throw new Refusal($"{path} cannot be set while Unity has the scene open.");
             else if (type == SerializedPropertyType.Boolean) property.boolValue = text != "0";
-            else if (property.numericType == SerializedPropertyNumericType.Double) property.doubleValue = double.Parse(text, Invariant);
-            else if (type == SerializedPropertyType.Float) property.floatValue = float.Parse(text, Invariant);
+            else if (property.numericType == SerializedPropertyNumericType.Double) property.doubleValue = text == "-0" ? NegativeZero : double.Parse(text, Invariant);
+            else if (type == SerializedPropertyType.Float) property.floatValue = text == "-0" ? (float)NegativeZero : float.Parse(text, Invariant);
             else if (property.numericType == SerializedPropertyNumericType.UInt64) property.ulongValue = ulong.Parse(text, Invariant);
             else property.longValue = long.Parse(text, Invariant);
         }

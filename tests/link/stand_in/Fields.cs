@@ -10,6 +10,8 @@ namespace StandIn
     [Serializable]
     class Field
     {
+        static readonly float NegativeZero = (float)BitConverter.Int64BitsToDouble(long.MinValue);
+
         public string Name, RefersTo;
         public object Value;
         public Field Example;
@@ -44,9 +46,10 @@ namespace StandIn
             Members.RemoveRange(size, Members.Count - size);
         }
 
-        public void Parse(string text) => Value = Value is bool ? text != "0" : Convert.ChangeType(text, Value.GetType());
+        public void Parse(string text) => Value = Value is bool ? text != "0" : Value is float && text == "-0" ? NegativeZero : Convert.ChangeType(text, Value.GetType());
 
         public string Text => Value is bool ? ((bool)Value ? "1" : "0") : Value is string ? Yaml.Quoted((string)Value)
+            : Value is float && (float)Value == 0 && 1 / (float)Value < 0 ? "-0"
             : Value is float || Value is double ? ((IFormattable)Value).ToString("R", null) : Value.ToString();
 
         /// <summary>In the order of SerializedProperty.Next, with the "Array" and "size" that Unity puts inside an array.</summary>
