@@ -16,6 +16,7 @@ from scenewright.engines.unity.pipeline import first_materials
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.scene import UnityScene
 from scenewright.engines.unity.scripts import ScriptClass, UnreadClass, full_name
+from scenewright.engines.unity.scripts.packaged import as_added
 from scenewright.engines.unity.space import UnitySpace
 from scenewright.errors import InvalidArgument, NotFound, suggest
 from scenewright.scene.abilities.live import Linking
@@ -108,7 +109,7 @@ class UnityEngine:
         return path
 
     def component_type(self, type: str) -> ComponentType:
-        known = self.project.scripts.find(type)
+        known = as_added(self.project.files, self.project.scripts.find(type))
         defaults = Defaults(known, known.template(self.project.settings.version) | first_materials(self.project, known))
         parse_type = partial(parse_value_type, scripts=self.project.scripts)
         notes: dict[str, Json] = {"addable": not known.why_not_addable}

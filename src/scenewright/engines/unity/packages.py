@@ -23,6 +23,14 @@ def dependencies(files: Files) -> dict[str, str]:
     return files.load(MANIFEST, parse_manifest) if files.stamp(MANIFEST) else {}
 
 
+def installed(files: Files) -> dict[str, str]:
+    """The same, with the packages that those need in turn."""
+    locked = json_file(files, "Packages/packages-lock.json").get("dependencies")
+    entries = locked.items() if isinstance(locked, dict) else ()
+    versions = {name: str(each.get("version", "")) if isinstance(each, dict) else "" for name, each in entries}
+    return dependencies(files) | versions
+
+
 def folders_named(packages: dict[str, str]) -> list[str]:
     """The folders of `file:` packages, absolute or relative to the project."""
     places = (where.removeprefix("file:").replace("\\", "/") for where in packages.values() if where[:5] == "file:")

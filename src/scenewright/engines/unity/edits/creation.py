@@ -11,6 +11,7 @@ from scenewright.engines.unity.hierarchy.instance import ADDED_COMPONENTS
 from scenewright.engines.unity.hierarchy.links import Key
 from scenewright.engines.unity.pipeline import default_material, first_materials
 from scenewright.engines.unity.scripts import ObjectClass, ScriptClass, UnreadClass, full_name, is_a
+from scenewright.engines.unity.scripts.packaged import as_added
 from scenewright.engines.unity.yaml.data import Raw, clone, list_in, reference
 from scenewright.engines.unity.yaml.document import MONO_BEHAVIOUR, RECT_TRANSFORM, TRANSFORM, TRANSFORMS, Document
 from scenewright.errors import InvalidArgument, NotFound
@@ -72,10 +73,10 @@ def add_with_companions(scene: "UnityScene", key: Key, known: ObjectClass) -> li
     if isinstance(key, tuple):
         writable(scene.view, key)
     planned = with_companions(scene, key, known)
-    if isinstance(known, UnreadClass):
+    for unread in (each for each in planned if isinstance(each, UnreadClass)):
         scene.project.warn(
-            f"The source of {known.name} cannot be read, so none of its fields is saved yet and they keep the "
-            "defaults in its code. To set one, pass valueType."
+            f"The source of {unread.name} cannot be read, so none of its fields is saved yet and they keep the "
+            "defaults in its code. To set one, pass valueType. Any component that it requires must be added too."
         )
     for caveat in (caveat for each in planned if isinstance(each, ScriptClass) for caveat in each.caveats):
         scene.project.warn(caveat)
@@ -102,6 +103,7 @@ def _plan(
     needed_by: tuple[str, ...],
 ) -> None:
     """Put a class in `planned`, after the companions that it needs, or refuse as Unity would."""
+    known = as_added(scene.project.files, known)
     refusal = f"Cannot add {(*needed_by, known.name)[0]} to '{scene.view.text(key, 'm_Name')}'"
     subject = f"it needs a {known.name}, and " if needed_by else ""
     if known.why_not_addable:

@@ -96,4 +96,5 @@ def is_open(known: ObjectClass) -> bool:
     """Whether it is a script that may have fields which are neither saved nor known."""
     if isinstance(known, ScriptClass):
         return known.is_open
-    return isinstance(known, UnreadClass) and known.script is not None
+    is_unread = not known.is_described if isinstance(known, catalogue.UnityClass) else isinstance(known, UnreadClass)
+    return is_unread and known.script is not None

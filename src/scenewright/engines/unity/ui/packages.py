@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from scenewright.engines.unity import catalogue
 from scenewright.engines.unity.fields.asset_references import builtin
-from scenewright.engines.unity.packages import dependencies, json_file
+from scenewright.engines.unity.packages import installed
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.yaml.data import Raw, clone, reference
 from scenewright.engines.unity.yaml.document import file_id_of
@@ -19,19 +19,14 @@ _UGUI = "com.unity.ugui"
 _UGUI_IS_A_PACKAGE, _UGUI_HOLDS_MESH_PRO = (2019, 2, 0), (2023, 2, 0)
 
 
-def _packages(project: Project) -> set[str]:
-    locked = json_file(project.files, "Packages/packages-lock.json").get("dependencies")
-    return {*dependencies(project.files), *(locked if isinstance(locked, dict) else ())}
-
-
 def lacks_ugui(project: Project) -> bool:
-    packages = _packages(project)
+    packages = installed(project.files)
     is_there = _UGUI in packages or "com.unity.textmeshpro" in packages
     return bool(packages) and not is_there and project.settings.version >= _UGUI_IS_A_PACKAGE
 
 
 def _has_mesh_pro(project: Project) -> bool:
-    packages = _packages(project)
+    packages = installed(project.files)
     is_in_ugui = _UGUI in packages and project.settings.version >= _UGUI_HOLDS_MESH_PRO
     return is_in_ugui or "com.unity.textmeshpro" in packages
 
