@@ -59,7 +59,11 @@ def test_text_stays_one_string(project, text):
 def test_odd_numbers_are_written_back_exactly(project, spelling):
     before = project.file.read_bytes().replace(b": 2.5", f": {project.pick(*spelling)}".encode())
     project.file.write_bytes(before)
-    project.set("speed", project.value("speed"))
+    read = project.value("speed")
+    assert str(float(read)) == str(float(spelling[0]))
+    if project.engine == "unity":  # In s&box such a number is only kept, and never written anew.
+        project.set("speed", 1)
+    project.set("speed", read)
     assert project.file.read_bytes() == before
 
 

@@ -4,6 +4,8 @@ import json
 import os
 import re
 
+SCALE = int(os.environ.get("SCENEWRIGHT_STRESS", 1))
+
 _SIGNS = [*(bytes([each]) for each in b"{}[]:,-'\"\\#&*!|> \t\r\n\0\xff"), b": ", b"- ", b"\xef\xbb\xbf", b"\xc2\x85"]
 _NUMBERS = [b"0", b"-1", b"-0", b"1e999", b"NaN", b"Infinity", b"2147483648", b"9" * 19, b"9" * 5000, "²٣".encode()]
 _YAML_VALUES = [
@@ -49,9 +51,8 @@ _ODD_ARGUMENTS = {
 
 
 def seeds(count):
-    """A few, always the same. SCENEWRIGHT_FUZZ=50 gives fifty times as many, and others."""
-    times = int(os.environ.get("SCENEWRIGHT_FUZZ", 1))
-    return range((times - 1) * 1_000_000, (times - 1) * 1_000_000 + times * count)
+    """A few, always the same. A greater scale gives that many times more, and others."""
+    return range((SCALE - 1) * 1_000_000, (SCALE - 1) * 1_000_000 + SCALE * count)
 
 
 def bytewise(data, chance):

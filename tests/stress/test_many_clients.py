@@ -9,11 +9,12 @@ import yaml
 
 from tests.clients import server_process
 from tests.projects import UNITY, contents, opened, unity_project
+from tests.stress.damage import SCALE
 
-CLIENTS, EDITS_EACH, LISTS = 8, 250, 25
+CLIENTS, EDITS_EACH, LISTS = 8, 50 * SCALE, 25
 
 
-def test_of_two_thousand_edits_none_is_lost_and_none_is_doubled(tmp_path):
+def test_no_edit_is_lost_and_none_is_doubled(tmp_path):
     root = unity_project(tmp_path)
     with opened(root) as call:
         for number in range(LISTS):
@@ -47,7 +48,7 @@ def test_of_two_thousand_edits_none_is_lost_and_none_is_doubled(tmp_path):
         finally:
             done.set()
         rewriter.result()
-        assert servers[0].rpc("unity/get_history")["result"]["total"] == 1_000
+        assert servers[0].rpc("unity/get_history")["result"]["total"] == min(1_000, LISTS + CLIENTS * EDITS_EACH)
 
     assert sorted(steps) == list(range(LISTS + 1, LISTS + 1 + CLIENTS * EDITS_EACH))
     bodies = re.split(r"(?m)^--- .*\n", (root / UNITY.scene).read_text())[1:]

@@ -8,11 +8,13 @@ import pytest
 
 from tests.projects import SBOX, UNITY, contents, opened, sbox_project, unity_project
 from tests.store.projects import put
+from tests.stress.tour import IN_PLAY, furnish, project_calls, scene_calls
 
 BOM = b"\xef\xbb\xbf"
 FOLDER = "Assets/Мои вещи/日本 é [1]"
 TRIGGER = {"propertyName": "isTrigger", "value": True}
 NEW_ID = re.compile(r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|-?[0-9]{6,}")
+SIZE_OR_DATE = re.compile(r'"size": [0-9]+|"(?:sizeFormatted|lastModified)": "[^"]*"')
 
 
 def mixed(content):
@@ -29,6 +31,10 @@ FORMS = {
     "no trailing spaces": lambda content: re.sub(rb" +\n", b"\n", content),
     "all at once": lambda content: BOM + mixed(content.removesuffix(b"\n")),
 }
+
+
+def comparable(result):
+    return NEW_ID.sub("id", SIZE_OR_DATE.sub("", json.dumps(result, ensure_ascii=False)))
 
 
 def session(paths):
@@ -69,10 +75,7 @@ def outcome(root, paths):
     """Every result, and then every file's lines, with the ids that are made at random blanked."""
     saved = contents(root)
     with opened(root) as call:
-        results = [
-            NEW_ID.sub("id", json.dumps(call(tool, **arguments), ensure_ascii=False))
-            for tool, arguments in session(paths)
-        ]
+        results = [comparable(call(tool, **arguments)) for tool, arguments in session(paths)]
         edited = contents(root)
         call("undo", steps=100)
     assert contents(root) == saved
@@ -101,3 +104,21 @@ def test_files_saved_another_way_give_the_same_results_and_keep_their_way(clean,
         assert content.startswith(BOM) == (form in ("bom", "all at once"))
         assert form != "crlf" or content.count(b"\n") == content.count(b"\r\n")
         assert form != "no final newline" or not content.endswith(b"\n")
+
+
+def test_every_tool_answers_alike_on_assets_of_every_kind_saved_another_way(project):
+    furnish(project)
+    calls = {tool: each for tool, each in scene_calls(project) + project_calls(project) if tool not in IN_PLAY}
+    del calls["read_script"]  # It gives the text as it is saved.
+
+    def answers():
+        for tool, arguments in calls.items():
+            result = project.call.editor.call(tool, arguments, dry_run=True).data
+            # A diff shows the line endings.
+            yield tool, comparable(result.get("result", result) if isinstance(result, dict) else result)
+
+    wanted = dict(answers())
+    texts = {name: content for name, content in contents(project.root).items() if not name.endswith(".png")}
+    put(project.root, {name: FORMS["all at once"](content) for name, content in texts.items()})
+    for tool, answer in answers():
+        assert answer == wanted[tool], tool

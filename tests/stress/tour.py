@@ -32,7 +32,10 @@ def furnish(project):
     call = project.call
     enrich(call)
     call("add_component", target="Camera", componentType=project.pick("Camera", "CameraComponent"))
-    call("create_game_object", name="Slab", primitive="cube", position=project.pick([0, -2, 0], [0, 0, -99]))
+    floor = project.pick(
+        {"position": [0, -2, 0], "scale": [99, 1, 99]}, {"position": [0, 0, -99], "scale": [99, 99, 1]}
+    )
+    call("create_game_object", name="Slab", primitive="cube", components=[{"type": "BoxCollider"}], **floor)
     call("add_component", target="Player", componentType="SphereCollider")
     if project.engine == "sbox":
         return
@@ -134,7 +137,6 @@ def project_calls(project):
         ("asset_thumbnail", {**_SMALL, "path": paths.prefab}),
     ]
     unity = [
-        ("set_project_setting", {"section": "tags", "property": "tags", "value": ["gate"]}),
         ("import_asset", {"paths": [SHEET], "like": SHEET}),
         ("create_animation_clip", {"name": "Run"}),
         ("add_tag", {"name": "gate"}),
@@ -168,7 +170,8 @@ def project_calls(project):
         ("remove_animator_layer", {**_IN_CONTROLLER, "layerName": "Arms"}),
         ("assign_animator", {**_IN_CONTROLLER, "target": "Bulb"}),
     ]
-    return calls + project.pick(unity, [])
+    sbox = [("set_project_setting", {"section": "player", "property": "Title", "value": "Small"})]
+    return calls + project.pick(unity, sbox)
 
 
 def asset_calls(path):
