@@ -2,11 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from scenewright.analysis.values import ABSENT, Renamed, differences, plain, shown
 from scenewright.scene.abilities.comparing import Part, Side
 from scenewright.scene.folding import fold
-from scenewright.scene.lookup import lineage, path_of
+from scenewright.scene.lookup import escape, lineage, path_of
 from scenewright.scene.properties import plain_name
 from scenewright.scene.protocols import Scene
 from scenewright.scene.results import Keys
@@ -44,6 +45,7 @@ class _Scenes:
     def __init__(self, old: Side, new: Side) -> None:
         self._old, self._new = old, new
         self._known = [{part.owner for part in side.parts.values()} for side in (old, new)]
+        self._lines: dict[tuple[Scene, str | None], list[tuple[str, str]]] = {}
 
     def _holders(self, id: str) -> tuple[Scene | None, Scene | None]:
         """The scenes, each only if it has the object. An id that a side does not list may cost it a search."""
@@ -64,8 +66,11 @@ class _Scenes:
         return scene
 
     def order(self, id: str) -> list[tuple[str, str]]:
-        scene = self._scene(id)
-        return [(scene.object(step).name, step) for step in lineage(scene, id)][::-1]
+        """The names and ids from its root down to it. Each is read once, however many objects are below it."""
+        scene, lines = self._scene(id), self._lines
+        for step in reversed([*takewhile(lambda each: (scene, each) not in lines, lineage(scene, id))]):
+            lines[scene, step] = [*lines.get((scene, scene.parent(step)), ()), (scene.object(step).name, step)]
+        return lines[scene, id]
 
     def reordered(self, ids: Sequence[str]) -> dict[str, tuple[int, int]]:
         """The fewest objects that must have changed places among their siblings, with their indexes."""
@@ -82,7 +87,8 @@ class _Scenes:
     def object_changes(self, id: str, parts: list[str], indexes: tuple[int, int] | None) -> Iterator[Keys]:
         before, after = self._holders(id)
         scene = self._scene(id)
-        info, where = scene.object(id), {"object": path_of(scene, id), "id": id}
+        path = "".join(f"/{escape(name)}" for name, _id in self.order(id))
+        info, where = scene.object(id), {"object": path, "id": id}
         if before is None or after is None:
             parent = scene.parent(id)
             if not (info.in_prefab and not info.prefab and parent and not all(self._holders(parent))):
