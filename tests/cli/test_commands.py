@@ -93,6 +93,7 @@ def test_json_comes_from_a_flag_a_file_or_stdin_and_prints_as_utf8_under_a_windo
         (["scene_tree", "--json", "[]"], "object"),
         (["scene_tree", "--json", "@absent.json"], "absent.json"),
         ([*MASS, "--allow-edits", "--scene", "Assets/Absent.unity"], "Absent.unity"),
+        (["scene_tree", "--json", "calls.json"], "needs an @"),
         ([*MASS, "--allow-edits", "--out", "absent/picture.png"], "does not exist"),
         (["open_scene", f"path={UNITY.other_scene}"], "call_tools"),
     ],
@@ -103,6 +104,20 @@ def test_a_failed_call_says_why_on_stderr_and_exits_with_1(root, arguments, said
     assert (failed.returncode, failed.stdout, contents(root)) == (1, "", before)
     assert said in failed.stderr
     assert "Traceback" not in failed.stderr
+    assert failed.stderr.startswith("Error: ")
+
+
+def test_a_scene_is_found_by_its_file_name_alone(root, run):
+    by_path, by_name = (
+        run("call", "scene_tree", "--project", root, "--scene", scene)
+        for scene in (UNITY.other_scene, UNITY.other_scene.rpartition("/")[2])
+    )
+    assert by_name == by_path != run("call", "scene_tree", "--project", root)
+
+
+def test_a_command_that_takes_the_project_as_an_argument_takes_it_as_a_flag_too(root, run):
+    assert root.name in run("connect", "cursor", "--project", root) == run("connect", "cursor", root)
+    assert "not both" in run_command("connect", "cursor", root, "--project", root).stderr
 
 
 def test_what_a_tool_prints_and_where_it_crashed_go_to_stderr(root):

@@ -45,6 +45,8 @@ def test_the_guide_has_every_public_member(box, cls):
         ("item.chldren", "Closest: children"),
         ("item.position.y += 1", "position += Vector3(0, 1, 0)"),
         ("item.component('Rigidbody').mass = 2", 'item["mass"]'),
+        ("item.transform.position", "itself has `position`"),
+        ("item.component('Rigidbdy')['mass'] = 2", "`components()` lists them"),
         ("editor.call('list_scenes')['scenes']", "`data`"),
         ("editor.scene.find_all(label='x')", "describe_tool_api with name=SceneHandle"),
         ("(lambda: 1 / 0)()", "ZeroDivisionError"),

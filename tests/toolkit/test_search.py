@@ -40,6 +40,11 @@ def test_a_tool_is_found_by_its_name_a_stem_a_typo_or_a_developers_word(box, que
     assert best(box, query) == [tool]
 
 
+def test_a_projects_own_tool_is_found_by_its_summary_where_built_in_tools_have_the_same_words(box):
+    box.write('@tool\ndef jitter(): "Nudge trees."')
+    assert best(box, "nudge trees") == ["jitter"]
+
+
 def test_descriptions_in_any_script_are_searched(box):
     box.write('@tool\ndef one(): "Расставить деревья."\n@tool\ndef two(): "敵を配置する"')
     assert (best(box, "ДЕРЕВЬЯ"), best(box, "配置")) == (["one"], ["two"])

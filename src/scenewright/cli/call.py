@@ -91,7 +91,8 @@ def _json_arguments(given: str | None) -> dict[str, Any]:
         raise InvalidArgument(f"--json cannot read {given[1:]}: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
         raise InvalidArgument(
-            f"--json is not JSON: {error}. If your shell drops the quotes, use KEY=VALUE or --json @FILE."
+            f"--json is not JSON: {error}. A file needs an @, as in --json @calls.json. If your shell drops the "
+            "quotes, use a file or KEY=VALUE."
         ) from None
     if not isinstance(arguments, dict):
         raise InvalidArgument('--json takes an object of arguments, such as {"target": "Door"}.')
@@ -115,7 +116,9 @@ def _show_console(console: "Console", failure: str = "") -> None:
     """The console ends with the process, and what a tool printed or its traceback would end with it."""
     for entry in console.read()[0]:
         # The engine's log outlives the process, and is only here as read_console's result.
-        if not entry.source.endswith(".log") and (text := entry.message.removeprefix(failure).strip()):
+        if entry.source.endswith(".log") or (entry.level == "error" and failure.startswith(entry.message.rstrip("."))):
+            continue
+        if text := entry.message.removeprefix(failure).strip():
             print(f"[{entry.source}] {text}" + (f" (x{entry.count})" if entry.count > 1 else ""), file=sys.stderr)
 
 

@@ -66,7 +66,9 @@ def _name(key: str) -> str:
     for name in ABOUT:
         if letters in (name.replace("_", ""), name.removeprefix("allow_")):
             return name
-    raise InvalidArgument(f"There is no setting {key[:80]!r}. There are {', '.join(map(_key, ABOUT))}.")
+    raise InvalidArgument(
+        f"There is no setting {key[:80]!r}. There are {', '.join(map(_key, ABOUT))}. --project names a project."
+    )
 
 
 def _parsed(name: str, value: str) -> int | None:

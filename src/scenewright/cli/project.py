@@ -13,7 +13,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 _FOLDER = click.Path(path_type=Path)
 
-project_argument = click.argument("project", type=_FOLDER, default=".")
 project_option = click.option(
     "--project",
     type=_FOLDER,
@@ -39,6 +38,24 @@ _FLAGS = (
     click.option("--scene", metavar="PATH", help="The scene or prefab to open. Default: the editor's last scene."),
     no_project_tools,
 )
+
+
+def project_argument(command: F) -> F:
+    """PROJECT, which may also be given as --project, the way that the other commands take it."""
+
+    def note(context: click.Context, _option: click.Parameter, folder: Path | None) -> None:
+        context.meta["project"] = folder
+
+    def choose(context: click.Context, _argument: click.Parameter, folder: Path | None) -> Path:
+        flagged: Path | None = context.meta["project"]
+        if folder and flagged:
+            raise click.UsageError("Give PROJECT or --project, not both.")
+        return folder or flagged or Path()
+
+    flag = click.option(
+        "--project", "flagged", type=_FOLDER, expose_value=False, is_eager=True, callback=note, help="As PROJECT."
+    )
+    return click.argument("project", type=_FOLDER, required=False, callback=choose)(flag(command))
 
 
 def editor_flags(command: F) -> F:

@@ -127,7 +127,7 @@ class Project:
             if for_edit:
                 raise NotFound(f"--scene: {error} Pass `scene`, or call open_scene first.") from None
             instead = self.engine.start_scene()
-            self.warn(f"--scene {self.given.scene} does not exist, so this is {instead}.")
+            self.warn(f"--scene {self.given.scene} does not exist, so this is {instead}. {error}")
             return instead
 
     def open(self, path: str) -> None:

@@ -33,11 +33,17 @@ def advice(error: BaseException) -> str:
                 f" A {type(value).__name__} never changes, so assign a new one: `item.position += Vector3(0, 1, 0)`, "
                 'or `item.position = {"y": 2}` to keep the other axes.'
             )
-    if not isinstance(error, AttributeError | TypeError) or not (named := _CLASS_NAMED.search(str(error))):
+    if not isinstance(error, AttributeError | TypeError):
+        return ""
+    if "'NoneType' object" in str(error):
+        return " If that is from `component(type)`: it gives None when the object has none. `components()` lists them."
+    if not (named := _CLASS_NAMED.search(str(error))):
         return ""
     cls, missing = CLASSES[named[1]], _NAME_MISSING.search(str(error))
     near = f" Closest: {', '.join(_closest_members(cls, missing[1]))}." if missing else ""
-    if missing and cls in (GameObject, Component):
+    if missing and cls is GameObject and missing[1].lower() == "transform":
+        near = " The object itself has `position`, `local_position`, `rotation` and `scale`."
+    elif missing and cls in (GameObject, Component):
         near += f' Saved properties are items: `item["{missing[1]}"]`.'
     elif cls is Result:
         near += " Its `data` is the JSON."

@@ -28,7 +28,10 @@ def files_at(root: Path, revision: str, warn: Callable[[str], None]) -> Iterator
         named = git(root, "rev-parse", "--verify", "--quiet", revision).strip()
         commit = git(root, "rev-parse", "--verify", "--quiet", f"{named.removeprefix('^')}^{{commit}}").strip()
     except ToolError:
-        raise NotFound(f"git knows no revision '{revision}'. `git log --oneline` lists the commits.") from None
+        raise NotFound(
+            f"git knows no revision '{revision}'. Give one branch, tag or commit, not a range, a file or a folder: "
+            "the files on disk are compared with it. `git log --oneline` lists the commits."
+        ) from None
     staged = git(root, "diff-index", "-z", "--cached", "--name-only", "--no-renames", commit, "--", ".").split("\0")
     status = git(root, "status", "-z", "--porcelain", "--untracked-files=all", "--no-renames", "--", ".").split("\0")
     changed = {path.removeprefix(prefix) for path in (*staged, *(line[3:] for line in status)) if path}

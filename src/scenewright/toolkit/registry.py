@@ -105,6 +105,8 @@ class Registry:
             return tool
         near = suggest(name, (tool.name for tool in self._offered()))
         failures = "".join(f"\nNot loaded: {problem}" for problem in self.problems[:5])
+        if self.folder and (misplaced := self.folder.parent / "Assets" / self.folder.name).is_dir():
+            failures += f"\nAssets/{misplaced.name} is not read. Move it beside Assets."
         raise UnknownTool(f"There is no tool '{name[:80]}'.{near} search_tools finds tools by what they do.{failures}")
 
     def all(self) -> list[Tool]:

@@ -63,6 +63,11 @@ def phrasings() -> dict[str, list[str]]:
     return {name: phrases.split(",") for name, colon, phrases in _rows("phrasings.txt") if colon}
 
 
+def _phrases(tool: Tool) -> list[str]:
+    """A project's own tool has none listed, and is asked for in its author's words."""
+    return phrasings().get(tool.name) or [tool.name, _SENTENCE_END.split(tool.description, maxsplit=1)[0]]
+
+
 def _pairs(stems: list[str]) -> Iterator[str]:
     """Each two words in a row, with and without the little words between."""
     ignored = _vocabulary()[0]
@@ -91,7 +96,7 @@ def _texts(tool: Tool) -> Iterator[tuple[float, str]]:
     summary, *details = _SENTENCE_END.split(_TOOL_NAME.sub("", tool.description), maxsplit=1)
     yield from ((_NAME, tool.name), (_SUMMARY, summary), (_DETAILS, "".join(details)), (_TOOLSET, tool.toolset.name))
     arguments = {key: schema for key, schema in tool.input_schema["properties"].items() if key != SCENE}
-    yield from ((_PHRASED, phrase) for phrase in phrasings().get(tool.name, ()))
+    yield from ((_PHRASED, phrase) for phrase in _phrases(tool))
     yield _ARGUMENT, " ".join(arguments)
     docs = (f"{schema.get('description', '')} {' '.join(schema.get('enum', ()))}" for schema in arguments.values())
     yield _ARGUMENT_DOC, _TOOL_NAME.sub("", " ".join(docs))
@@ -105,7 +110,7 @@ def _weigh(tool: Tool) -> dict[str, float]:
                 # The best place counts in full, and each further one a little.
                 known = weights.get(stem, 0)
                 weights[stem] = max(known, weight) + min(known, weight) / 4
-        for phrase in phrasings().get(tool.name, ()):
+        for phrase in _phrases(tool):
             weights |= dict.fromkeys(_pairs(_stems(phrase)), _PHRASED_PAIR)
         _weights[tool] = weights
     return _weights[tool]

@@ -93,6 +93,7 @@ def test_a_value_is_saved_as_the_engine_spells_its_type(project, id, property, v
     ("id", "property", "value", "message"),
     [
         (RENDERER, "Tinte", 1, "Closest: Tint"),
+        (RENDERER, "color", 1, "Closest: Tint."),
         (RENDERER, "BodyGroups", -1, "does not fit in ulong"),
         (RENDERER, "RenderType", "Sometimes", "All: On, Off, ShadowsOnly"),
         (RENDERER, "RenderType", 7, "no value of"),

@@ -12,7 +12,7 @@ from scenewright.errors import InvalidArgument
 @click.command()
 @project_argument
 @click.option("--self-test", is_flag=True, help="Try the link in the open editor, in a scratch scene, and report.")
-@click.option("--from-unity", type=click.Choice(["start", "page"]), hidden=True)
+@click.option("--from-unity", type=click.Choice(["start", "page"]), hidden=True, help="How Unity starts the server.")
 def link(project: Path, self_test: bool, from_unity: str | None) -> None:
     """Have the tools work on the open Unity Editor.
 

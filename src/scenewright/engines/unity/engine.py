@@ -1,6 +1,7 @@
 """The `Engine` protocol on a Unity project's files."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import PurePosixPath
 from typing import TypeVar, cast
@@ -82,11 +83,15 @@ class UnityEngine:
 
     def _scene_path(self, given: str) -> str:
         path = self.project.files.normalize(given)
-        if path.lower().endswith((".unity", ".prefab")):
-            return self.project.index.find(path)
+        is_file_name = path.lower().endswith((".unity", ".prefab"))
+        if is_file_name:
+            with suppress(NotFound):
+                return self.project.index.find(path)
         every = [entry.path for entry in self.scenes()]
-        if named := scene_named(f"{path}.unity", every):
+        if named := scene_named(path if is_file_name else f"{path}.unity", every):
             return named
+        if is_file_name:
+            return self.project.index.find(path)  # For its error, which names the closest files.
         raise NotFound(
             f"'{given}' is not a .unity or .prefab file.{suggest(given, every)} list_scenes lists the scenes."
         )

@@ -137,9 +137,10 @@ class Properties:
             " Only saved properties are known: to add one, give its exact C# name and a valueType, such as GameObject."
         )
         shown = [other for other in names if other not in self.hidden]
-        raise NotFound(
-            f"{self.label()} has no property '{name}'.{suggest(str(name), shown)}{hint if self.is_open else ''}"
-        )
+        # A renderer's colour is its Tint, which no spelling leads to.
+        colours = [key for key in shown if self.types.get(key, UNKNOWN).name == "Color"]
+        near = suggest(str(name), colours if colours and "colo" in str(name).lower() else shown)
+        raise NotFound(f"{self.label()} has no property '{name}'.{near}{hint if self.is_open else ''}")
 
     def _is_unset(self, key: str) -> bool:
         return key not in self.values and not self.types.get(key, UNKNOWN).default_known
