@@ -11,6 +11,7 @@ from pathlib import Path
 
 import benchmarks
 from scenewright.cli import collect_garbage_seldom
+from scenewright.render.compiling import compile_in_background
 
 
 def main() -> int:
@@ -23,6 +24,10 @@ def main() -> int:
             parser.error(f"no topic matches {name!r}; there are {', '.join(topics)}")
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
     collect_garbage_seldom()  # As every scenewright process does.
+    # Or each server would compile the renderer in the background, beside what is being timed.
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parent.parent / ".pytest_cache/kernels"))
+    if compiler := compile_in_background():
+        compiler.wait()
     missed = 0
     for topic in (topic for topic in topics if not names or any(name in topic for name in names)):
         module = import_module(f"benchmarks.{topic}")

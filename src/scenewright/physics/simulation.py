@@ -88,10 +88,13 @@ class Simulation:
         self._dynamic, self.is_loaded = [body.key for body in plan.bodies if body.kind == "dynamic"], True
         return loaded
 
-    def run(self, ticks: Sequence[Tick | None]) -> tuple[list[Event], dict[Key, State]]:
-        """One step for each tick. The states are the dynamic bodies', after the last."""
-        events, states = self._ask("run", ticks)
-        return events, dict(zip(self._dynamic, map(State._make, states), strict=True))
+    def run(self, ticks: Sequence[Tick | None], done: int = 0) -> list[Event]:
+        """One step for each tick. Events count their steps on from `done`."""
+        return cast(list[Event], self._ask("run", ticks, done))
+
+    def states(self) -> dict[Key, State]:
+        """Of the dynamic bodies. Fetching them costs more than a step does."""
+        return dict(zip(self._dynamic, map(State._make, self._ask("states")), strict=True))
 
     def push(self, push: Push) -> State:
         return cast(State, self._ask("push", push))

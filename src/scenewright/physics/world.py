@@ -59,11 +59,10 @@ class World:
             min((each.lowest for each in loaded), default=math.inf),
         )
 
-    def run(self, ticks: Sequence[Tick | None]) -> tuple[list[Event], list[tuple[Any, ...]]]:
-        """The events, and then each dynamic body's state in the plan's order, as a plain tuple for speed."""
+    def run(self, ticks: Sequence[Tick | None], done: int) -> list[Event]:
         events: list[Event] = []
         touching = self._touching
-        for step, tick in enumerate(ticks, 1):
+        for step, tick in enumerate(ticks, done + 1):
             if tick or self._carried:
                 self._prepare(tick or Tick())
             for solver in self._solvers.values():
@@ -82,7 +81,11 @@ class World:
                 for pair in [pair for pair, count in touching.items() if not count]:
                     del touching[pair]
                     events.append((step, False, *pair))
-        return events, [tuple(self._solvers[is_2d].state(id)) for id, is_2d in self._dynamic]
+        return events
+
+    def states(self) -> list[tuple[Any, ...]]:
+        """Each dynamic body's, in the plan's order, as a plain tuple for speed."""
+        return [tuple(self._solvers[is_2d].state(id)) for id, is_2d in self._dynamic]
 
     def push(self, push: Push) -> State:
         id, is_2d = push.body

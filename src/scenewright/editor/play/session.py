@@ -30,7 +30,7 @@ MAX_STEPS = 100_000
 _MOST_FORCES = 10_000
 _RUN_TIME = 0.2
 """About how long the solver runs between reports of progress."""
-_MOST_AT_ONCE = 500
+_FEWEST_AT_ONCE = 10
 _PHYSICAL = ("Collider", "Rigidbody", "Joint", "CharacterController")
 
 
@@ -218,22 +218,30 @@ class PlaySession:
     def advance(self, steps: int, note: Callable[[int, Sequence[Event]], None], progress: Progress) -> None:
         """`note` is given each run's events, with the step before its first."""
         self.catch_up()
-        first, end, at_once = self.steps, self.steps + steps, 10
+        first, end = self.steps, self.steps + steps
         while self.steps < end:
-            began, before = time.perf_counter(), self.steps
-            ticks = self._ticks(min(at_once, end - before))
+            before = self.steps
             try:
-                events, self.table.states = self.simulation.run(ticks)
+                events = self._run(end)
+                self.table.states = self.simulation.states()
             except BaseException:
-                self.steps = before
+                self.steps, self._is_outdated = before, True  # The solver may be ahead of the table.
                 raise
             self.table.is_shown = False
             note(before, events)
             self.catch_up()
-            # How time is cut into runs changes no result.
-            fits = int(_RUN_TIME * len(ticks) / max(time.perf_counter() - began, 1e-6))
-            at_once = max(1, min(fits, at_once * 4, _MOST_AT_ONCE))
             progress(self.steps - first, steps, f"Played to {self.time:g} s")
+
+    def _run(self, end: int) -> list[Event]:
+        """Step for about `_RUN_TIME`, in batches that grow. How time is cut into runs changes no result."""
+        before, deadline = self.steps, time.perf_counter() + _RUN_TIME
+        events: list[Event] = []
+        while True:
+            done = self.steps - before
+            ticks = self._ticks(min(max(done, _FEWEST_AT_ONCE), end - self.steps))
+            events += self.simulation.run(ticks, done)
+            if self.steps == end or self._is_outdated or time.perf_counter() > deadline:
+                return events
 
     def _ticks(self, count: int) -> list[Tick | None]:
         """Drivers do not depend on physics, so they run ahead of it until they change what it is made of."""

@@ -45,7 +45,8 @@ def settle(
     bottom = assembly.load_into(simulation) - 10 * rules.metre
     states, moving, runs = dict[Key, State](), set[Key](), round(_LONGEST / _STEP / _STEPS_AT_ONCE)
     for run in range(runs):
-        before, states = states, simulation.run([None] * _STEPS_AT_ONCE)[1]
+        simulation.run([None] * _STEPS_AT_ONCE)
+        before, states = states, simulation.states()
         fallen = {key for key, state in states.items() if not Vector3(*state.position).dot(rules.up) > bottom}
         moving = {key for key in states.keys() - fallen if _has_moved(before.get(key), states[key], rules.metre)}
         progress(run + 1, runs, f"{len(moving)} still moving")
