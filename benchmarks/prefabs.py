@@ -1,5 +1,6 @@
 """A batch of instantiations takes time in proportion to its length."""
 
+import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,5 +17,8 @@ def _seconds(root: Path, prefab: str, count: int) -> float:
 
 def run(folder: Path) -> Iterator[Figure]:
     for engine, make, paths in (("Unity", unity_project, UNITY), ("s&box", sbox_project, SBOX)):
-        _warm, few, many = (_seconds(make(folder / f"{engine}{n}"), paths.prefab, n) for n in (1, 250, 1000))
+        rounds = [
+            [_seconds(make(folder / f"{engine}{n}-{turn}"), paths.prefab, n) for n in (250, 1000)] for turn in range(6)
+        ]
+        few, many = map(statistics.median, zip(*rounds[1:], strict=True))
         yield ratio(f"{engine}: 1,000 instances in a batch / 250", many, few, at_most=5)

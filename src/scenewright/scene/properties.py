@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from scenewright.errors import InvalidArgument
@@ -24,6 +25,7 @@ def parse_property(property: str) -> list[Step]:
     return [step[1] or int(step[2]) for step in found]
 
 
+@lru_cache(maxsize=1024)
 def plain_name(name: str) -> str:
     """A name without what people leave out or vary: `m_`, a backing field's brackets, case, spaces, underscores."""
     return _DECORATION.sub("", name).casefold()

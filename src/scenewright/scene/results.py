@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from scenewright.scene.folding import fold, fold_all
 from scenewright.scene.lookup import path_of
@@ -126,6 +127,7 @@ def _given(**keys: Json) -> Keys:
     return {key: value for key, value in keys.items() if value is not None}
 
 
+@lru_cache(maxsize=1024)
 def _display_name(name: str) -> str:
     words = _WORD_START.sub(" ", _DECORATION.sub("", name.rpartition(".")[2]))
     return words[:1].upper() + words[1:]

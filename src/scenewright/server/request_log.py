@@ -17,6 +17,7 @@ MOST_CHARACTERS = 8_000
 MOST_PICTURE_BYTES = 16 * 1024 * 1024
 
 _DEEPEST = 24
+_NUMBERS, _LISTS = (int, float), (list, tuple)
 _FORWARDERS = ("calltool", "callreadonlytool")
 
 
@@ -93,18 +94,28 @@ class _Excerpt:
     def of(self, value: Any, depth: int = 0) -> Any:
         self._room -= 4
         if isinstance(value, str):
-            text = encodable(value[: max(self._room, 80)])
+            text = encodable(value if len(value) <= 80 else value[: max(self._room, 80)])
             self._room -= len(text)
             return text if len(text) >= len(value) else f"{text}… {len(value) - len(text):,} more characters"
-        if not isinstance(value, dict | list | tuple):
-            # What JavaScript would round or refuse is shown as text.
-            return value if value is None or (isinstance(value, int | float) and abs(value) < 2**53) else _label(value)
-        has_room = takewhile(lambda _item: self._room > 0 and depth < _DEEPEST, value)
         if isinstance(value, dict):
-            members = {self.of(str(key)): self.of(value[key], depth + 1) for key in has_room}
-            return members | ({"…": f"{len(value) - len(members):,} more"} if len(members) < len(value) else {})
-        items = [self.of(item, depth + 1) for item in has_room]
-        return items + ([f"… {len(value) - len(items):,} more"] if len(items) < len(value) else [])
+            members: dict[str, Any] = {}
+            for key, member in value.items():
+                if self._room <= 0 or depth >= _DEEPEST:
+                    return members | {"…": f"{len(value) - len(members):,} more"}
+                shown_key = self.of(str(key))
+                members[shown_key] = self.of(member, depth + 1)
+            return members
+        if isinstance(value, _NUMBERS):
+            # What JavaScript would round or refuse is shown as text.
+            return value if abs(value) < 2**53 else _label(value)
+        if isinstance(value, _LISTS):
+            items: list[Any] = []
+            for item in value:
+                if self._room <= 0 or depth >= _DEEPEST:
+                    return [*items, f"… {len(value) - len(items):,} more"]
+                items.append(self.of(item, depth + 1))
+            return items
+        return None if value is None else _label(value)
 
 
 def _label(value: object) -> str:

@@ -90,7 +90,7 @@ def _is_shallow(value: object) -> bool:
         level = [
             member
             for item in level
-            if isinstance(item, dict | list)
+            if isinstance(item, (dict, list))
             for member in (item.values() if isinstance(item, dict) else item)
         ]
         if not level:

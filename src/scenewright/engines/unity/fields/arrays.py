@@ -17,6 +17,8 @@ class HexList(list[Raw]):
 
 def unpack(raw: Raw, declared: FieldType | None) -> Raw:
     """A value with its hex arrays opened, and with the default where an override left something undescribed."""
+    if isinstance(raw, str) and raw and not (declared and (declared.item or declared.variant)):
+        return raw
     type = type_of(raw, declared)
     if type is None or is_any_reference(raw) or isinstance(raw, HexList):
         return raw

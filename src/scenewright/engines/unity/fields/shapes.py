@@ -101,8 +101,9 @@ def fits(raw: Raw, type: FieldType) -> bool:
         return is_any_reference(raw) or raw == ""
     if type.kind == "struct":
         return (isinstance(raw, dict) and not is_any_reference(raw)) or raw == ""
-    pattern = {"string": None, "float": NUMBER}.get(type.kind, INTEGER)
-    return isinstance(raw, str) and (pattern is None or bool(pattern.fullmatch(raw)))
+    if type.kind == "string":
+        return isinstance(raw, str)
+    return isinstance(raw, str) and bool((NUMBER if type.kind == "float" else INTEGER).fullmatch(raw))
 
 
 def type_of(raw: Raw, declared: FieldType | None) -> FieldType | None:
