@@ -26,7 +26,9 @@ def test_play_runs_in_the_editor_keeps_ids_and_leaves_nothing(project, call, uni
     assert numbers(player["position"]) == pytest.approx([0.2, 0, 0])
     call("set_animator_parameter", target="Door", name="Speed", value=3)
     assert "Speed is 3" in str(call("read_console"))
-    assert call("create_game_object", name="Spark")["saved"] is False
+    spark = call("create_game_object", name="Spark")
+    assert (spark["saved"], "unsaved" in spark) == (False, False)
+    assert "dropped at play_stop" in spark["playMode"]
     for tool in ("undo", "save_scene"):
         assert "play_stop" in project.refuses(tool)
     assert call("play_stop")["playState"] == "stopped"

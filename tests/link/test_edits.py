@@ -36,6 +36,7 @@ def test_an_edit_stays_in_the_editor_until_it_is_saved(project, call, unity):
     before = contents(project.root)
     result = project.set("speed", 4)
     assert (result["saved"], result["files"], contents(project.root)) == (False, [UNITY.scene], before)
+    assert "save_scene" in result["unsaved"]
     assert call("get_scene_hierarchy")["scenes"][0]["isDirty"]
     call("save_scene")
     assert project.changed_lines(before[UNITY.scene]) == ["-  speed: 2.5\n", "+  speed: 4\n"]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from scenewright.editor.call import Call
+from scenewright.editor.play.mode import NOT_SAVED
 from scenewright.editor.project import Project
 from scenewright.errors import ToolError, listing
 from scenewright.scene.abilities.live import Live, UndoGroup
@@ -21,6 +22,7 @@ class HandOver:
         claim = project.store.edit_elsewhere if transaction else None
         self._group = live.begin(call.name, claim, dry_run=call.dry_run)
         self._replayed: list[tuple[Sequence[str], bool]] = []
+        self._is_in_play = False
 
     @contextmanager
     def around(self) -> Iterator["HandOver"]:
@@ -50,7 +52,8 @@ class HandOver:
         if self._call.selected:  # In the group, so that the first Ctrl+Z is not spent on it.
             self._live.select(self._call.selected)
         group.keep()
-        if group.scenes and self._live.player.state == "stopped":
+        self._is_in_play = self._live.player.state != "stopped"
+        if group.scenes and not self._is_in_play:
             try:
                 self._project.store.note_elsewhere(group.name, group.scenes)
             except ToolError as error:
@@ -89,6 +92,10 @@ class HandOver:
                 raise reworded(error, f"{path} was not saved. {error}{kept}") from None
         if group.scenes or self._replayed:
             notes["saved"] = bool(group.scenes) and set(group.scenes) <= set(group.saves)
+            if self._is_in_play:
+                notes["playMode"] = NOT_SAVED
+            elif not notes["saved"]:
+                notes["unsaved"] = "The open editor has this change. save_scene writes it to the file."
         if group.saves:
             notes["files"] = list(
                 dict.fromkeys([*(transaction.files if transaction else ()), *group.scenes, *group.saves])

@@ -71,12 +71,14 @@ def describe_toolset(editor: Editor, name: str, offset: int = 0) -> dict[str, Js
 
 @forwarding
 def call_tool(name: str, arguments: dict[str, Json] | None = None, dry_run: bool = False) -> Request:
-    """Run any tool that search_tools finds, and return its result. An edit is saved at once, as one undo step.
+    """Run any tool that search_tools finds, and return its result. An edit is one undo step.
+
+    It is saved at once, unless its result says saved: false.
 
     Args:
         name: The tool.
         arguments: Its arguments.
-        dry_run: Change nothing, and return {result, diff} with the diff of the files. Default false.
+        dry_run: Change nothing, and return {result, diff}; in a linked editor, {result, changes}. Default false.
     """
     return Request(name, arguments, dry_run)
 
@@ -102,7 +104,7 @@ def call_tools(
 
     Args:
         calls: The calls. Repeats count towards the limit.
-        dry_run: Change nothing, and return {result, diff} with the diff of the files. Default false.
+        dry_run: Change nothing, and return {result, diff}; in a linked editor, {result, changes}. Default false.
         scene: The scene or prefab path for calls that name none. Default: the open scene.
     """
     if not calls:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from scenewright.physics.simulation import Simulation
     from scenewright.scene.simulating.assembly import Assembly
 
-_NOT_SAVED = "Play mode is on, so this edit is not saved and is dropped at play_stop. Make it again then to keep it."
+NOT_SAVED = "Play mode is on, so this edit is not saved and is dropped at play_stop. Make it again then to keep it."
 
 
 def check_wanted() -> None:
@@ -158,7 +158,7 @@ class PlayMode:
         return {"velocity": velocity, "angularVelocity": spin}
 
     def notes_for(self, tool: Tool) -> dict[str, Json]:
-        return {"saved": False, "playMode": _NOT_SAVED} if self.session and tool.access == "edits" else {}
+        return {"saved": False, "playMode": NOT_SAVED} if self.session and tool.access == "edits" else {}
 
     def _started(self) -> "PlaySession":
         if self.session is None:

@@ -39,7 +39,9 @@ class UnityEngine:
         "Units are metres and degrees. Axes are left-handed: +x right, +y up, +z forward. Vectors are {x,y,z}; "
         'arguments also take [x,y,z] and "x,y,z". Rotations are Euler angles {x,y,z}. Objects and components have '
         "string ids (the same number as instanceID) that survive restarts, renames and moves. Asset paths start "
-        "with Assets/. A write inside a prefab instance becomes an override."
+        "with Assets/. A write inside a prefab instance becomes an override. While the Unity Editor is linked "
+        "(see editor_status), an edit to a scene that it has open stays unsaved until save_scene, which may give new "
+        "objects another id; the old one still works."
     )
 
     def __init__(self, files: Workspace, warn: Callable[[str], None]) -> None:
