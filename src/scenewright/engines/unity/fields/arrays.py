@@ -18,7 +18,7 @@ class HexList(list[Raw]):
 def unpack(raw: Raw, declared: FieldType | None) -> Raw:
     """A value with its hex arrays opened, and with the default where an override left something undescribed."""
     if isinstance(raw, str) and raw and not (declared and (declared.item or declared.variant)):
-        return raw
+        return raw  # Most values are plain scalars, and finding their type would change nothing.
     type = type_of(raw, declared)
     if type is None or is_any_reference(raw) or isinstance(raw, HexList):
         return raw
