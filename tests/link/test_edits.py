@@ -232,3 +232,16 @@ def test_the_persons_scene_and_selection_are_the_agents(project, call, unity):
     assert unity("selected") == "Player"
     unity("open", UNITY.other_scene)
     assert "Floor" in call("scene_tree")
+
+
+def test_edits_from_before_play_are_undone_and_redone_after_it(project, call, scene_text):
+    before = scene_text()
+    call("call_tools", calls=SEVERAL)
+    after = scene_text()
+    call("play_start")
+    call("delete_game_object", target="Lamp")
+    call("play_stop")
+    call("undo")
+    assert (scene_text(), project.children("Lamp")) == (before, ["Bulb"])
+    call("redo")
+    assert (scene_text(), project.children("Lamp")) == (after, [])

@@ -33,8 +33,7 @@ namespace StandIn
         public bool IsPlaying, WillPlay, IsPaused, KeepsDomain, IsUnfocused, CompilationFailed, ForgetsCreation;
         public DateTime Started = DateTime.UtcNow;
         long lastFileId = 5000000000;
-        Dictionary<Place, string> beforePlay;
-        Dictionary<Place, Dictionary<long, Object>> knownBeforePlay;
+        List<Record> beforePlay;
 
         // Far apart, so that no two pairs give the same address inside an instance.
         public long NewFileId() => lastFileId = (lastFileId * 6364136223846793005 + 1442695040888963407) & (long.MaxValue >> 1);
@@ -95,13 +94,15 @@ namespace StandIn
             Frame = 0;
             if (IsPlaying)
             {
-                beforePlay = Scenes.ToDictionary(each => each, each => each.Write());
-                knownBeforePlay = Scenes.ToDictionary(scene => scene, scene => scene.Members.ToDictionary(each => each.Address));
+                // With what was destroyed, which an undo after play brings back.
+                beforePlay = Objects.Where(each => Scenes.Contains(each.State.Place))
+                    .Select(each => new Record { Target = each, Other = each.State.Clone() }).ToList();
                 Undying = new Place("DontDestroyOnLoad");
                 Session["group at play"] = ++Group;
                 return;
             }
-            foreach (var each in beforePlay) each.Key.Read(each.Value, knownBeforePlay[each.Key]);
+            foreach (var each in Scenes.SelectMany(scene => scene.Members).ToList()) each.State.IsAlive = false;
+            foreach (var each in beforePlay) each.Target.State = each.Other;
             Forget(each => each.Group >= (int)Session["group at play"]);
             Undying = null;
         }
