@@ -78,6 +78,11 @@ def test_an_instance_is_found_by_a_name_that_only_its_override_has(project, call
     assert paths(call, nameFilter="bulb") == ["/Lamp/Bulb"]
 
 
+def test_an_instance_is_found_by_a_tag_that_only_its_override_has(project, call):
+    project.set("tag", "enemy", "Bulb", "GameObject")
+    assert paths(call, tagFilter="enemy") == ["/Lamp/Bulb"]
+
+
 @pytest.mark.parametrize(
     ("name", "filters"),
     [

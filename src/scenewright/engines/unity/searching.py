@@ -1,6 +1,6 @@
 """The `Searching` protocol: a prefab's documents are looked at once, however many instances it has."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 
 from scenewright.engines.unity.engine import UnityEngine
@@ -33,6 +33,7 @@ class _Sieve:
         self._project = project
         self._wanted = wanted
         self._property = plain_name(wanted.property or "")
+        self._label = "m_Name" if wanted.name else "m_TagString"
         self._in_source = cache(self._addresses)
         self._classes: dict[object, bool] = {}
 
@@ -57,13 +58,20 @@ class _Sieve:
             if is_object and self._may_match(document, is_as_saved):
                 yield id
         for id, instance in view.instances.items():
-            overridden = {at for at, paths in instance.overrides.items() if any(map(self._may_matter, paths))}
+            overridden = {at for at, paths in instance.overrides.items() if self._may_matter(view, (id, at), paths)}
             yield from filter(view.exists, ((id, at) for at in overridden | self._in_source(instance.source)))
 
-    def _may_matter(self, override: str) -> bool:
-        if self._wanted.property:
-            return self._property in plain_name(override)
-        return not self._wanted.component and override == ("m_Name" if self._wanted.name else "m_TagString")
+    def _may_matter(self, view: View, key: Key, overrides: Collection[str]) -> bool:
+        wanted = self._wanted
+        if wanted.property:
+            return any(self._property in plain_name(each) for each in overrides)
+        if wanted.component or self._label not in overrides or not view.exists(key):
+            return False
+        return self._is_label(view.text(key, self._label))
+
+    def _is_label(self, text: str) -> bool:
+        name = self._wanted.name
+        return name.casefold() in text.casefold() if name else text == self._wanted.tag
 
     def _may_match(self, document: Document, is_as_saved: bool) -> bool:
         wanted = self._wanted
@@ -72,11 +80,7 @@ class _Sieve:
             if (key := (known.class_id, known.script, known.name)) not in self._classes:
                 self._classes[key] = self._declares(known) if wanted.property else self._is_like(known)
             return self._classes[key] or bool(wanted.property and self._saves(document, is_as_saved))
-        if document.class_id != GAME_OBJECT:
-            return False
-        if wanted.name:
-            return wanted.name.casefold() in str(document.get("m_Name")).casefold()
-        return document.get("m_TagString") == wanted.tag
+        return document.class_id == GAME_OBJECT and self._is_label(str(document.get(self._label)))
 
     def _declares(self, known: ObjectClass) -> bool:
         names = (*known.fields, *known.aliases, *(known.contents.untyped if isinstance(known, ScriptClass) else ()))
