@@ -10,7 +10,7 @@ import yaml
 MISSING = "(missing)"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _HEADER = re.compile(r"^--- !u!\d+ &(-?\d+)( stripped)?\s*$", re.M)
-_BOOKKEEPING = ("m_RootOrder", "serializedVersion", "__version")
+_BOOKKEEPING = ("m_RootOrder", "serializedVersion", "__version", "m_IndirectSpecularColor")
 _ROOTS = "9223372036854775807"
 _LISTS = ("GameObjects", "Children", "Components")
 
@@ -115,7 +115,8 @@ def dropped(base, side, result):
 
 
 def _dropped(path, base, side, result):
-    if side in (base, result):
+    # Each s&box editor makes up its own id for a prefab's new part, and either will do.
+    if side in (base, result) or ("__PrefabIdToInstanceId/" in path and base == MISSING != result):
         return
     if isinstance(side, dict) and isinstance(result, dict):
         base = base if isinstance(base, dict) else {}
@@ -171,7 +172,7 @@ def faults(content):
         holder = "0" if "m_Roots" in fields else id
         problems |= {f"{id} lists {each}" for each in members if above.get(each, holder) != holder}
         parent = above[id] if above[id] != "0" or "class" not in fields else _ROOTS
-        if parent in found and f"@{id}" not in json.dumps(_members(found[parent])):
+        if parent in found and _lists_members(found[parent]) and f"@{id}" not in json.dumps(_members(found[parent])):
             problems.add(f"{parent} does not list {id}")
         seen = set()
         while id in above and id not in seen:
@@ -186,6 +187,11 @@ def _above(fields):
     link = fields.get("m_Father") or fields.get("m_Modification", {}).get("m_TransformParent")
     link = link or fields.get("parent") or (fields.get("m_GameObject") if fields.get("m_GameObject") != "@0" else None)
     return link[1:].partition("/")[0] if isinstance(link, str) else None
+
+
+def _lists_members(fields):
+    """Before 2022.2 an instance does not list what was added to it."""
+    return "m_Modification" not in fields or "m_AddedComponents" in fields["m_Modification"]
 
 
 def _members(fields):

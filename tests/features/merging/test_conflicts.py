@@ -60,6 +60,23 @@ def test_a_conflict_is_reported_once_and_each_side_can_be_had_back(branches, nam
             assert checker.things(content) == checker.things(versions.of(side))
 
 
+def test_keeping_a_component_that_the_other_side_replaced_drops_its_successor(branches):
+    branches.file.write_bytes(branches.edited([add("Camera", "Rigidbody")]))
+    again = [add("Camera", "SphereCollider"), remove("Camera", "Rigidbody"), add("Door", "SphereCollider")]
+    again += [add("Camera", "Rigidbody"), remove("Camera", "SphereCollider"), remove("Door", "SphereCollider")]
+    versions = branches.versions(again, [assign("Camera", "Rigidbody", branches.pick("mass", "LinearDamping"), 7)])
+    merge = branches.merge(versions)
+    [conflict] = merge.conflicts
+    assert conflict.message.startswith("Ours replaced it, theirs changed")
+    for side in ("ours", "theirs"):
+        assert checker.things(branches.resolved(merge, lambda _, side=side: side)) == checker.things(versions.of(side))
+
+
+def test_a_reference_to_what_was_deleted_is_named_by_its_property(branches):
+    [conflict] = branches.merge(branches.versions([delete("Camera")], [patrol("target", "Camera")])).conflicts
+    assert conflict.message.lower() == "ours deleted it, theirs refers to it in patrol.target on /player."
+
+
 def test_markers_stand_only_around_the_conflict_and_the_rest_is_merged(branches):
     ours, theirs = [patrol("speed", 3), rename("Door", "Gate")], [patrol("speed", 4), patrol("label", "day")]
     content = branches.merge(branches.versions(ours, theirs)).content().decode()

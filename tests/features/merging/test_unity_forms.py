@@ -6,6 +6,7 @@ import pytest
 
 from scenewright.engines.unity.abilities.merging.dialect import UnityDialect
 from scenewright.features.merging.file_merge import FileMerge
+from scenewright.features.merging.words import lines
 from scenewright.scene.abilities.merging import Three
 from tests.features.merging import checker
 from tests.features.merging.branches import add, patrol
@@ -48,6 +49,67 @@ def test_tags_merge_and_a_layer_is_known_by_its_number(unity):
     assert unity.merge(unity.versions(ours, theirs)).content() == unity.edited([*ours, *theirs])
     [conflict] = unity.merge(unity.versions(ours, [("set_layer", {"name": "Yours", "index": 8})])).conflicts
     assert (conflict.property, conflict.values) == ("layers.8", ("", "Mine", "Yours"))
+
+
+def script_asset(field, *entries):
+    return f"{HEADER}--- !u!114 &11400000\nMonoBehaviour:\n  m_Name: Data\n  {field}:\n" + "".join(entries)
+
+
+@pytest.mark.parametrize(
+    ("field", "key", "value"),
+    [("m_SerializeEntries", "m_GUID", "m_Address"), ("_list", "_key", "_value"), ("prices", "Key", "Value")],
+)
+def test_addressables_entries_and_a_scripts_dictionary_merge_by_key(field, key, value):
+    def saved(**entries):
+        return script_asset(field, *(f"  - {key}: {name}\n    {value}: {each}\n" for name, each in entries.items()))
+
+    merge = merged(saved(a=1, b=2), saved(a=5, b=2, c=3), saved(d=4, a=1))
+    assert merge.content().decode() == saved(d=4, a=5, c=3)
+    [conflict] = merged(saved(a=1), saved(a=1, c=3), saved(a=1, c=4)).conflicts
+    assert conflict.property == f"{field}.c.{value}"
+
+
+def test_the_lines_about_a_long_list_show_where_the_sides_differ():
+    def saved(last):
+        return script_asset("words", *(f"  - word{each}\n" for each in (*range(40), last)))
+
+    [conflict] = merged(saved("Old"), saved("Mine"), saved("Yours")).conflicts
+    ends = [line.rpartition(" ")[2] for line in lines(conflict, "Assets/Some.asset")]
+    assert ends[1:] == ['"wordOld"]', '"wordMine"]', '"wordYours"]']
+
+
+def test_the_skys_computed_colour_is_no_conflict():
+    def saved(red):
+        return f"{HEADER}--- !u!104 &2\nRenderSettings:\n  m_IndirectSpecularColor: {{r: {red}, g: 0, b: 0, a: 1}}\n"
+
+    assert merged(saved(0.12732333), saved(0.12731749), saved(0.12731713)).content().decode() == saved(0.12731749)
+
+
+def old_prefab(root, name, active=1):
+    return (
+        f"{HEADER}--- !u!1001 &100100000\nPrefab:\n  m_RootGameObject: {{fileID: {root}}}\n"
+        f"--- !u!1 &{root}\nGameObject:\n  m_Component:\n  - component: {{fileID: {root + 1}}}\n"
+        f"  m_Name: {name}\n  m_IsActive: {active}\n--- !u!4 &{root + 1}\nTransform:\n"
+        f"  m_GameObject: {{fileID: {root}}}\n  m_Children: []\n  m_Father: {{fileID: 0}}\n"
+    )
+
+
+def test_a_prefab_whose_root_one_side_replaced_has_one_root_whichever_side_is_taken():
+    sides = {"ours": old_prefab(200100000, "Menu", active=0), "theirs": old_prefab(300100000, "Menu")}
+    merge = merged(old_prefab(200100000, "Menu"), *sides.values(), path="Assets/Menu.prefab")
+    assert len(merge.conflicts) == 1
+    for side, text in sides.items():
+        assert merge.resolved(lambda _, side=side: side).decode() == text
+
+
+def test_what_an_older_unity_left_out_of_a_document_stays_or_goes_together():
+    def saved(*members):
+        return f"{HEADER}--- !u!108 &5\nLight:\n  m_Type: 1\n" + "".join(f"  {each}\n" for each in members)
+
+    theirs = saved("serializedVersion: 3", "m_Shape: 1", "m_Cone: 2")
+    merge = merged(saved("serializedVersion: 3", "m_Shape: 0", "m_Cone: 2"), saved(), theirs)
+    assert merge.resolved(lambda _: "theirs").decode() == theirs
+    assert merge.resolved(lambda _: "ours").decode() == saved()
 
 
 def state(name):

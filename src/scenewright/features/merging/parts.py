@@ -19,6 +19,7 @@ class Value(NamedTuple):
 
 Choice = Side | Value
 _CONTAINER = object()
+_LAYOUT = "\0layout"
 
 
 class RecordMerger:
@@ -47,8 +48,9 @@ class RecordMerger:
         assert parts.ours is not None and parts.theirs is not None
         members: Three[Mapping[str, Part]] = Three(*((part and part.members) or {} for part in parts))
         ties: dict[str, dict[Keys, Parts]] = {}
+        of_one_layout = _dropped_with_layout(parts)
         for key in {**members.ours, **members.theirs, **members.base}:
-            tie = "" if (*keys, key) in self._forced else parts.ours.tie(key)
+            tie = "" if (*keys, key) in self._forced else _LAYOUT if key in of_one_layout else parts.ours.tie(key)
             ties.setdefault(tie, {})[(*keys, key)] = Three(*(each.get(key) for each in members))
         texts = {at: self.merged(each, at) for at, each in ties.pop("", {}).items()}
         for tied in ties.values():
@@ -124,6 +126,15 @@ def _have_members_in_common(parts: Parts) -> bool:
     # A key that was added in one layout may mean nothing in the other, which the result will have.
     left, taken = sorted((ours, theirs), key=lambda it: (it.format_version != base.format_version, it.format_version))
     return set(left.members or ()) <= {*(base.members or ()), *(taken.members or ())}
+
+
+def _dropped_with_layout(parts: Parts) -> set[str]:
+    """The members that went when a side was saved by an older engine. They stay or go together."""
+    base, *sides = parts
+    if base is None:
+        return set()
+    older = (side for side in sides if side and side.format_version < base.format_version)
+    return {key for side in older for key in base.members or () if key not in (side.members or ())}
 
 
 def _both_changed(parts: Parts) -> bool:
@@ -212,17 +223,17 @@ def members_at(record: Record, keys: Iterable[str]) -> Mapping[str, Part]:
     return (part and part.members) or {}
 
 
-def relinked(record: Record, old: Part, new: Part | None, ids: Collection[str]) -> str | None:
-    """The text of `new`, in which the references to these ids that `old` had, and that were cleared, are back."""
+def relinked(record: Record, old: Part, new: Part | None, ids: Collection[str], dropped: Collection[str]) -> str | None:
+    """The text of `new`, with `old`'s references to these ids where it has none or one to a dropped record."""
     if not any(id in ids for id in record.references(old.text)):
         return _text(new)
     if new is None:
         return old.text
     if old.members is None or new.members is None or old.form != new.form:
-        return new.text if record.references(new.text) else old.text
+        return new.text if any(id not in dropped for id in record.references(new.text)) else old.text
     texts = {key: member.text for key, member in new.members.items()}
     for key, member in old.members.items():
-        if (text := relinked(record, member, new.members.get(key), ids)) is not None:
+        if (text := relinked(record, member, new.members.get(key), ids, dropped)) is not None:
             texts[key] = text
     order = merged_order(Three(list(old.members), list(new.members), list(old.members)), texts)
     return (new if new.members else old).joined({key: texts[key] for key in order})

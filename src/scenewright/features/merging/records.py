@@ -5,7 +5,7 @@ from zlib import crc32
 
 from scenewright.features.merging.checks import Integrity
 from scenewright.features.merging.order import merged_order
-from scenewright.features.merging.parts import Choice, RecordMerger, relinked, side_of
+from scenewright.features.merging.parts import Choice, RecordMerger, members_at, relinked, side_of
 from scenewright.features.merging.structure import Structure
 from scenewright.scene.abilities.merging import Clash, Dialect, Keys, Record, Side, Three, Version
 
@@ -37,7 +37,7 @@ class VersionMerger:
         while True:
             met.clear()
             forced, kept = self._forced(noting)
-            merged = self._records(self._with_links_to(kept), forced, noting)
+            merged = self._records(self._with_links_to(kept, forced), forced, noting)
             self._keep_needed_proxies(merged, forced)
             self._mend_listings(merged)
             if not self._add(self._clashes_in(merged, forced)):
@@ -64,18 +64,19 @@ class VersionMerger:
                     kept.add(id)
         return forced, kept
 
-    def _with_links_to(self, kept: set[str]) -> Three[Version]:
-        """The versions, as if the side that deleted these records had not cleared the references to them."""
+    def _with_links_to(self, kept: set[str], forced: _Forced) -> Three[Version]:
+        """The versions, as if the side that deleted these records had left the references to them as they were."""
         base = self._versions.base
         ids = {each for id in kept if id in base for each in base[id].defines}
         if not ids:
             return self._versions
         sides = [dict(version) for version in self._versions[1:]]
         users = {id: old for id, old in base.items() if not ids.isdisjoint(old.references())}
+        dropped = {id for id, slots in forced.items() if () in slots and id not in self._versions.of(slots[()])}
         for version in sides:
             lacked = {each for each in ids if self.integrity.definers.get(each) not in version}
             for id, old in users.items():
-                if id in version and (text := relinked(old, old.part, version[id].part, lacked)):
+                if id in version and (text := relinked(old, old.part, version[id].part, lacked, dropped)):
                     version[id] = self._dialect.record(id, text)
         return Three(base, *sides)
 
@@ -142,11 +143,20 @@ class VersionMerger:
             if side := self._structure.deleter_of(definer):
                 name = " on ".join(filter(None, (user.component, user.object)))
                 is_below = merged[holder].parent == definer and not merged[holder].is_proxy
-                deed = f"added {name} to it" if is_below else f"refers to it in {name}"
+                field = self._field_with(merged[user_id], holder if user_id != holder else target)
+                place = " on ".join(filter(None, (".".join(filter(None, (user.component, field))), user.object)))
+                deed = f"added {name} to it" if is_below else f"refers to it in {place}"
                 yield self._structure.deletion(side, definer, deed)
             else:
                 message = f"One side removed a part of it, to which the other refers in {user.object}."
                 yield Clash("deleted", message, [(definer, ())])
+
+    def _field_with(self, record: Record, target: str) -> str:
+        """The name of the innermost part that holds a record's first reference to the target."""
+        keys: Keys = ()
+        while inner := [key for key, it in members_at(record, keys).items() if target in record.references(it.text)]:
+            keys += (inner[0],)
+        return self._dialect.property_name(keys)
 
     def _clear_dead_references(self, merged: Version) -> None:
         """Those that are left lead to what was deleted by choice."""

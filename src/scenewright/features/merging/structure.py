@@ -102,8 +102,21 @@ class Structure:
                 if target in deleted and target not in seen and not deleted[target].is_in_hierarchy:
                     seen.add(target)
                     slots.append((target, ()))
-        message = f"{side.title()} deleted it, {other(side)} {what}." if what else f"Only {other(side)} has it."
+        successors = self._successors(side, deleted[self._top(side, id)])
+        slots += (slot for each in successors for slot in self._subtree(side, each.id))
+        deed = "replaced" if successors else "deleted"
+        message = f"{side.title()} {deed} it, {other(side)} {what}." if what else f"Only {other(side)} has it."
         return Clash("deleted", message, slots)
+
+    def _successors(self, side: Side, old: Record) -> list[Record]:
+        """What a side has put in the place of a record that it deleted, and that cannot stand beside it."""
+        versions = self._versions
+        return [
+            new
+            for new in self._children[side].get(old.parent, ())
+            if versions.base and new.id not in versions.base and new.id not in versions.against(side)
+            if self._dialect.are_rivals(versions, *((new, old) if side == "ours" else (old, new)))
+        ]
 
     def _subtree(self, side: Side, top: str) -> list[Slot]:
         """All below a record that only this side has, and the places of what it has moved there."""

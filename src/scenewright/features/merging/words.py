@@ -32,6 +32,15 @@ def shown_values(conflict: MergeConflict, path: str) -> Three[Json]:
 def lines(conflict: MergeConflict, path: str) -> Iterator[str]:
     yield ": ".join(filter(None, (subject_of(conflict), conflict.message)))
     if conflict.kind in ("property", "moved", "loop", "order"):
-        for name, value in shown_values(conflict, path)._asdict().items():
-            text = "(none)" if value is ABSENT else json.dumps(value, ensure_ascii=False)
+        values = shown_values(conflict, path)._asdict()
+        texts = {name: json.dumps(value, ensure_ascii=False) for name, value in values.items() if value is not ABSENT}
+        skipped = _same_start(list(texts.values()))
+        for name in values:
+            text = "..." * bool(skipped) + texts[name][skipped:] if name in texts else "(none)"
             yield f"  {name + ':':<8}{text[:_WIDEST_VALUE]}{'...' * (len(text) > _WIDEST_VALUE)}"
+
+
+def _same_start(texts: list[str]) -> int:
+    """How much to leave out of long values, so that the place where the last two differ is shown."""
+    same = next((at for at, letters in enumerate(zip(*texts[-2:], strict=False)) if len(set(letters)) > 1), 0)
+    return same - _WIDEST_VALUE // 3 if same > _WIDEST_VALUE * 2 // 3 else 0

@@ -37,14 +37,14 @@ class UnityPart(Part):
         self._is_item, self._opens = is_item, opens
         self.text = parsed.text[span[0] : span[1]]
         self._name = keys[-1] if keys else ""
-        self._rule = rules.LISTS.get((parsed.class_name, self._name)) if isinstance(raw, list) else None
+        self._rule = rules.list_rule(parsed.class_name, self._name) if isinstance(raw, list) else None
         self._is_override = keys[:-1] == rules.OVERRIDES
         self.is_ordered = self._rule is not None and self._rule.is_ordered
         self.is_listing = self._rule is not None and self._rule.is_listing
         is_transform = parsed.class_name.endswith("Transform")
         is_root_order = (is_transform or self._is_override) and self._name.rpartition(" ")[2] == rules.ROOT_ORDER
         is_default = is_transform and self.text == rules.ADDED_BY_UPGRADE
-        self.is_derived = is_root_order or is_default or self._name == "serializedVersion"
+        self.is_derived = is_root_order or is_default or self._name in rules.RECOMPUTED
         self.is_repeat = REPEAT_MARK in self._name
         self.header: object = None
         """What makes a whole document the kind of thing that it is."""

@@ -9,6 +9,8 @@ from scenewright.engines.unity.documents.data import REPEAT_MARK, Flow, Raw
 ROOT_ORDER = "m_RootOrder"
 ADDED_BY_UPGRADE = "m_ConstrainProportionsScale: 0"
 """Unity 2021.2 adds this to every Transform that it saves."""
+RECOMPUTED = frozenset({"serializedVersion", "m_IndirectSpecularColor"})
+"""The second is worked out from the sky, and its last digits depend on the machine."""
 OVERRIDES = ("m_Modification", "m_Modifications")
 WHOLE_CLASSES = frozenset({"Mesh", "Tilemap", "Sprite", "Texture2D", "Cubemap", "Avatar", "LightProbes"})
 """Their fields are tables that index each other."""
@@ -57,6 +59,13 @@ def _layer(item: Raw) -> str:
     return target_of(item["m_StateMachine"])
 
 
+def _dictionary_key(item: Raw) -> str:
+    members = {name.lower().removeprefix("m_").lstrip("_"): value for name, value in dict(item).items()}
+    if members.keys() != {"key", "value"}:
+        raise LookupError("It is no entry of a dictionary.")
+    return _itself(members["key"])
+
+
 def _each(classes: str, names: str, rule: ListRule) -> dict[tuple[str, str], ListRule]:
     return {(each, name): rule for each in classes.split() for name in names.split()}
 
@@ -93,10 +102,17 @@ LISTS = {
     **_each("TagManager", "m_SortingLayers", ListRule(_at("uniqueID"), True, opens_items=True)),
     **_each("EditorBuildSettings", "m_Scenes", ListRule(_at("path"), True, opens_items=True)),
     **_each("MonoBehaviour", "RefIds", ListRule(_at("rid"), opens_items=True)),
+    **_each("MonoBehaviour", "m_SerializeEntries", ListRule(_at("m_GUID"), opens_items=True)),
 }
-"""By class and field. Any other list is one value."""
+"""By class and field."""
+_DICTIONARY = ListRule(_dictionary_key, True, opens_items=True)
 SLOTTED_LISTS = {("TagManager", "layers")}
 """An item's place is its key."""
+
+
+def list_rule(class_name: str, field: str) -> ListRule | None:
+    """A list is one value if it has no rule, or an item has no key by it. A script's list may be a dictionary."""
+    return LISTS.get((class_name, field), _DICTIONARY if class_name == "MonoBehaviour" else None)
 
 
 def is_one_value(members: dict[str, Raw]) -> bool:
