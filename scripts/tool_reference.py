@@ -25,27 +25,33 @@ process's *state*, or *edits* the project, which needs `--allow-edits`. Required
 
 def render(folder: Path) -> str:
     toolsets: dict[Toolset, dict[str, Tool]] = {}
-    engines: dict[str, list[str]] = {}
+    schemas: dict[str, dict[str, dict]] = {}
     for engine, make_project in _ENGINES.items():
         with open_project(make_project(folder / engine)) as editor:
             for toolset, tools in editor.tools.toolsets().items():
                 for tool in tools:
                     toolsets.setdefault(toolset, {}).setdefault(tool.name, tool)
-                    engines.setdefault(tool.name, []).append(engine)
+                    schemas.setdefault(tool.name, {})[engine] = tool.input_schema
     lines = [_HEAD, "| Toolset | Tools |", "|---|---|"]
     for toolset, tools in toolsets.items():
         lines.append(f"| {toolset.name} | {', '.join(f'[{name}](#{name})' for name in tools)} |")
     for toolset, tools in toolsets.items():
         lines += ["", f"## {toolset.name}", "", _as_text(toolset.description)]
         for name, tool in tools.items():
-            lines += _section(tool, engines[name])
+            lines += _section(tool, schemas[name])
     return "\n".join(lines) + "\n"
 
 
-def _section(tool: Tool, engines: list[str]) -> Iterator[str]:
-    only = "" if len(engines) == len(_ENGINES) else f", {engines[0]} only"
+def _section(tool: Tool, schemas: dict[str, dict]) -> Iterator[str]:
+    only = "" if len(schemas) == len(_ENGINES) else f", {next(iter(schemas))} only"
+    properties = {}
+    for engine, schema in schemas.items():
+        for name, member in schema["properties"].items():
+            is_shared = all(name in other["properties"] for other in schemas.values())
+            marked = member | {"description": f"*{engine} only.* {member.get('description', '')}"}
+            properties.setdefault(name, member if is_shared else marked)
     yield from ["", f"### {tool.name}", "", f"*{tool.access}{only}.* {_as_text(tool.description)}"]
-    if rows := list(_rows(tool.input_schema)):
+    if rows := list(_rows(tool.input_schema | {"properties": properties})):
         yield from ["", "| Argument | Type | Meaning |", "|---|---|---|", *rows]
 
 

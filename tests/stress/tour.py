@@ -141,7 +141,19 @@ def scene_calls(project):
         ("bind_timeline", {"target": "Level", "timelinePath": TIMELINE, "bindings": {"Gate": "Door"}}),
         ("set_animator_parameter", {"target": "Door", "name": "Pace", "value": 1}),
     ]
-    return calls + project.pick(unity, [("set_scene_settings", {"properties": {"TimeScale": 2}})])
+    box = {"model": "models/dev/box.vmdl", "parent": "Bulb", "scale": 2, "tint": "red"}
+    sbox = [
+        ("set_scene_settings", {"properties": {"TimeScale": 2}}),
+        ("spawn_model", box),
+        ("spawn_models", {"items": [box]}),
+        ("set_game_object", {"id": "Door", "parent": "root", "position": "1,2,3", "angles": "0,9,0", "scale": 2}),
+        ("set_component", {"id": "Door", "type": "BoxCollider", "properties": {"IsTrigger": True}}),
+        ("get_editor_camera", {}),
+        ("set_editor_camera", {"position": "1,2,3"}),
+        ("editor_camera_screenshot", _SMALL),
+        ("switch_scene", {"scene": paths.scene}),
+    ]
+    return calls + project.pick(unity, sbox)
 
 
 def project_calls(project):
@@ -205,7 +217,14 @@ def project_calls(project):
         ("remove_animator_layer", {**_IN_CONTROLLER, "layerName": "Arms"}),
         ("assign_animator", {**_IN_CONTROLLER, "target": "Bulb"}),
     ]
-    sbox = [("set_project_setting", {"section": "player", "property": "Title", "value": "Small"})]
+    sbox = [
+        ("set_project_setting", {"section": "player", "property": "Title", "value": "Small"}),
+        ("asset_dependencies", {"path": paths.prefab, "relation": "Dependants", "deep": True}),
+        ("asset_files", {"path": paths.material}),
+        ("asset_find_by_file", {"file": ".prefab"}),
+        ("asset_types", {}),
+        ("create_asset", {"path": "hum", "type": "sound", "json": '{"Volume": "0.5"}'}),
+    ]
     return calls + project.pick(unity, sbox)
 
 

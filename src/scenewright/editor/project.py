@@ -46,7 +46,10 @@ class Project:
             self.engine = open_engine(store, self.warn)
         self.assets = Assets(self.engine)
         types: TypeMap = TypeMap(
-            adapters(self.engine.space, lambda value: types.to_json(value)), {editor: lambda given: given}, self.warn
+            adapters(self.engine.space, lambda value: types.to_json(value)),
+            {editor: lambda given: given},
+            self.warn,
+            self.engine.name,
         )
         self.tools = Registry(toolsets, types, store.root / TOOLS_FOLDER, self._why_untrusted, self.offers, self)
         if supplier := self.engine.ability(ToolSupplier):

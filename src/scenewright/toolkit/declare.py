@@ -1,7 +1,7 @@
 """`@tool` and `@toolset`. They only leave a mark: all else about a tool is worked out when it is first needed."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Final, Literal, TypedDict, TypeVar, Unpack, overload
 
@@ -39,6 +39,10 @@ class Traits(TypedDict, total=False):
     """Whether it takes the `scene` argument. By default it does if it takes an `Editor`, object or component."""
     command: bool
     """True if it runs only once a person has turned commands on."""
+    by_name: bool
+    """True if a search gives it only when asked for its name, as befits another name for some tool."""
+    aliases: Mapping[str, str]
+    """Names that are taken for arguments and not advertised, each with the argument that it means."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +54,15 @@ class Declaration:
     needs: Callable[..., object] | None = None
     scene: bool | None = None
     command: bool = False
+    by_name: bool = False
+    aliases: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True, slots=True)
+class OnlyIn:
+    """In `Annotated`, marks a parameter that is offered only in the projects of one engine."""
+
+    engine: str
 
 
 class Marker:

@@ -99,7 +99,7 @@ class FunctionTool(Tool):
         return self.function(*[bound.pop(p.name, p.default) for p in self.signature.positional], **bound), origin
 
     def match(self, arguments: Json) -> dict[str, Json]:
-        sent = super().match(arguments)
+        sent = self._respelt(super().match(arguments))
         members = self.signature.members
         added = [SCENE] if self.gains_scene else []
         scene = next((key for key in sent if fold(str(key)) in added), None)
@@ -108,6 +108,20 @@ class FunctionTool(Tool):
         except InvalidArgument as error:
             raise InvalidArgument(f"{self.name}: {error}") from None
         return given if scene is None else given | {SCENE: sent[scene]}
+
+    def _respelt(self, sent: dict[str, Json]) -> dict[str, Json]:
+        """Arguments with aliases replaced, and without those of another engine that say nothing."""
+        if not self.declared.aliases and not self.signature.foreign:
+            return sent
+        aliases = {fold(alias): key for alias, key in self.declared.aliases.items()}
+        respelt: dict[str, Json] = {}
+        for spelling, value in sent.items():
+            key = aliases.get(fold(str(spelling)), spelling)
+            if key != spelling and key in sent:
+                raise InvalidArgument(f"{self.name}: '{spelling}' is another name for '{key}'. Keep one.")
+            if value not in (None, "") or fold(str(key)) not in self.signature.foreign:
+                respelt[key] = value
+        return respelt
 
     def _bind(self, given: Mapping[str, Json], context: Any) -> dict[str, Any]:
         """The function's arguments, from what `match` returned."""

@@ -1,5 +1,6 @@
 """Every tool of one project, built in or its own. Safe to use from any thread."""
 
+import re
 import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -172,8 +173,10 @@ class Registry:
             return self.all()
         self.refresh()
         with self._lock:
-            self._index = self._index or Index(self._offered())
-            return self._index.search(query)
+            self._index = self._index or Index([tool for tool in self._offered() if not tool.declared.by_name])
+            words = {fold(word) for word in (query.replace(" ", ""), *re.findall(r"\w+", query))}
+            named = [tool for tool in self._offered() if tool.declared.by_name and fold(tool.name) in words]
+            return [*named, *self._index.search(query)]
 
     def search_absent(self, query: str, among: int) -> list[Tool]:
         """The project's C# tools that would be among the first matches, if an editor offered them."""

@@ -9,7 +9,9 @@ from typing import Any, Unpack, get_args, get_origin, get_type_hints
 
 from scenewright.toolkit.codec import Codec, NoSchema
 from scenewright.toolkit.containers import Nullable
+from scenewright.toolkit.declare import OnlyIn
 from scenewright.toolkit.members import Member, Members, declare_member
+from scenewright.toolkit.names import fold
 from scenewright.toolkit.records import Record
 from scenewright.toolkit.result import Result
 from scenewright.toolkit.typemap import TypeMap
@@ -32,8 +34,14 @@ class Signature:
                 self._add(parameter)
             except (NoSchema, NameError, AttributeError, SyntaxError) as error:
                 raise NoSchema(f"Parameter '{parameter.name}': {error}") from None
-        self.members = Members(self._typed, "argument")
+        self.foreign = {fold(member.key) for member, _codec in self._typed if self._is_foreign(member)}
+        """The arguments that only another engine has, folded."""
+        self.members = Members([each for each in self._typed if fold(each[0].key) not in self.foreign], "argument")
         self.returns = self._returned(signature.return_annotation)
+
+    def _is_foreign(self, member: Member) -> bool:
+        notes = getattr(member.annotation, "__metadata__", ())
+        return any(isinstance(note, OnlyIn) and note.engine != self._types.engine for note in notes)
 
     def _add(self, parameter: Parameter) -> None:
         if parameter.name == "self":

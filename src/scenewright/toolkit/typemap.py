@@ -48,9 +48,11 @@ class TypeMap:
         adapters: Mapping[type, Codec],
         injected: Mapping[type, Callable[[Any], Any]],
         warn: Callable[[str], None],
+        engine: str,
     ) -> None:
         """`adapters` add types. A parameter of an `injected` type is filled in from the call's context."""
         self.injected = injected
+        self.engine = engine
         self._known = {**_SCALARS, **adapters}
         self._adapted = tuple(adapters)
         self._warn = warn

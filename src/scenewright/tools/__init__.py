@@ -24,4 +24,5 @@ TOOLSETS = [
     "merge",
     "editor",
     "authoring",
+    "sbox_names",
 ]

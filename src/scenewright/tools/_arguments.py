@@ -1,6 +1,6 @@
 """The arguments that many tools share: which object, which component, which settings and which page."""
 
-from typing import TypedDict
+from typing import Annotated, TypedDict
 
 from scenewright import Component, Editor, GameObject, InvalidArgument, NotFound, SceneHandle
 from scenewright.errors import listing
@@ -8,15 +8,18 @@ from scenewright.scene import lookup
 from scenewright.scene.abilities.settings import ProjectSettings
 from scenewright.scene.component_lookup import no_such_component, of_type
 from scenewright.scene.properties import match_member
+from scenewright.toolkit.declare import OnlyIn
+
+UNITY, SBOX = OnlyIn("unity"), OnlyIn("sbox")
 
 
 class WhichObject(TypedDict, total=False):
     target: str
-    """The object's id, path or name. Or say which it is with id, instanceID, path or name."""
+    """The object's id, path or name. Or say which it is with one of the next arguments."""
     id: str
     """The object's id, from scene_tree."""
-    instance_id: int
-    """The object's id as a number (Unity)."""
+    instance_id: Annotated[int, UNITY]
+    """The object's id as a number."""
     path: str
     """The object's path in the hierarchy, such as /Canvas/Panel/Button."""
     name: str
@@ -43,11 +46,6 @@ def named_id(
     """The id of what the first argument that is given names: an object, or by its id a component."""
     raw = scene.raw
     if instance_id is not None:
-        if editor.engine.space.instance_id(str(abs(instance_id))) is None:
-            raise InvalidArgument(
-                "An instanceID is Unity's; in this project ids are guids. Pass one as text in the matching id "
-                "argument (id, parentId...), or give a path."
-            )
         id = str(instance_id)
     for text in (id, target):
         if text is not None and raw.owner(text) is not None:
@@ -75,7 +73,7 @@ def _named_by(editor: Editor, scene: SceneHandle, which: WhichObject) -> str | N
 
 def object_of(editor: Editor, scene: SceneHandle, which: WhichObject) -> GameObject:
     if (id := _named_by(editor, scene, which)) is None:
-        raise InvalidArgument("Say which object, with target, id, instanceID, path or name. scene_tree lists them.")
+        raise InvalidArgument("Say which object, with target, id, path or name. scene_tree lists them.")
     return scene.find(id)
 
 
@@ -94,13 +92,12 @@ def holder_of(editor: Editor, scene: SceneHandle, which: WhichComponent) -> Comp
 
 
 def holder_at(scene: SceneHandle, id: str | None, type: str | None, index: int | None) -> Component | GameObject:
-    raw = scene.raw
+    raw, type = scene.raw, type or None
     if id is None and type is not None and raw.owner(type) is not None:
         id, type = type, None
     if id is None:
         raise InvalidArgument(
-            "Say which object, with target, id, instanceID, path or name; or give a component's id from "
-            "get_game_object."
+            "Say which object, with target, id, path or name; or give a component's id from get_game_object."
         )
     owner = scene.find(id)
     if type is not None and type.casefold() in ("gameobject", "unityengine.gameobject", "sandbox.gameobject"):

@@ -3,18 +3,21 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 from scenewright import Asset, Editor, InvalidArgument, Json, ToolError, tool
 from scenewright.errors import listing
 from scenewright.features.results import Keys, changes_keys
 from scenewright.features.results.asset_uses import code_keys, folder_keys, unjudged_keys
+from scenewright.scene.abilities.sbox_tools import SboxTools
 from scenewright.scene.asset_uses import unjudged_text, unused_among
 from scenewright.scene.assets import trace
 from scenewright.scene.folding import fold_all, unfold
 from scenewright.scene.records import AssetInfo
 from scenewright.store.paths import is_at_or_below
-from scenewright.tools._arguments import named_id, page
+from scenewright.toolkit.result import to_json_text
+from scenewright.tools._arguments import SBOX, UNITY, named_id, page
+from scenewright.values.masking import masked
 
 if TYPE_CHECKING:
     from scenewright.scene.abilities.assets import Reference
@@ -92,6 +95,8 @@ def asset_search(
     limit: int = 100,
     offset: int = 0,
     unused: bool = False,
+    unreferenced_only: Annotated[bool, SBOX] = False,
+    project_only: Annotated[bool, SBOX] = True,
 ) -> Keys:
     """Find assets by name or type: materials, textures, models, prefabs, sounds or any other file of the project.
 
@@ -104,13 +109,26 @@ def asset_search(
         limit: How many to return, at most 500.
         offset: How many to skip.
         unused: Only those that the build cannot reach, with their sizes summed by folder.
+        unreferenced_only: Only those that no file or code names.
+        project_only: Engine and cloud content is not searched, whichever this is.
     """
     limit, offset = page(limit, offset, _MOST)
     paths = _search(editor, query, type, folder)
+    if unreferenced_only:
+        paths = _unreferenced(editor, paths)
     if unused:
         return _unused(editor, paths, limit, offset)
     found = [_named(editor.assets.get(path)) for path in paths[offset : offset + limit]]
     return {"assets": found, "total": len(paths), **_page_keys(len(paths), limit, offset)}
+
+
+def _unreferenced(editor: Editor, paths: list[str]) -> list[str]:
+    whole = editor.assets.graph.whole()
+    found = [path for path in paths if path in whole.users and set(whole.users[path]) <= {path}]
+    if doubted := [path for path in found if whole.unjudged.get(path)]:
+        causes = unjudged_text(sorted({each for path in doubted for each in whole.unjudged[path]}))
+        editor.warn(f"{len(doubted)} more are not listed, as these may use them: {causes}.")
+    return [path for path in found if not whole.unjudged.get(path)]
 
 
 def _unused(editor: Editor, paths: list[str], limit: int, offset: int) -> Keys:
@@ -154,7 +172,7 @@ def get_assets(
     type: str | None = None,
     folder: str | None = None,
     name_filter: str | None = None,
-    label_filter: str | None = None,
+    label_filter: Annotated[str | None, UNITY] = None,
     offset: int = 0,
     limit: int = 100,
 ) -> Keys:
@@ -200,7 +218,12 @@ def asset_info(editor: Editor, path: str, limit: int = 100, offset: int = 0) -> 
 
 @tool.read_only(scene=False)
 def asset_read(
-    editor: Editor, path: str, property: str | None = None, limit: int | None = None, offset: int = 0
+    editor: Editor,
+    path: str,
+    property: str | None = None,
+    limit: int | None = None,
+    offset: int = 0,
+    json: Annotated[bool, SBOX] = False,
 ) -> Keys:
     """Read an asset's values: a material's shader, colors and textures, a ScriptableObject's or resource's data.
 
@@ -212,8 +235,13 @@ def asset_read(
         property: Read only this value or member, such as color or items[3].name.
         limit: How many of that property's items, members or characters. Default: what fits; max 1000 items.
         offset: How many of them to skip.
+        json: Give the whole file as JSON text, for asset_write's json. A scene or prefab always comes so.
     """
     asset = editor.assets.get(path)
+    has_objects = asset.path.lower().endswith((editor.engine.scene_extension, editor.engine.prefab_extension))
+    if (json or has_objects) and property is None and (documents := editor.engine.ability(SboxTools)):
+        page(1 if limit is None else limit, offset, 1)
+        return {**_named(asset), "json": unfold(to_json_text(masked(documents.read_json(asset.path))), limit, offset)}
     if property is not None:
         page(1 if limit is None else limit, offset, 1)
         fields = [asset.field(property)]
@@ -237,7 +265,11 @@ def asset_read(
 
 @tool(scene=False)
 def asset_write(
-    editor: Editor, path: str, properties: dict[str, Json], value_types: dict[str, str] | None = None
+    editor: Editor,
+    path: str,
+    properties: dict[str, Json] | None = None,
+    value_types: dict[str, str] | None = None,
+    json: Annotated[str, SBOX] = "",
 ) -> Keys:
     """Change an asset: a material's color, texture or shader, a ScriptableObject's data, or import settings.
 
@@ -248,10 +280,16 @@ def asset_write(
         properties: New values by name, such as {"color": "#ff0000", "mainTexture": "Assets/Brick.png"}. A vector or
             struct keeps the members that it leaves out.
         value_types: Types by the same names. Needed only when an error asks for a valueType.
+        json: In place of properties, the whole new text of a scene, prefab or JSON resource.
     """
-    if not properties:
+    if json and properties:
+        raise InvalidArgument("Give properties or json, not both.")
+    if not properties and not json:
         raise InvalidArgument("properties is empty. asset_read lists what can be set.")
     asset = editor.assets.get(path)
+    if not properties:
+        editor.ability(SboxTools).write_json(asset.path, json)
+        return {"success": True, **_named(asset)}
     return {"success": True, **_named(asset), **changes_keys(asset.update(properties, value_types).items())}
 
 
@@ -262,6 +300,7 @@ def create_asset(
     type: str,
     properties: dict[str, Json] | None = None,
     value_types: dict[str, str] | None = None,
+    json: Annotated[str, SBOX] = "",
 ) -> Keys:
     """Create a new material, physics material, ScriptableObject, s&box resource or folder.
 
@@ -273,11 +312,16 @@ def create_asset(
     Args:
         path: Where to save it. The extension may be left out, and missing folders are made.
         type: Material or Folder. In Unity also PhysicsMaterial, PhysicsMaterial2D, AudioMixer or a ScriptableObject's
-            class; in s&box SoundEvent, Surface or a resource's extension.
+            class; in s&box SoundEvent, Surface, prefab or a resource's extension.
         properties: Values to set on it, as for asset_write.
         value_types: Types by the same names. Needed only when an error asks for a valueType.
+        json: In place of properties, its whole text.
     """
+    if json and properties:
+        raise InvalidArgument("Give properties or json, not both.")
     asset = editor.assets.create(path, type, properties, value_types)
+    if json:
+        editor.ability(SboxTools).write_json(asset.path, json)
     return {"success": True, **_named(asset), **_part_keys(asset)}
 
 

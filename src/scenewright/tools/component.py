@@ -1,6 +1,6 @@
 """Read, add, remove and switch components, set their properties, and wire up their references."""
 
-from typing import Unpack
+from typing import Annotated, Unpack
 
 from scenewright import Component, Editor, GameObject, InvalidArgument, Json, tool
 from scenewright.features.results import (
@@ -17,6 +17,7 @@ from scenewright.features.results import (
 from scenewright.scene.folding import unfold
 from scenewright.scene.records import RIGID_BODY
 from scenewright.tools._arguments import (
+    UNITY,
     WhichComponent,
     WhichObject,
     component_of,
@@ -89,7 +90,7 @@ def get_component(
     }
 
 
-@tool
+@tool(aliases={"type": "componentType"})
 def add_component(
     editor: Editor, component_type: str, properties: dict[str, Json] | None = None, **which: Unpack[WhichObject]
 ) -> Keys:
@@ -109,7 +110,7 @@ def add_component(
     return {**holder_keys(added), **identity(space, added.id, "component"), "id": added.id, "alsoAdded": companions}
 
 
-@tool
+@tool(aliases={"type": "componentType"})
 def remove_component(editor: Editor, force: bool = False, **which: Unpack[WhichComponent]) -> Keys:
     """Remove a component or detach a script from an object, and clear references to it. The object stays.
 
@@ -190,12 +191,12 @@ def assign_object_reference(
     component_index: int | None = None,
     target: str | None = None,
     target_id: str | None = None,
-    target_instance_id: int | None = None,
+    target_instance_id: Annotated[int | None, UNITY] = None,
     target_path: str | None = None,
     target_name: str | None = None,
     source: str | None = None,
     source_id: str | None = None,
-    source_instance_id: int | None = None,
+    source_instance_id: Annotated[int | None, UNITY] = None,
     source_path: str | None = None,
     source_name: str | None = None,
     source_component_type: str | None = None,
@@ -215,12 +216,12 @@ def assign_object_reference(
         component_index: Which one, from 0, if the target has several of that class.
         target: The object that has the field: its id, path or name.
         target_id: The target's id.
-        target_instance_id: The target's id as a number (Unity).
+        target_instance_id: The target's id as a number.
         target_path: The target's path in the hierarchy.
         target_name: The target's exact name.
         source: The object to refer to: its id, path or name, or a component's id.
         source_id: The source's id.
-        source_instance_id: The source's id as a number (Unity).
+        source_instance_id: The source's id as a number.
         source_path: The source's path in the hierarchy.
         source_name: The source's exact name.
         source_component_type: Refer to this component of the source, not the object itself.

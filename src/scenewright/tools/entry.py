@@ -1,6 +1,6 @@
 """The entry points: the few tools that a client lists, through which it finds and runs all others."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from scenewright import Editor, InvalidArgument, Json
 from scenewright.editor.capture import LEVELS, Level
@@ -130,7 +130,11 @@ def editor_status(editor: Editor) -> dict[str, Json]:
 
 @beside_main_thread(scene=False)
 def read_console(
-    editor: Editor, limit: int = 50, minimum_level: Level = "info", filter: str = "", since: int | None = None
+    editor: Editor,
+    limit: int = 50,
+    minimum_level: Literal[Level, "trace", "warn"] = "info",
+    filter: str = "",
+    since: int | None = None,
 ) -> dict[str, Json]:
     """Read the log: the engine's compile errors and messages, animation events, tools' errors and what they printed.
 
@@ -147,7 +151,8 @@ def read_console(
     editor.tools.refresh()
     editor.console.follow(editor.engine)
     entries, cursor = editor.console.read(max(since or 0, 0))
-    levels, wanted = LEVELS[LEVELS.index(minimum_level) :], filter.casefold()
+    least: Level = "debug" if minimum_level == "trace" else "warning" if minimum_level == "warn" else minimum_level
+    levels, wanted = LEVELS[LEVELS.index(least) :], filter.casefold()
     found = [e for e in entries if e.level in levels and wanted in f"{e.message}\n{e.source}".casefold()]
     # Reading on from a cursor must skip nothing; otherwise the newest matter most.
     page: list[Json] = []

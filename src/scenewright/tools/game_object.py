@@ -1,12 +1,14 @@
 """Find, inspect, create, delete, rename, parent, copy and place the objects of a scene or prefab."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar, Unpack
+from typing import Annotated, ClassVar, Unpack
 
 from scenewright import UNSET, Axes, Editor, GameObject, InvalidArgument, Json, Unset, tool
 from scenewright.features.results import (
     Keys,
+    brief_values,
     component_keys,
+    fields_keys,
     gap_keys,
     identity,
     object_keys,
@@ -15,7 +17,7 @@ from scenewright.features.results import (
 )
 from scenewright.features.results.hierarchy import is_active
 from scenewright.scene.abilities.prefabs import Prefabs
-from scenewright.tools._arguments import WhichObject, object_of, page, parent_of
+from scenewright.tools._arguments import SBOX, UNITY, WhichObject, object_of, page, parent_of
 from scenewright.values import Scale
 
 
@@ -32,7 +34,13 @@ class NewComponent:
 
 
 @tool.read_only
-def get_game_object(editor: Editor, limit: int = 200, offset: int = 0, **which: Unpack[WhichObject]) -> Keys:
+def get_game_object(
+    editor: Editor,
+    limit: int = 200,
+    offset: int = 0,
+    include_component_properties: bool = False,
+    **which: Unpack[WhichObject],
+) -> Keys:
     """Inspect one GameObject: where it is (position, rotation, scale), its tag, layer, components, parent and children.
 
     A UI element also has its computed rect on the canvas. Pass a component's id to get_component for its values.
@@ -40,11 +48,15 @@ def get_game_object(editor: Editor, limit: int = 200, offset: int = 0, **which: 
     Args:
         limit: How many children to list. Default 200, max 5000.
         offset: How many children to skip.
+        include_component_properties: Also give each component's values.
     """
     found = object_of(editor, editor.scene, which)
     raw, space, info = found.scene.raw, editor.engine.space, found.info
     limit, offset = page(limit, offset, 5_000)
     parent, children = raw.parent(found.id), raw.children(found.id)
+    components = [component_keys(space, component) for component in raw.components(found.id)]
+    for keys, component in zip(components, found.components(), strict=True) if include_component_properties else ():
+        keys["properties"] = brief_values(fields_keys(component.fields()))
     return {
         **object_keys(space, info, found.path),
         "activeSelf": info.active,
@@ -55,7 +67,7 @@ def get_game_object(editor: Editor, limit: int = 200, offset: int = 0, **which: 
         "scenePath": raw.path,
         "transform": transform_keys(raw, space, found.id),
         **raw.summary(found.id),
-        "components": [component_keys(space, component) for component in raw.components(found.id)],
+        "components": components,
         **({} if parent is None else {"parent": object_link(raw, space, parent)}),
         "siblingIndex": raw.children(parent).index(found.id),
         "children": [
@@ -67,13 +79,13 @@ def get_game_object(editor: Editor, limit: int = 200, offset: int = 0, **which: 
     }
 
 
-@tool.read_only
+@tool.read_only(aliases={"name": "nameFilter", "tag": "tagFilter", "component": "componentFilter"})
 def find_game_objects(
     editor: Editor,
     name_filter: str | None = None,
     tag_filter: str | None = None,
     component_filter: str | None = None,
-    layer_filter: int | str | None = None,
+    layer_filter: Annotated[int | str | None, UNITY] = None,
     under: str | None = None,
     offset: int = 0,
     limit: int = 100,
@@ -87,14 +99,16 @@ def find_game_objects(
         name_filter: Part of the name, in any case.
         tag_filter: An exact tag.
         component_filter: Part of a component's class name, in any case.
-        layer_filter: A layer's index or name (Unity).
+        layer_filter: A layer's index or name.
         under: Search only below this object: its id, path or name.
         offset: How many matches to skip.
         limit: How many matches. Default 100, max 500.
     """
     limit, offset = page(limit, offset, 500)
     scene, space = editor.scene, editor.engine.space
-    found = scene.find_all(name_filter, tag=tag_filter, component=component_filter, layer=layer_filter, under=under)
+    found = scene.find_all(
+        name_filter, tag=tag_filter or None, component=component_filter, layer=layer_filter, under=under
+    )
     raw = scene.raw
     return {
         "gameObjects": [
@@ -109,22 +123,23 @@ def find_game_objects(
     }
 
 
-@tool
+@tool(aliases={"angles": "rotation"})
 def create_game_object(
     editor: Editor,
     name: str | None = None,
     parent: str | None = None,
     parent_id: str | None = None,
-    parent_instance_id: int | None = None,
+    parent_instance_id: Annotated[int | None, UNITY] = None,
     parent_path: str | None = None,
     position: Axes | None = None,
     rotation: Json = None,
     scale: Scale | None = None,
     tag: str | None = None,
-    layer: int | str | None = None,
+    layer: Annotated[int | str | None, UNITY] = None,
     primitive: str | None = None,
     model: str | None = None,
     components: list[NewComponent] | None = None,
+    prefab: Annotated[str, SBOX] = "",
 ) -> Keys:
     """Create a new object in the scene: an empty, a primitive (cube, sphere, plane), or a light, camera or trigger.
 
@@ -135,28 +150,34 @@ def create_game_object(
         name: Its name. Default: New GameObject, or the model's.
         parent: The parent's id, path or name. Without a parent it is a root.
         parent_id: The parent's id.
-        parent_instance_id: The parent's id as a number (Unity).
+        parent_instance_id: The parent's id as a number.
         parent_path: The parent's path in the hierarchy.
         position: Local: relative to the parent, so in the world only for a root.
         rotation: Euler angles in degrees, such as 0,90,0, relative to the parent.
         scale: Relative to the parent.
         tag: Its tag; in s&box, several joined by commas.
-        layer: Its layer's index or name (Unity).
-        primitive: A shape to give it: cube, sphere, capsule, cylinder, plane or quad. In s&box it has no collider.
+        layer: Its layer's index or name.
+        primitive: A shape to give it: cube, sphere or plane; in Unity also capsule, cylinder or quad. In s&box it
+            has no collider.
         model: The path of a model for it to show, instead of a primitive.
         components: Components to add, each with its values or as just its class. One that the primitive already has
             is only given the values.
+        prefab: The path of a prefab to make it an instance of.
     """
     scene, space = editor.scene, editor.engine.space
     above = parent_of(editor, scene, parent_instance_id, parent_id, parent, parent_path)
-    if model is None:
+    if prefab and (model or primitive):
+        raise InvalidArgument("Give only one of a primitive, a model and a prefab.")
+    if prefab:
+        made = scene.instantiate(prefab, above, name=name or None)
+    elif model is None:
         made = scene.create("New GameObject" if name is None else name, above, primitive=primitive)
     elif primitive is None:
         made = scene.find(editor.ability(Prefabs).place_model(scene.path, model, above.id if above else None))
         made.update({} if name is None else {"name": name})
     else:
         raise InvalidArgument("Give a primitive or a model, not both.")
-    made.set_transform(position, rotation, scale)
+    made.set_transform(position, None if rotation == "" else rotation, scale)
     made.update({key: value for key, value in (("tag", tag), ("layer", layer)) if value is not None})
     _add_components(made, components or [])
     editor.select([made])
@@ -169,11 +190,11 @@ def create_game_object(
 
 def _add_components(made: GameObject, wanted: list[NewComponent]) -> None:
     claimed = set()
-    for each in wanted:
+    for type, properties in ((type.strip(), each.properties) for each in wanted for type in each.type.split(",")):
         # What came with the primitive, or as another's companion, is the one that is meant.
-        there = (component for component in made.components(each.type) if component not in claimed)
-        component = next(there, None) or made.add_component(each.type)
-        component.update(each.properties)
+        there = (component for component in made.components(type) if component not in claimed)
+        component = next(there, None) or made.add_component(type)
+        component.update(properties)
         claimed.add(component)
 
 
@@ -209,7 +230,7 @@ def move_game_object(
     editor: Editor,
     new_parent: str | Unset | None = UNSET,
     new_parent_id: str | Unset | None = UNSET,
-    new_parent_instance_id: int | Unset | None = UNSET,
+    new_parent_instance_id: Annotated[int | Unset | None, UNITY] = UNSET,
     new_parent_path: str | Unset | None = UNSET,
     sibling_index: int | None = None,
     keep_world: bool = True,
@@ -222,7 +243,7 @@ def move_game_object(
     Args:
         new_parent: The new parent's id, path or name; / for the root. With no parent given, it keeps its parent.
         new_parent_id: The new parent's id.
-        new_parent_instance_id: The new parent's id as a number (Unity).
+        new_parent_instance_id: The new parent's id as a number.
         new_parent_path: The new parent's path; / for the root.
         sibling_index: Its place among its siblings, from 0. Under a new parent the default is last.
         keep_world: Keep its place in the world. If false, it keeps its local position, rotation and scale.

@@ -3,18 +3,18 @@
 from contextlib import suppress
 from functools import partial
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Literal, Unpack
+from typing import TYPE_CHECKING, Annotated, Literal, Unpack
 
 from scenewright import Axes, Editor, GameObject, InvalidArgument, Json, ToolError, tool
 from scenewright.features.replacing import replace_with
 from scenewright.features.results import Keys, identity, object_link
 from scenewright.scene import lookup
-from scenewright.scene.abilities.prefabs import NewIds, Override, Prefabs
+from scenewright.scene.abilities.prefabs import NewIds, Override, Prefabs, PrefabVariants
 from scenewright.scene.folding import fold
 from scenewright.scene.masked_fields import placed
 from scenewright.scene.prefab_instance import PrefabInstance, key_of, save_as_prefab
 from scenewright.tools._analysis import per_file
-from scenewright.tools._arguments import WhichObject, object_of, page, parent_of, place_of
+from scenewright.tools._arguments import UNITY, WhichObject, object_of, page, parent_of, place_of
 from scenewright.values import Scale
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def instantiate_prefab(
     name: str | None = None,
     parent: str | None = None,
     parent_id: str | None = None,
-    parent_instance_id: int | None = None,
+    parent_instance_id: Annotated[int | None, UNITY] = None,
     parent_path: str | None = None,
     position: Axes | None = None,
     rotation: Json = None,
@@ -81,7 +81,7 @@ def instantiate_prefab(
         name: Its name. Default: the prefab's.
         parent: The parent's id, path or name. Without a parent it is a root.
         parent_id: The parent's id.
-        parent_instance_id: The parent's id as a number (Unity).
+        parent_instance_id: The parent's id as a number.
         parent_path: The parent's path in the hierarchy.
         position: In the world, even under a parent. Default: the prefab's own, relative to the parent.
         rotation: Euler angles in degrees, such as 0,90,0, in the world.
@@ -276,7 +276,7 @@ def unpack_prefab(editor: Editor, target: str, completely: bool = False, force: 
     return {"success": True, **now, "newIds": dict(new_ids)}
 
 
-@tool(needs=Prefabs, scene=False)
+@tool(needs=PrefabVariants, scene=False)
 def create_prefab_variant(editor: Editor, prefab_path: str, save_path: str | None = None) -> Keys:
     """Create a variant: a prefab that inherits from another prefab, or from a model, and overrides some of it.
 
@@ -287,7 +287,7 @@ def create_prefab_variant(editor: Editor, prefab_path: str, save_path: str | Non
         save_path: The new file, or a folder. Default: beside the original.
     """
     base = editor.assets.get(prefab_path).path
-    path = editor.ability(Prefabs).create_variant(base, save_path or str(PurePosixPath(base).parent))
+    path = editor.ability(PrefabVariants).create_variant(base, save_path or str(PurePosixPath(base).parent))
     return {"success": True, **_asset_keys(editor, path), "basePath": base}
 
 

@@ -1,13 +1,13 @@
 """Jobs across the whole project: check it, search every scene and prefab, compare with git, and refactor."""
 
-from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
+from typing import TYPE_CHECKING, Annotated, Literal, TypedDict, Unpack
 
 from scenewright import Editor, InvalidArgument, Json, tool
 from scenewright.errors import listing
 from scenewright.features.results import Keys
 from scenewright.store.paths import is_at_or_below
 from scenewright.tools._analysis import compilation, per_file
-from scenewright.tools._arguments import page, place_of
+from scenewright.tools._arguments import UNITY, page, place_of
 
 if TYPE_CHECKING:
     from scenewright.scene.abilities.refactoring import Outcome
@@ -62,7 +62,7 @@ def find_in_project(
     name_filter: str | None = None,
     tag_filter: str | None = None,
     component_filter: str | None = None,
-    layer_filter: int | str | None = None,
+    layer_filter: Annotated[int | str | None, UNITY] = None,
     property: str | None = None,
     comparison: Literal["equals", "differs", "contains", "less", "greater"] = "equals",
     folder: str | None = None,
@@ -81,7 +81,7 @@ def find_in_project(
         name_filter: Part of the name, in any case.
         tag_filter: An exact tag.
         component_filter: Part of a component's or an asset's class name, in any case.
-        layer_filter: A layer's index or name (Unity).
+        layer_filter: A layer's index or name.
         property: A property that the object, one of those components or the asset has, such as mass or size.x.
         comparison: How the property compares with value. contains takes part of a text or an item of a list.
         folder: Search only this folder or file.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import Unpack
+from typing import Annotated, Unpack
 
 from scenewright import Asset, Editor, InvalidArgument, Json, NotFound, SceneHandle, tool
 from scenewright.errors import suggest
@@ -15,7 +15,7 @@ from scenewright.scene.lookup import walk
 from scenewright.scene.masked_fields import refuse_masks
 from scenewright.scene.properties import match_member
 from scenewright.scene.records import Change, ListEdit, ListOperation
-from scenewright.tools._arguments import WhichComponent, holder_of, page, section_named
+from scenewright.tools._arguments import SBOX, WhichComponent, holder_of, page, section_named
 from scenewright.tools.component import holder_keys
 
 _TREE_LINES = 300
@@ -29,6 +29,7 @@ def scene_tree(
     limit: int | None = None,
     offset: int | None = None,
     components: bool | None = None,
+    max_depth: Annotated[int | None, SBOX] = None,
 ) -> str:
     """Show what is in a scene or prefab: the cheap first look at its objects and their children.
 
@@ -42,7 +43,12 @@ def scene_tree(
         limit: How many lines. Default 300; a page also ends at 37,000 characters.
         offset: How many lines to skip.
         components: Whether to name each object's components. Default: yes in Unity, no in s&box, whose ids are long.
+        max_depth: In place of depth: 1 is only the roots, and 0 is every level.
     """
+    if max_depth is not None and depth is not None:
+        raise InvalidArgument("Give depth or maxDepth, not both.")
+    if _checked_depth(max_depth) is not None:
+        depth, limit = max_depth - 1 if max_depth else None, 5_000 if limit is None else limit
     scene = editor.scene
     top = None if target in (None, "", "/") else scene.find(str(target)).id
     fit = depth is None and limit is None and offset is None
@@ -246,7 +252,7 @@ def _by_full_name(scene: SceneHandle, properties: Mapping[str, Json]) -> Iterato
             yield name, value
 
 
-@tool.read_only(scene=False)
+@tool.read_only(scene=False, aliases={"name": "type"})
 def get_component_type(editor: Editor, type: str | None = None, property: str | None = None) -> Keys:
     """Describe a component class before using it: its fields, their types, enum options and defaults.
 
@@ -339,7 +345,7 @@ def get_selection(editor: Editor) -> Keys:
     return _selection_keys(editor)
 
 
-@tool.state
+@tool.state(aliases={"ids": "targets"})
 def set_selection(editor: Editor, targets: list[str]) -> Keys:
     """Select objects, in place of those that are selected now, or deselect all. No file changes.
 

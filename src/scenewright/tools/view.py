@@ -2,7 +2,7 @@
 
 import math
 from io import BytesIO
-from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
+from typing import TYPE_CHECKING, Annotated, Literal, TypedDict, Unpack
 
 from scenewright import Angles, Asset, Editor, GameObject, InvalidArgument, Json, Result, Vector3, tool
 from scenewright.editor.call import current_call
@@ -10,6 +10,7 @@ from scenewright.features.viewing.look import Look
 from scenewright.scene.abilities.colliders import Colliders
 from scenewright.scene.abilities.drawing import ClipPose, Drawing
 from scenewright.scene.protocols import MAX_OBJECTS
+from scenewright.tools._arguments import SBOX, UNITY
 
 if TYPE_CHECKING:
     from scenewright.features.viewing.studio import Picture, Studio
@@ -28,11 +29,11 @@ class HowToDraw(TypedDict, total=False):
     """Outline colliders in green, and triggers in yellow. With a target: its own, and fainter those near it."""
     antialias: bool
     """Smooth edges. Default true; false is about three times faster."""
-    clip: str
-    """An animation clip's path, to pose an object by (Unity)."""
-    time: float
+    clip: Annotated[str, UNITY]
+    """An animation clip's path, to pose an object by."""
+    time: Annotated[float, UNITY]
     """Seconds into the clip."""
-    animated: str
+    animated: Annotated[str, UNITY]
     """The object that the clip plays on, if that is not `target`."""
 
 
@@ -74,13 +75,16 @@ def viewport_screenshot(
 
 
 @tool.read_only(needs=Drawing)
-def camera_screenshot(editor: Editor, camera: GameObject | None = None, **how: Unpack[HowToDraw]) -> Result:
+def camera_screenshot(
+    editor: Editor, camera: GameObject | None = None, include_ui: Annotated[bool, SBOX] = True, **how: Unpack[HowToDraw]
+) -> Result:
     """Take a screenshot through a game camera, with the UI: the game view, as the player would see it.
 
     Scripts do not run, so a camera that they move is where the scene saves it. pick tells what is at a pixel.
 
     Args:
         camera: The camera's object. Default the main camera.
+        include_ui: Razor panels are not drawn from files, whichever this is.
     """
     look, id = _look(how), camera.id if camera else None
     return _result(_studio(editor).through_camera(editor.scene.raw, id, look, _pose(editor, how, None)))

@@ -42,6 +42,7 @@ ABILITIES = {
     "Symbols": "abilities.symbols.ability:SboxSymbols",
     "Colliders": "abilities.physics.colliders:SboxColliders",
     "Compiling": "abilities.compiling.ability:SboxCompiling",
+    "SboxTools": "abilities.sbox_tools:SboxServerTools",
     "Searching": "abilities.searching:SboxSearching",
     "Validation": "abilities.validation.ability:SboxValidation",
 }

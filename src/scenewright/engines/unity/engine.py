@@ -32,6 +32,7 @@ A = TypeVar("A")
 ABILITIES = {
     "OpenEditor": "link.linking:UnityLinking",
     "Linking": "link.linking:UnityLinking",
+    "PrefabVariants": "link.prefabs:LivePrefabs",
     "Prefabs": "link.prefabs:LivePrefabs",
     "SavedValues": "abilities.prefabs.saved_values:UnitySavedValues",
     "SavedInstances": "abilities.prefabs.saved_instances:UnitySavedInstances",

@@ -13,7 +13,7 @@ from scenewright.features.results.hierarchy import is_active
 from scenewright.features.viewing import outlines
 from scenewright.features.viewing.captions import camera_keys, gap_keys, rounded
 from scenewright.features.viewing.look import Look
-from scenewright.features.viewing.measuring import drawing_of, family, with_size
+from scenewright.features.viewing.measuring import SCREEN, drawing_of, family, with_size
 from scenewright.features.viewing.shots import Panel, Shot, cut_open, editor_shot
 from scenewright.features.viewing.sources import kept_with
 from scenewright.features.viewing.viewpoints import SHEET, Viewpoint, usual_view
@@ -107,6 +107,13 @@ class Studio:
         elif not shows_ui and len(items) < len(stage.items):
             caption["note"] = "Screen-space UI is left out. Use camera_screenshot, or pass its canvas as target."
         return image, self._taken(scene, panels, look) | caption | (_BY_EDITOR if is_real else gap_keys(stage))
+
+    def framing(self, scene: Scene, field_of_view: float) -> dict[str, Json]:
+        """The camera that would show the whole scene from above and aside."""
+        stage = drawing_of(self._engine).stage(scene, SCREEN)
+        points = subject([item for item in stage.items if not item.on_screen], stage.metre)
+        camera = Viewpoint("iso", field_of_view=field_of_view).camera(stage, points, SCREEN[0] / SCREEN[1], "iso")
+        return camera_keys(camera, stage.axes, self._engine.space)
 
     def through_camera(self, scene: Scene, id: str | None, look: Look, pose: ClipPose | None) -> Picture:
         stage = drawing_of(self._engine).stage(scene, (look.width, look.height), id, pose)

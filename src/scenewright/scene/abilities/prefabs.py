@@ -62,6 +62,10 @@ class Carried:
     """The overrides that fit nothing in the new prefab."""
 
 
+class PrefabVariants(Protocol):
+    def create_variant(self, prefab: str, path: str) -> str: ...
+
+
 class Prefabs(Protocol):
     """Prefab edits. `scene` is the path of a scene or prefab, and `root` the id of an instance that it holds.
 
@@ -76,8 +80,6 @@ class Prefabs(Protocol):
 
     def create(self, scene: str, id: str, path: str, *, connect: bool) -> Saved:
         """Save an object and all below it. `path` is a file or a folder, and is varied if it is taken."""
-
-    def create_variant(self, prefab: str, path: str) -> str: ...
 
     def root_above(self, scene: str, id: str) -> str | None:
         """The instance that an object is part of, or was added to."""

@@ -18,8 +18,10 @@ from scenewright.engines.sbox.abilities.assets.paths_in_text import is_json, may
 from scenewright.engines.sbox.abilities.assets.users import PathIndex
 from scenewright.engines.sbox.catalogue import ComponentClass
 from scenewright.engines.sbox.documents.document import JsonDocument
+from scenewright.engines.sbox.documents.spelling import Style
 from scenewright.engines.sbox.engine import SboxEngine
 from scenewright.engines.sbox.folders import code_folder, is_project_file
+from scenewright.engines.sbox.hierarchy.new_data import new_object, new_prefab, new_scene
 from scenewright.engines.sbox.values.asset_paths import asset_type, is_generated
 from scenewright.engines.sbox.values.kinds import KINDS, RESOURCE_EXTENSIONS, extension_of, kind_of
 from scenewright.errors import Forbidden, InvalidArgument, ToolError
@@ -118,6 +120,10 @@ class SboxAssets(AssetLibrary):
         path = moving.free_path(self._project, path if suffix else path + extension)
         if extension == ".vmat":
             self._files.write(path, new_material(shader_path(self._project, shader or DEFAULT_SHADER)))
+        elif extension in (".scene", ".prefab"):
+            root = new_object(PurePosixPath(path).stem)
+            data = new_prefab(root) if extension == ".prefab" else new_scene(empty=True)
+            self._files.write(path, Style().value(data, "\n").encode())
         else:
             self._files.write(path, new_resource(self._project, path))
         return path
@@ -168,7 +174,7 @@ class SboxAssets(AssetLibrary):
         return sorted(packages, key=lambda package: str(package["name"]))
 
     def _extension_of(self, type: str, suffix: str) -> str:
-        for extension in _MADE.values():
+        for extension in (*_MADE.values(), ".prefab", ".scene"):
             if _is_named(extension, type):
                 return extension
         if own := self._project.classes.resource(type):
@@ -178,9 +184,8 @@ class SboxAssets(AssetLibrary):
         is_own = re.fullmatch(r"\.\w{1,20}", extension) and may_refer(extension) and not asset_type(f"a{extension}")
         if is_engines or not is_own or not (suffix == extension or any(self._project.assets.every(extension))):
             raise InvalidArgument(
-                f"create_asset cannot make a '{type}'. It makes a {', '.join(_MADE)} or Folder. For a resource of "
-                "the game's own, give its class, or its extension both as type and in path. Scenes and prefabs have "
-                "create_scene and create_prefab."
+                f"create_asset cannot make a '{type}'. It makes a {', '.join(_MADE)}, Prefab, Scene or Folder. For "
+                "a resource of the game's own, give its class, or its extension both as type and in path."
             )
         return extension
 

@@ -88,12 +88,6 @@ class SboxPrefabs(Prefabs):
         saved = saver.patched(node, twins, reference)
         return Saved(path, self._swap(self._tree(scene), id, saved), saver.references_left_out)
 
-    def create_variant(self, prefab: str, path: str) -> str:
-        raise InvalidArgument(
-            "Prefab variants are Unity's. In s&box, copy the prefab with copy_asset, or put an instance of it under "
-            "a new object and save that with create_prefab, which keeps the link."
-        )
-
     def root_above(self, scene: str, id: str) -> str | None:
         instance = self._tree(scene)[id].instance
         return instance.root.id if instance else None

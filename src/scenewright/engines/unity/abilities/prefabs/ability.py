@@ -24,13 +24,13 @@ from scenewright.engines.unity.index.meta import create_asset
 from scenewright.engines.unity.scene import UnityScene
 from scenewright.engines.unity.values.links import Key
 from scenewright.errors import InvalidArgument, NotFound
-from scenewright.scene.abilities.prefabs import Carried, Differences, NewIds, Override, Prefabs, Saved
+from scenewright.scene.abilities.prefabs import Carried, Differences, NewIds, Override, Prefabs, PrefabVariants, Saved
 
 _NESTS_PREFABS = (2018, 3, 0)
 _LAYOUT = ("m_AnchorMin", "m_AnchorMax", "m_SizeDelta", "m_Pivot")
 
 
-class UnityPrefabs(Prefabs):
+class UnityPrefabs(Prefabs, PrefabVariants):
     def __init__(self, engine: UnityEngine) -> None:
         self._engine = engine
         self._project = engine.project
