@@ -4,6 +4,7 @@ import pytest
 
 from scenewright import InvalidArgument
 from tests.projects import SBOX, UNITY, contents, opened, sbox_project, unity_project
+from tests.sbox_newest import newest_sbox_project
 
 pytest.register_assert_rewrite("tests.contract.edits")
 
@@ -48,12 +49,13 @@ class Project:
         return [line for line in list(difflib.unified_diff(*lines, n=0))[2:] if line[0] in "+-"]
 
 
-@pytest.fixture(params=["unity", "sbox"])
+@pytest.fixture(params=["unity", "sbox", "sbox-newest"])
 def project(request, tmp_path):
-    make, paths = {"unity": (unity_project, UNITY), "sbox": (sbox_project, SBOX)}[request.param]
+    make = {"unity": unity_project, "sbox": sbox_project, "sbox-newest": newest_sbox_project}[request.param]
+    engine, paths = ("unity", UNITY) if request.param == "unity" else ("sbox", SBOX)
     root = make(tmp_path / "game")
     with opened(root) as call:
-        yield Project(request.param, root, paths, call)
+        yield Project(engine, root, paths, call)
 
 
 @pytest.fixture

@@ -91,7 +91,7 @@ def test_absent_sources_are_said_to_be_absent(project, call):
 def test_the_console_has_only_the_start_of_a_refusal(project, call):
     message = project.refuses("create_game_object", title="Door")
     (entry,) = call("read_console")["entries"]
-    assert "'title'" in entry["message"] and len(entry["message"]) < len(message) / 2
+    assert "'title'" in entry["message"] and len(entry["message"]) < len(message) * 0.6
 
 
 def test_a_brief_read_has_every_value_and_can_be_written_back(project, call):

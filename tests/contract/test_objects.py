@@ -79,6 +79,8 @@ def test_moving_by_sibling_index_keeps_the_parent(project, call):
 
 @pytest.mark.parametrize("root", [{"newParentPath": "/"}, {"newParentInstanceID": None}, {"newParentId": None}])
 def test_a_slash_or_a_null_moves_to_the_root_and_keeps_the_world_pose(project, call, root):
+    if project.engine == "sbox" and "newParentInstanceID" in root:
+        root = {"newParent": None}
     moved = call("move_game_object", target="Door", **root)
     assert (moved["newPath"], moved["newParent"]) == ("/Door", "(root)")
     pose = project.object("Door")["transform"]

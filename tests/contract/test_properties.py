@@ -1,6 +1,7 @@
 """Components, their values and their references, the same on both engines."""
 
 import json
+import re
 
 import pytest
 
@@ -162,7 +163,8 @@ def test_a_reference_is_assigned_from_any_source_and_cleared(project, call):
 
 def test_an_asset_is_assigned_by_its_path(project, call):
     call("assign_object_reference", **PATROL, propertyName="paint", assetPath=project.paths.material)
-    assert project.pick(b"guid: " + b"f6" * 16, b'"Paint": "red.vmat"') in project.file.read_bytes()
+    saved = project.pick(b"guid: " + b"f6" * 16, rb'"Paint": (\{\s+"Id": "[-\w]{36}",\s+"Path": )?"red.vmat"')
+    assert re.search(saved, project.file.read_bytes())
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from tests.contract.links import faults
 from tests.contract.prefab_edits import PREFAB_EDITS
 from tests.corpus import SBOX_PROJECTS, SBOX_SAMPLES, UNITY_SAMPLES, copy_of, corpus
 from tests.projects import SBOX, UNITY, contents, opened, sbox_project, unity_project
+from tests.sbox_newest import saved_today
 
 SEEDS = range(int(os.environ.get("SCENEWRIGHT_SEEDS", "1")))
 TINY = {"tiny-unity": unity_project, "tiny-sbox": sbox_project}
@@ -36,6 +37,7 @@ FILES = [
     ("sbox-space-game", "assets/Scenes/test_rope.scene"),  # Old-style instances
     ("sbox-sandbox", "Assets/entities/thruster/roof_vent_metal_wide.prefab"),  # Patches in a prefab
     ("sbox-sandbox", "Assets/scenes/tools.scene"),
+    ("mill-newest", "Assets/Scenes/Mill.scene"),
 ]
 
 
@@ -50,6 +52,8 @@ def metas_by_guid(root):
 
 def copy_for(name, path, folder):
     """A project to edit `path` in. Of a Unity one only what that file uses, since it is opened afresh at each edit."""
+    if name.endswith("-newest"):
+        return saved_today(copy_of(name.removesuffix("-newest"), folder))
     if name in TINY:
         return TINY[name](folder)
     if name in (*SBOX_PROJECTS, *SBOX_SAMPLES, *UNITY_SAMPLES):

@@ -133,7 +133,7 @@ def test_every_way_of_naming_an_object_finds_it(project, call):
 
 def test_an_instance_id_works_where_ids_are_numbers_and_is_explained_elsewhere(project, call):
     if project.engine == "sbox":
-        assert "guid" in project.refuses("get_game_object", instanceID=12)
+        assert "Closest: id" in project.refuses("get_game_object", instanceID=12)
         return
     door = project.object("Door")
     assert 0 < door["instanceID"] < 2**53

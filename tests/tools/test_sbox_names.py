@@ -174,7 +174,7 @@ def test_neither_engine_is_offered_what_only_the_other_has(call, tmp_path_factor
         theirs = offered(unity)
     only_unitys = {"create_prefab_variant", "instanceID", "parentInstanceID", "layer", "layerFilter", "clip"}
     assert only_unitys <= theirs - offered(call)
-    assert {"spawn_model", "json", "prefab", "includeUi"} <= offered(call) - theirs
+    assert {"spawn_model", "json", "includeUi"} <= offered(call) - theirs
     with pytest.raises(InvalidArgument, match="Unknown argument 'instanceID'"):
         call("get_game_object", instanceID=5)
     assert call("get_game_object", id=guid(1), instanceID=None)["name"] == "Shelf"

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.engines.sbox.workshop import workshop
-from tests.projects import opened
+from tests.projects import opened, sbox_object
 from tests.projects import sbox_guid as guid
 
 
@@ -68,11 +68,20 @@ def test_any_of_the_engines_components_can_be_added(tmp_path, asked, types):
     assert [each["__type"] for each in saved(tmp_path)["Components"]] == types
 
 
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_new_object_has_the_version_and_keys_of_its_neighbours(tmp_path, version):
+    project = workshop(tmp_path, [sbox_object(10, "Brick", __version=version)])
+    with opened(tmp_path) as call:
+        call("create_game_object", name="New")
+    old, new = project.json()["GameObjects"]
+    assert (list(new), new["__version"]) == (list(old), version)
+
+
 def test_the_static_flag_is_one_bit_of_flags(tmp_path):
-    workshop(tmp_path, [new_object(Flags=2048, __version=3)])
+    workshop(tmp_path, [new_object(Flags=2048)])
     flag = {"target": "Brick", "componentType": "GameObject", "propertyName": "isStatic"}
     with opened(tmp_path) as call:
-        call("set_component_property", value=True, **flag)
+        assert "warnings" not in call("set_component_property", value=True, **flag)
         assert (saved(tmp_path)["Flags"], call("get_game_object", target="Brick")["isStatic"]) == (2048 + 32768, True)
         call("set_component_property", value=False, **flag)
     assert saved(tmp_path)["Flags"] == 2048

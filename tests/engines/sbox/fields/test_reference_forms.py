@@ -6,10 +6,11 @@ import pytest
 
 from scenewright import InvalidArgument, ToolError
 from tests.engines.sbox.workshop import MAIN, guid, instance, workshop
-from tests.projects import contents, opened, sbox_object
+from tests.projects import contents, opened, sbox_object, sbox_scene
 
 LAMP_GUID, CRATE_GUID, BARREL_GUID = guid(901), guid(902), guid(903)
 CRATE = {"Id": CRATE_GUID, "Path": "models/crate.vmdl"}
+MODEL = {"target": "Prop", "componentType": "ModelRenderer", "propertyName": "Model"}
 BULB = sbox_object(110, "Bulb", components=[("Sandbox.ModelRenderer", {"Model": CRATE})])
 LAMP = sbox_object(100, "Lamp", [BULB])
 PLACED = instance(200, "lamp", (100, 110, 112))
@@ -101,6 +102,55 @@ def test_a_copy_has_a_guid_of_its_own_and_refers_to_the_same_assets(tmp_path):
         call("copy_asset", path="lamp.prefab", newPath="torch.prefab")
     assert project.json("Assets/torch.prefab.meta")["guid"] != LAMP_GUID
     assert project.json("Assets/torch.prefab")["RootObject"]["Children"][0]["Components"][0]["Model"] == CRATE
+
+
+def test_a_file_that_has_only_bare_paths_gets_no_guids(tmp_path):
+    project = make(tmp_path, model="models/crate.vmdl")
+    (tmp_path / MAIN).write_text(sbox_scene(project.json()["GameObjects"][:1]))
+    with opened(tmp_path) as call:
+        call("set_component_property", value="models/barrel.vmdl", **MODEL)
+        call("instantiate_prefab", prefabPath="lamp.prefab")
+    assert (model_of(project), project.json()["GameObjects"][1]["__Prefab"]) == ("models/barrel.vmdl", "lamp.prefab")
+
+
+def test_a_new_reference_in_a_file_with_guids_has_one_whatever_the_case_of_the_meta_file(tmp_path):
+    project = make(tmp_path, model=None)
+    (tmp_path / "Assets/models/barrel.vmdl").rename(tmp_path / "Assets/models/Barrel.vmdl")
+    with opened(tmp_path) as call:
+        call("set_component_property", value="models/barrel.vmdl", **MODEL)
+    assert model_of(project) == {"Id": BARREL_GUID, "Path": "models/barrel.vmdl"}
+
+
+def test_a_string_that_only_looks_like_a_resource_stays_a_string(tmp_path):
+    sign = sbox_object(10, "Sign", components=[("Sign", {"Shown": "models/plank.vmdl", "Model": CRATE})])
+    project = make(tmp_path)
+    (tmp_path / MAIN).write_text(sbox_scene([sign]))
+    with opened(tmp_path) as call:
+        call("set_component_property", target="Sign", componentType="Sign", propertyName="Shown", value=CRATE["Path"])
+    assert project.json()["GameObjects"][0]["Components"][0]["Shown"] == "models/crate.vmdl"
+
+
+def test_a_copied_scene_keeps_the_ids_of_what_is_outside_it(tmp_path):
+    mixer = {"Name": "game", "Id": guid(950)}
+    project = workshop(tmp_path, [sbox_object(10, "Bell", components=[("Speaker", {"TargetMixer": mixer})])])
+    with opened(tmp_path) as call:
+        call("copy_asset", path=MAIN, newPath="copy.scene")
+    (bell,) = project.json("Assets/copy.scene")["GameObjects"]
+    assert bell["__guid"] != guid(10) and bell["Components"][0]["TargetMixer"] == mixer
+
+
+def test_two_assets_with_one_guid_are_a_problem(tmp_path):
+    make(tmp_path)
+    (tmp_path / "Assets/models/plank.vmdl.meta").write_bytes(meta(CRATE_GUID))
+    with opened(tmp_path) as call:
+        found = [each for each in call("validate_project")["problems"] if each["kind"] == "duplicate-guid"]
+    assert [each["path"] for each in found] == ["Assets/models/plank.vmdl"] and "crate.vmdl" in found[0]["message"]
+
+
+def test_a_model_that_code_builds_is_not_missing(tmp_path):
+    make(tmp_path, model="sbox_procedural_model.vmdl")
+    with opened(tmp_path) as call:
+        assert "sbox_procedural" not in str(call("validate_project")["problems"])
 
 
 def with_patch(**lists):

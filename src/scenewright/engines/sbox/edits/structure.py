@@ -7,6 +7,7 @@ from scenewright.engines.sbox.hierarchy.new_data import generation, new_componen
 from scenewright.engines.sbox.hierarchy.nodes import Data, Node
 from scenewright.engines.sbox.hierarchy.tree import Tree
 from scenewright.engines.sbox.project import DEV_MODELS, Project
+from scenewright.engines.sbox.project.blobs import carry_blobs
 from scenewright.errors import InvalidArgument, NotFound
 
 MAX_DEPTH = 250
@@ -40,6 +41,7 @@ class Structure:
         _require_open(parent)
         node = self._tree.read(saved, is_component, "")
         self._project.edit(self._tree)
+        carry_blobs(self._project, self._tree.file.path, saved, self._tree.file.text)
         self._tree.attach(node, parent)
         self._tree.register(node)
         return node

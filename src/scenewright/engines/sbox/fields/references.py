@@ -18,8 +18,9 @@ from scenewright.values.scalars import quoted
 class AssetReferences:
     """References in a file that has no objects."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, takes_ids: Callable[[], bool] = lambda: False) -> None:
         self._project = project
+        self._takes_ids = takes_ids
 
     def is_object(self, text: str) -> bool:
         return False
@@ -86,7 +87,10 @@ class AssetReferences:
         if is_prefab and type.kind != "resource":
             return {"_type": "gameobject", "prefab": reference}
         # Every editor reads a bare path, and a string that only looks like a resource can take nothing else.
-        return self._project.assets.resource_id(reference) if is_resource_id(old) else reference
+        # Images and sounds keep it too, since what the engine loads for them is not the file that has the guid.
+        may_have_id = type.known and type.kind == "resource" and type.name not in ("Texture", "SoundFile")
+        with_id = is_resource_id(old) or (may_have_id and self._takes_ids())
+        return self._project.assets.resource_id(reference) if with_id else reference
 
     def _reference_to(self, given: str, is_said_external: bool) -> str:
         assets = self._project.assets
@@ -106,7 +110,7 @@ class AssetReferences:
 
 class SceneReferences(AssetReferences):
     def __init__(self, project: Project, tree: Tree, find_object: Callable[[str], str]) -> None:
-        super().__init__(project)
+        super().__init__(project, lambda: tree.file.has_resource_ids)
         self._tree = tree
         self._find_object = find_object
 

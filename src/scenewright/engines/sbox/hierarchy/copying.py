@@ -28,11 +28,21 @@ def copy_of(top: Node) -> Data:
 
 def with_new_ids(file: Data) -> Data:
     """A whole scene or prefab with every id that it defines replaced, and the references inside it following."""
-    defined = [*guids_in(file, "__guid"), *guids_in(file, "Id")]
+    defined = [*guids_in(file, "__guid"), *_old_ids(file)]
     for instance in _instances(file):
         defined += guids_in(instance.get(ID_MAP))
     data: Data = _renewed(file, {id: new_id() for id in defined})
     return data
+
+
+def _old_ids(file: Data) -> Iterator[str]:
+    """The oldest files save an object's guid as `Id`. Anywhere else that key names something outside, as a mixer."""
+    holders = [file]
+    for each in holders:
+        if "Id" in each and "__guid" not in each:
+            yield from guids_in([part.get("Id") for part in (each, *entries(each, "Components"))])
+        holders += [*entries(each, "GameObjects"), *entries(each, "Children")]
+        holders += [each["RootObject"]] if isinstance(each.get("RootObject"), dict) else []
 
 
 def _instances(value: Json) -> Iterator[Data]:

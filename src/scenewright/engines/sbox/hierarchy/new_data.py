@@ -8,6 +8,9 @@ from scenewright.engines.sbox.values.guids import new_id, remapped
 from scenewright.values import Json
 
 OBJECT_VERSION = 2
+"""What today's editor writes."""
+_NEWEST_OBJECT_VERSION = 3
+"""The engine has an upgrade to it, which makes meshes static. Its keys are those of version 2."""
 _SCENE_VERSION = 3
 _PREFAB_VERSION = 2
 _ONLY_IN_VERSION = {"NetworkFlags": 2, "NetworkInterpolation": 1}
@@ -31,14 +34,15 @@ def generation(tree: Tree, parent: Node | None) -> int:
 def new_object(name: str, version: int = OBJECT_VERSION, id_key: str = "__guid") -> Data:
     if version == 0:
         return {id_key: new_id(), "Name": name, "Enabled": True}
-    version = min(version, OBJECT_VERSION)
+    version = min(version, _NEWEST_OBJECT_VERSION)
     own = {key: value for key, value in _defaults("ObjectProperties").items() if is_in_version(key, version)}
     own |= {"Name": name, "Enabled": True}
     return {"__guid": new_id(), "__version": version, **own, "Components": [], "Children": []}
 
 
 def is_in_version(key: str, version: int) -> bool:
-    return _ONLY_IN_VERSION.get(key, max(version, 1)) == max(version, 1)
+    keys_of = min(max(version, 1), OBJECT_VERSION)
+    return _ONLY_IN_VERSION.get(key, keys_of) == keys_of
 
 
 def new_component(type: ComponentClass, object_version: int = OBJECT_VERSION, **values: Json) -> Data:

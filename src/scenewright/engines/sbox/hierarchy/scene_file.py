@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
 from scenewright.engines.sbox.documents.document import JsonDocument
 from scenewright.engines.sbox.hierarchy.nodes import Data
-from scenewright.engines.sbox.values.guids import GUID_PATTERN
+from scenewright.engines.sbox.values.guids import GUID_PATTERN, has_resource_ids
 from scenewright.errors import BadFile
 from scenewright.values import Json
 
@@ -34,6 +35,10 @@ class SceneFile(JsonDocument):
         """The oldest files call a guid `Id`."""
         holder: Data = self.data["RootObject"] if self.is_prefab else self.data
         return "Id" if "Id" in holder and "__guid" not in holder else "__guid"
+
+    @cached_property
+    def has_resource_ids(self) -> bool:
+        return has_resource_ids(self.text)
 
     def settle(self, only: Iterable[object] | None = None) -> None:
         """Bring `data` up to date with the hierarchy: all of it, or only these instances."""

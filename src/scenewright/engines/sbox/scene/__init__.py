@@ -20,6 +20,7 @@ from scenewright.engines.sbox.hierarchy.new_data import is_in_version, version_o
 from scenewright.engines.sbox.hierarchy.nodes import LISTS, Data, Node
 from scenewright.engines.sbox.hierarchy.tree import Tree
 from scenewright.engines.sbox.project import Project
+from scenewright.engines.sbox.project.blobs import carry_blobs
 from scenewright.engines.sbox.scene import settings
 from scenewright.engines.sbox.space import SboxSpace
 from scenewright.engines.sbox.values.field_types import BASIC_TYPES, FieldType
@@ -33,7 +34,6 @@ from scenewright.values import Angles, Json, Pose, Rotation, Vector3
 
 NO_LAYERS = "s&box has no layers: that argument is Unity's. Objects have tags instead, which collision rules go by."
 _STATIC = catalogue.required_type("GameObjectFlags").options["Static"]
-_STATIC_SINCE = 3
 _OBJECT_ALIASES = {
     **dict.fromkeys(("active", "activeself", "isactive"), "Enabled"),
     "tag": "Tags",
@@ -239,12 +239,6 @@ class SboxScene:
 
         def store(_key: str, is_static: Json) -> None:
             self._store(node, "Flags", flags | _STATIC if is_static else flags & ~_STATIC, 0)
-            if version_of(node.instance.saved if node.instance else node.data) < _STATIC_SINCE:
-                self._project.warn(
-                    f"{node.label} was saved by an editor that has no static flag, and ignores it. There, set Static "
-                    "on a collider or IsStatic on a Prop. Newer editors read the flag, and also set it for an object "
-                    "with a static collider or a mesh."
-                )
 
         values, types = {name: bool(flags & _STATIC)}, {name: BASIC_TYPES["bool"]}
         return Properties(lambda: node.label, values, types, self._converter, store)
@@ -272,6 +266,7 @@ class SboxScene:
         if node.is_component and node.source is not None:
             self._require_after_upgrade(node, key)
         self._project.edit(self.tree)
+        carry_blobs(self._project, self.path, value, self.tree.file.text)
         self.tree.set(node, key, value, default)
         for id in guids_in(value):
             # What is referred to must be in its instance's id map.

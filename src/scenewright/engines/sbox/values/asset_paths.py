@@ -113,10 +113,15 @@ class AssetPaths:
     def guid(self, path: str) -> str | None:
         """The guid of the asset at a project path. Only newer editors give one."""
         with suppress(ToolError):
-            if self._files.stamp(f"{path}.meta") is not None:
-                guid = self._files.load(f"{path}.meta", JsonDocument).data.get("guid")
+            if meta := self.companion(path, ".meta"):
+                guid = self._files.load(meta, JsonDocument).data.get("guid")
                 return guid.lower() if isinstance(guid, str) else None
         return None
+
+    def companion(self, path: str, ending: str) -> str | None:
+        """The file of an asset's name and an ending. The editor saves those in lower case, whatever the asset's."""
+        folder, _, name = path.rpartition("/")
+        return next(self._below(folder, name + ending), None)
 
     def resource_id(self, reference: str) -> Json:
         """A reference as newer editors save it: with the asset's guid if it has one."""

@@ -9,6 +9,7 @@ from scenewright.values import Json
 
 GUID_PATTERN = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 GUID = re.compile(GUID_PATTERN)
+_RESOURCE_ID = re.compile(rf'"Id"\s*:\s*"{GUID_PATTERN}"\s*,\s*"Path"\s*:\s*"[^"]+\.\w+"\s*\}}')
 
 
 def new_id() -> str:
@@ -51,6 +52,11 @@ def is_resource_id(value: Json) -> bool:
         return False
     path = value["Path"] or "."
     return GUID.fullmatch(value["Id"]) is not None and isinstance(path, str) and "." in path
+
+
+def has_resource_ids(text: str) -> bool:
+    """Whether a file was saved by an editor that names assets by guid. New references follow the file."""
+    return _RESOURCE_ID.search(text) is not None
 
 
 def is_link(value: Json) -> bool:

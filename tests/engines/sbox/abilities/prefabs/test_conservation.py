@@ -1,14 +1,12 @@
 """Edits that reshape an instance keep its values, or say which they drop."""
 
-import struct
-import uuid
-
 import pytest
 
 from scenewright import InvalidArgument, ToolError
 from tests.engines.sbox.expander import Expander, live_values
 from tests.engines.sbox.workshop import MAIN, guid, instance, link, old_instance, workshop
 from tests.projects import contents, opened, sbox_object
+from tests.sbox_newest import blob_file
 
 LAMP_IDS = (100, 102, 110, 112, 120, 130)
 PREFAB = "Assets/lamp.prefab"
@@ -123,14 +121,9 @@ def test_a_rename_names_the_file_whose_override_may_belong_to_an_unread_nested_p
         )
 
 
-def blob_file(number, content):
-    entry = uuid.UUID(guid(number)).bytes_le + struct.pack("<iqi", 1, 40, len(content))
-    return struct.pack("<ii", 1, 1) + entry + content
-
-
 @pytest.mark.parametrize("tool", ["unpack_prefab", "apply_prefab_overrides", "create_prefab"])
 def test_binary_data_goes_to_the_file_that_now_names_it(tmp_path, tool):
-    files = {f"{PREFAB}_d": blob_file(801, b"prefab's"), f"{MAIN}_d": blob_file(802, b"scene's")}
+    files = {f"{PREFAB}_d": blob_file({guid(801): b"prefab's"}), f"{MAIN}_d": blob_file({guid(802): b"scene's"})}
     saved = placed(override(102, "Terrain", {"$blob": guid(802)}))
     project = workshop(tmp_path, [saved], lamp=lamp(Mesh={"$blob": guid(801)}), **files)
     with opened(tmp_path) as call:

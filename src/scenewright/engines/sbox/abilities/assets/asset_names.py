@@ -28,13 +28,13 @@ class AssetNames:
     def of(self, path: str) -> Iterator[str]:
         files = self._project.files
         if path.endswith("_d"):
-            yield f"blobs:{path.removesuffix('_d')}"
+            yield f"blobs:{path.removesuffix('_d').lower()}"
         if kind_of(path).form == "code":
             yield from (f"class:{name.lower()}" for name in self._classes_in(path))
         if not (own := mounted_path(path)) or path.endswith(("_d", ".meta")):
             return
         if path.endswith("_c"):
-            if files.stamp(path.removesuffix("_c")):
+            if self._project.assets.companion(path.removesuffix("_c"), ""):
                 return  # The editor compiles it again.
             own = own.removesuffix("_c")
         reference = reference_below("", own)

@@ -120,11 +120,11 @@ class SboxGraph(ReferenceGraph):
             or kind.form == "code"
             or (kind.type == "SceneFile" and not has_start)
             or (mounted_path(path) or "").startswith("fonts/")
-            or self._holds(f"{path}.meta", _PUBLISHED)
+            or self._holds(self._project.assets.companion(path, ".meta"), _PUBLISHED)
             or (kind.type == "PrefabFile" and self._holds(path, _IN_MENU))
         )
 
-    def _holds(self, path: str, pattern: re.Pattern[bytes]) -> bool:
+    def _holds(self, path: str | None, pattern: re.Pattern[bytes]) -> bool:
         with suppress(ToolError):
-            return bool(self._files.stamp(path) and pattern.search(self._files.read(path)))
+            return bool(path and self._files.stamp(path) and pattern.search(self._files.read(path)))
         return False

@@ -6,9 +6,10 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from scenewright.engines.sbox.abilities.assets.mounted import MountedFiles, mounted_path
-from scenewright.engines.sbox.abilities.assets.paths_in_binaries import materials_in, strings_in
+from scenewright.engines.sbox.abilities.assets.paths_in_binaries import materials_in, paths_in_blobs, strings_in
 from scenewright.engines.sbox.abilities.assets.paths_in_code import namings_in
 from scenewright.engines.sbox.abilities.assets.paths_in_text import (
+    OWN_BLOBS,
     hashed,
     ids_in,
     names_in,
@@ -109,10 +110,19 @@ class Holders:
         if (reason := why_unread(fact)) and self._is_resource(path):
             yield _unread(path, reason)
         names = names_in(self._project.assets, fact)
-        yield from map(Held, (*names, *ids_in(fact), f"blobs:{path}"))
+        yield from map(Held, (*names, *(id + path.lower() if id == OWN_BLOBS else id for id in ids_in(fact))))
+        if kind_of(path).type in ("SceneFile", "PrefabFile"):
+            yield from self._in_blobs(path)
         yield from (Held(*each) for each in texts_in(fact))
         if with_meshes and kind_of(path).form == "keyvalues":
             yield from self._in_meshes(path, [name for name in names if kind_of(name).form == "mesh"])
+
+    def _in_blobs(self, path: str) -> Iterator[Held | Doubt]:
+        if companion := self._project.assets.companion(path, "_d"):
+            try:
+                yield from map(Held, self._files.load(companion, paths_in_blobs))
+            except ToolError as error:
+                yield Doubt(r"[^:]*\.(?:vmdl|prefab)", _unread(companion, str(error)).cause)
 
     def _is_resource(self, path: str) -> bool:
         """A file of an extension that nothing declares may as well be an archive or a painter's document."""

@@ -15,6 +15,7 @@ from scenewright.engines.sbox.fields.references import AssetReferences
 from scenewright.engines.sbox.hierarchy.new_data import version_of
 from scenewright.engines.sbox.project import Project
 from scenewright.engines.sbox.values.asset_paths import asset_type
+from scenewright.engines.sbox.values.guids import has_resource_ids
 from scenewright.errors import InvalidArgument
 from scenewright.values import Json
 
@@ -41,7 +42,8 @@ class ResourceProperties:
             saved.update(own)
 
         hidden = frozenset(key for key in data if key.startswith("__"))
-        converter = Converter(AssetReferences(project))
+        with_ids = is_json and has_resource_ids(project.files.load(path, JsonDocument).text)
+        converter = Converter(AssetReferences(project, lambda: with_ids))
         known, version = _class_of(project, path), version_of(data)
         declared_in = known.path if not known.gap and version == known.version else ""
         elsewhere = partial(resource_fields, project, PurePosixPath(path).suffix.lower(), version)

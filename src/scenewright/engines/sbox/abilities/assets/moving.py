@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import PurePosixPath
 
 from scenewright.engines.common.asset_files import copy_tree, destination, move_trees, refuse_taken
-from scenewright.engines.sbox.abilities.assets.paths_in_binaries import strings_in
+from scenewright.engines.sbox.abilities.assets.paths_in_binaries import paths_in_blobs, strings_in
 from scenewright.engines.sbox.abilities.assets.paths_in_text import replaced
 from scenewright.engines.sbox.abilities.assets.relinking import relinked
 from scenewright.engines.sbox.abilities.assets.users import PathIndex
@@ -80,7 +80,7 @@ def move(project: Project, index: PathIndex, path: str, given: str) -> Moved:
         if old_name != new_name
     }
     users = index.users(new_paths)
-    _refuse_maps(project, path, new_paths)
+    _refuse_binary_users(project, path, new_paths)
     sources = relinked(project, {path: new_path})
     move_trees(files, _pairs(project, path, new_path))
     users = [new_path + user[len(path) :] if is_at_or_below(user, path) else user for user in users]
@@ -99,14 +99,15 @@ def delete(project: Project, path: str, force: bool) -> None:
         project.files.delete(old, force)
 
 
-def _refuse_maps(project: Project, path: str, old_names: Collection[str]) -> None:
-    for map in project.assets.every(".vmap"):
+def _refuse_binary_users(project: Project, path: str, old_names: Collection[str]) -> None:
+    blobs = (project.assets.companion(each, "_d") for each in project.assets.every(".scene", ".prefab"))
+    for user in (*project.assets.every(".vmap"), *filter(None, blobs)):
         try:
-            held = project.files.load(map, strings_in)
+            held = project.files.load(user, paths_in_blobs if user.endswith("_d") else strings_in)
         except ToolError:
             continue  # The graph names it as not judged.
         if not held.isdisjoint(old_names):
-            raise _binary_user(map, path)
+            raise _binary_user(user, path)
 
 
 def _binary_user(user: str, path: str) -> BadFile:
@@ -134,8 +135,10 @@ def _refuse_fixed(project: Project, path: str) -> None:
 
 
 def _pairs(project: Project, path: str, new_path: str) -> list[tuple[str, str]]:
-    companions = [(path + end, new_path + end) for end in _COMPANIONS if project.files.stamp(path + end)]
-    for old, new in companions:
-        if new != old and project.files.stamp(new):
-            refuse_taken(new, new)
+    companions = []
+    for end in _COMPANIONS:
+        if old := project.assets.companion(path, end):
+            companions.append((old, new_path + end))
+            if (taken := project.assets.companion(new_path, end)) != old:
+                refuse_taken(new_path + end, taken)
     return [(path, new_path), *companions]

@@ -2,12 +2,13 @@
 
 import re
 
-from scenewright.engines.sbox.values.asset_paths import folded
+from scenewright.engines.sbox.values.asset_paths import asset_type, folded
 from scenewright.errors import BadFile
 from scenewright.formats.faults import IS_LFS_POINTER, LFS_POINTER
 from scenewright.formats.models.names import can_be_searched, in_model
 
 _EXTENSION = re.compile(rb'\.[A-Za-z]\w{1,19}(?=[\0"]|\\"|\\u0022)')
+_AFTER_LENGTH = re.compile(rb"([\x06-\xff])\0\0\0(?=([^\0-\x1f]{6,255}))")
 _BACKWARDS = re.compile(rb'(?:(?!2200u\\)[^\0-\x1f"]){1,300}')
 
 
@@ -20,6 +21,14 @@ def strings_in(_path: str, content: bytes) -> set[str]:
         if name := _BACKWARDS.match(content[max(extension.start() - 300, 0) : extension.start()][::-1]):
             found.add(folded((name[0][::-1] + extension[0]).decode(errors="replace")))
     return found
+
+
+def paths_in_blobs(_path: str, content: bytes) -> set[str]:
+    """Those in a `_d` file, such as the models of painted clutter. Each stands after its length."""
+    if content.startswith(LFS_POINTER):
+        raise BadFile(IS_LFS_POINTER)
+    texts = (rest[: size[0]].decode(errors="replace") for size, rest in _AFTER_LENGTH.findall(content))
+    return {folded(text) for text in texts if asset_type(text)}
 
 
 def materials_in(path: str, content: bytes) -> set[str]:

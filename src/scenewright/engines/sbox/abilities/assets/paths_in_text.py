@@ -20,6 +20,9 @@ from scenewright.formats.keyvalues import read_keyvalues, read_keyvalues3
 TEXT_KEYS = ("Name", "Title", "Description", "Text", "Label", "Tags", "Comment", "Notes", "MenuPath", "note")
 """The keys whose values are words for people, whatever they look like."""
 
+OWN_BLOBS = "blobs:"
+"""Among the ids of a file that keeps binary data beside it."""
+
 # A string that ends in an extension. A model's `from` names a material inside its mesh file, and is no path.
 _PATH = rb'"(?<!from = ")(?P<path>[^"\n]{1,500}\.[A-Za-z]\w{0,19})"'
 _PATH_OR_ID = re.compile(
@@ -80,6 +83,8 @@ def paths_in(name: str, content: bytes) -> bytes:
         first_lines.setdefault(text, line)
     lines.update(f"{_TEXT}{hashed(_meant(text, escaped))} {line}" for text, line in first_lines.items())
     lines.update(f"{_ID}class:{each.decode().lower()}" for each in set(_CLASS.findall(content)))
+    if b'"$blob"' in content:
+        lines.add(_ID + OWN_BLOBS)
     ids = set(_OBJECT_ID.findall(content)) if b'"go"' in content else set()
     lines.update(f"{_ID}guid:{id.decode().lower()}" for _, id in ids if (b"__guid", id) not in ids)
     return "\n".join(["", *sorted(lines), ""]).encode(errors="replace") if lines or escaped else b""

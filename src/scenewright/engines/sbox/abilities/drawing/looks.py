@@ -11,6 +11,7 @@ from scenewright.engines.sbox.abilities.drawing.models import ModelMesh, pieces
 from scenewright.engines.sbox.abilities.drawing.polygon_mesh import polygon_mesh
 from scenewright.engines.sbox.abilities.field_reading import color, listed, members, number, numbers
 from scenewright.engines.sbox.hierarchy.nodes import Data, Node
+from scenewright.engines.sbox.hierarchy.tree import Tree
 from scenewright.errors import ToolError
 from scenewright.features.viewing.sources import remembered
 from scenewright.formats import shapes
@@ -38,7 +39,7 @@ _NOT_DRAWN = {
 }
 
 
-def looks(library: AssetCache, node: Node, components: Sequence[Node]) -> Iterator[Item | Gap]:
+def looks(library: AssetCache, tree: Tree, node: Node, components: Sequence[Node]) -> Iterator[Item | Gap]:
     """What an object draws. `components` are the object's enabled ones."""
     if node.gap:
         yield Gap("prefabs", node.gap, unsized=True)
@@ -50,7 +51,7 @@ def looks(library: AssetCache, node: Node, components: Sequence[Node]) -> Iterat
         if kind in _MODEL_RENDERERS or (kind == "Prop" and not has_renderer and data.get("Model")):
             yield from model_looks(library, node.id, data, components)
         elif kind == "MeshComponent" and data.get("Mesh"):
-            yield from _mapped(library, node.id, data)
+            yield from _mapped(library, tree, component)
         elif kind == "TextRenderer":
             yield _text(node.id, data)
         elif kind in _NOT_DRAWN:
@@ -112,10 +113,11 @@ def _tinted(materials: Sequence[Material], tint: Rgba) -> tuple[Material, ...]:
     )
 
 
-def _mapped(library: AssetCache, id: str, data: Data) -> Iterator[Item | Gap]:
+def _mapped(library: AssetCache, tree: Tree, component: Node) -> Iterator[Item | Gap]:
+    id, data = component.object.id, component.data
     saved = members(data.get("Mesh"))
     try:
-        mesh = polygon_mesh(saved)
+        mesh = polygon_mesh(library, tree, component)
     except ToolError as error:
         yield Gap("meshes", str(error), unsized=True)
         yield Item(_UNKNOWN_MODEL, (STAND_IN,), IDENTITY, id, guessed=True)

@@ -68,7 +68,7 @@ class Stager:
             if not (kept.active or node.id in forced):
                 continue
             if kept.above is not above or not is_own:
-                self._place(kept, node, above, scene.pose(node.id))
+                self._place(kept, tree, node, above, scene.pose(node.id))
             stage.items += kept.items
             stage.gaps += kept.gaps
             stage.worlds[node.id] = kept.matrix
@@ -88,10 +88,10 @@ class Stager:
             kept = self._kept[node.id] = _Kept([dict(each) for each in saved], scene.object(node.id).active)
         return kept
 
-    def _place(self, kept: _Kept, node: Node, above: Pose, local: Pose) -> None:
+    def _place(self, kept: _Kept, tree: Tree, node: Node, above: Pose, local: Pose) -> None:
         if kept.looks is None:
             enabled = [each for each in node.components if each.data.get("__enabled") is not False]
-            kept.looks, kept.scenery = list(looks(self.library, node, enabled)), list(_scenery(node))
+            kept.looks, kept.scenery = list(looks(self.library, tree, node, enabled)), list(_scenery(node))
             kept.gaps = [(node.id, each) for each in kept.looks if isinstance(each, Gap)]
         world = to_world(_ORIGIN if poses.is_absolute(node) else above, local)
         kept.above, kept.world = above, replace(world, rotation=world.rotation.normalized)

@@ -25,7 +25,8 @@ class SboxColliders(Colliders):
         self._library: AssetCache | None = None
 
     def of(self, scene: Scene, id: str) -> Sequence[Collider]:
-        node = self._project.library.tree(scene.path)[id]
+        tree = self._project.library.tree(scene.path)
+        node = tree[id]
         found = [
             each for each in node.components if each.current_type in _TYPES and each.data.get("__enabled") is not False
         ]
@@ -42,7 +43,7 @@ class SboxColliders(Colliders):
         scale, colliders = scene.pose(id, world=True).scale, []
         for each in found:
             try:
-                shapes, gap = shapes_of(library, each, scale), None
+                shapes, gap = shapes_of(library, tree, each, scale), None
             except ToolError as error:
                 shapes, gap = [], str(error)
             is_trigger, is_unreadable = each.data.get("IsTrigger") is True, bool(gap and model_of(library, each))

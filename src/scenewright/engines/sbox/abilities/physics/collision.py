@@ -8,8 +8,9 @@ import numpy as np
 from scenewright.engines.sbox.abilities.drawing.asset_cache import AssetCache
 from scenewright.engines.sbox.abilities.drawing.models import dev_mesh, imported, modifier, pieces, placement, root_node
 from scenewright.engines.sbox.abilities.drawing.polygon_mesh import polygon_mesh
-from scenewright.engines.sbox.abilities.field_reading import listed, members, model_nodes, number, numbers
+from scenewright.engines.sbox.abilities.field_reading import listed, model_nodes, number, numbers
 from scenewright.engines.sbox.hierarchy.nodes import Node
+from scenewright.engines.sbox.hierarchy.tree import Tree
 from scenewright.engines.sbox.values.asset_paths import folded
 from scenewright.errors import NotFound
 from scenewright.formats import shapes
@@ -24,7 +25,7 @@ _ZERO = np.zeros(3)
 _NO_TRIANGLES = np.zeros((0, 3), np.int32)
 
 
-def shapes_of(library: AssetCache, component: Node, object_scale: Vector3) -> list[Shape]:
+def shapes_of(library: AssetCache, tree: Tree, component: Node, object_scale: Vector3) -> list[Shape]:
     data, scale = component.data, np.array([*object_scale], float)
     center = numbers(data.get("Center"), 0, 0, 0)
     match component.current_type:
@@ -45,7 +46,7 @@ def shapes_of(library: AssetCache, component: Node, object_scale: Vector3) -> li
         case "MeshComponent":
             if data.get("Collision") == "None" or not data.get("Mesh"):
                 return []
-            return [_surface(polygon_mesh(members(data["Mesh"])), scale, data.get("Collision") == "Hull")]
+            return [_surface(polygon_mesh(library, tree, component), scale, data.get("Collision") == "Hull")]
         case "CharacterController" | "PlayerController":
             radius = number(data.get("Radius", data.get("BodyRadius")), 16)
             height = number(data.get("Height", data.get("BodyHeight")), 64 if "Height" in data else 72)

@@ -6,9 +6,8 @@ from typing import final
 
 from scenewright.engines.common.prefab_paths import prefab_path, unused_path
 from scenewright.engines.sbox.abilities.prefabs import applying, carrying, overriding
-from scenewright.engines.sbox.abilities.prefabs.blobs import carry_blobs
 from scenewright.engines.sbox.abilities.prefabs.checks import carry_packages, refuse_inside_itself
-from scenewright.engines.sbox.abilities.prefabs.saving import Saver, instance_data
+from scenewright.engines.sbox.abilities.prefabs.saving import Saver, instance_data, prefab_reference
 from scenewright.engines.sbox.documents.spelling import Style
 from scenewright.engines.sbox.edits.structure import Structure
 from scenewright.engines.sbox.engine import SboxEngine
@@ -16,6 +15,7 @@ from scenewright.engines.sbox.hierarchy.instances import Instance
 from scenewright.engines.sbox.hierarchy.new_data import generation, new_prefab
 from scenewright.engines.sbox.hierarchy.nodes import Data, Node, put
 from scenewright.engines.sbox.hierarchy.tree import Tree
+from scenewright.engines.sbox.project.blobs import carry_blobs
 from scenewright.engines.sbox.values.asset_paths import folded
 from scenewright.engines.sbox.values.guids import guids_in, new_id, remapped
 from scenewright.errors import InvalidArgument, NotFound, suggest
@@ -44,7 +44,7 @@ class SboxPrefabs(Prefabs):
             raise InvalidArgument(f"The root of {path} has no guid. Save the prefab once in the s&box editor.")
         above = tree[parent].object if parent else tree.roots[0] if tree.file.is_prefab else None
         ids = {node.id: new_id() for node in original.subtree() if Instance.can_name(node)}
-        saved = instance_data(ids[original.id], generation(tree, above), assets.resource_id(reference), ids)
+        saved = instance_data(ids[original.id], generation(tree, above), prefab_reference(assets, tree, reference), ids)
         made = Structure(self._project, tree).insert(saved, above)
         if made.gap != original.gap:
             raise InvalidArgument(f"No instance of {path} can be made. {made.gap}")
@@ -77,7 +77,7 @@ class SboxPrefabs(Prefabs):
             root["Position"] = "0,0,0"
         content = new_prefab(root)
         carry_packages(project, tree, content, root)
-        carry_blobs(project, tree, path, root)
+        carry_blobs(project, path, root)
         project.files.write(path, Style().value(content, "\n").encode())
         reference = project.assets.reference(path)
         if reference is None:
@@ -116,7 +116,7 @@ class SboxPrefabs(Prefabs):
         saved = remapped(saved, {id: new_id() for id in guids_in(saved, "__guid") if id not in tree.nodes})
         self._project.edit(tree)
         carry_packages(self._project, self._tree(node.prefab), tree.file.data, saved)
-        carry_blobs(self._project, tree, scene, saved)
+        carry_blobs(self._project, scene, saved, tree.file.text)
         return self._swap(tree, root, saved)
 
     def carry_over(self, scene: str, overrides: Sequence[Override], heirs: NewIds) -> Carried:

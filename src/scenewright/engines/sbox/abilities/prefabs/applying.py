@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from scenewright.engines.sbox.abilities.prefabs.blobs import carry_blobs
 from scenewright.engines.sbox.abilities.prefabs.checks import carry_packages, refuse_inside_itself
 from scenewright.engines.sbox.abilities.prefabs.overriding import place_like, twins_of
 from scenewright.engines.sbox.abilities.prefabs.saving import Saver
@@ -14,6 +13,7 @@ from scenewright.engines.sbox.hierarchy.nodes import Node
 from scenewright.engines.sbox.hierarchy.patches import entries, id_in
 from scenewright.engines.sbox.hierarchy.tree import Tree
 from scenewright.engines.sbox.project import Project
+from scenewright.engines.sbox.project.blobs import carry_blobs
 from scenewright.engines.sbox.values.guids import new_id, remapped
 from scenewright.errors import InvalidArgument
 from scenewright.scene.abilities.prefabs import Override
@@ -42,7 +42,6 @@ def apply(project: Project, tree: Tree, instance: Instance, overrides: Sequence[
         twins[node] = structure.insert(data, twins[node.parent], is_component=node.is_component)
         place_like(structure, twins[node], node, twins)
         carry_packages(project, tree, prefab.file.data, data)
-        carry_blobs(project, tree, root.prefab, data)
     _move(structure, tree, twins, overrides)
     for each in (each for each in overrides if each.kind == "property"):
         twin, value = twins[tree[each.id]], tree[each.id].data[each.property]
@@ -54,7 +53,7 @@ def apply(project: Project, tree: Tree, instance: Instance, overrides: Sequence[
             project.edit(prefab)
             prefab.set(twin, each.property, remapped(within, ids))
             carry_packages(project, tree, prefab.file.data, within)
-            carry_blobs(project, tree, root.prefab, within)
+            carry_blobs(project, root.prefab, within, prefab.file.text)
     for each in (each for each in overrides if each.kind.startswith("removed") and each.where in prefab.nodes):
         removal.remove(project, prefab, prefab[each.where], force=force)
 

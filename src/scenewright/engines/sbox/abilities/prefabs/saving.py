@@ -30,6 +30,11 @@ def value_of(node: Node, key: str) -> Json:
     return node.data.get(key, declared.default if declared else None)
 
 
+def prefab_reference(assets: AssetPaths, tree: Tree, reference: str) -> Json:
+    """How a new instance in a file names its prefab."""
+    return assets.resource_id(reference) if tree.file.has_resource_ids else reference
+
+
 def instance_data(id: str, version: int, reference: Json, ids: Mapping[str, str], **lists: list[Data]) -> Data:
     names = ("AddedObjects", "RemovedObjects", "PropertyOverrides", "MovedObjects")
     patch = {name: lists.get(name, []) for name in names}
@@ -95,7 +100,8 @@ class Saver:
         if node.gap is not None:
             raise InvalidArgument(f"What {node.label} holds is not known, so it cannot be saved anew. {node.gap}")
         twins = {part: twin for part in node.subtree() if (twin := _in_nested_prefab(part, node))}
-        data = self.patched(node, twins, self.assets.resource_id(self.assets.reference(node.prefab) or node.prefab))
+        reference = prefab_reference(self.assets, self.tree, self.assets.reference(node.prefab) or node.prefab)
+        data = self.patched(node, twins, reference)
         return copy_instance(self.within(data), self.ids)
 
     def patched(self, root: Node, twins: Mapping[Node, Node], reference: Json) -> Data:

@@ -18,8 +18,10 @@ from scenewright.engines.sbox.abilities.validation.targets import Targets, amend
 from scenewright.engines.sbox.documents.document import JsonDocument
 from scenewright.engines.sbox.engine import SboxEngine
 from scenewright.engines.sbox.folders import is_project_file
+from scenewright.engines.sbox.project.blobs import blobs_of
 from scenewright.engines.sbox.values.asset_paths import is_generated
 from scenewright.engines.sbox.values.kinds import holds_data, kind_of
+from scenewright.errors import BadFile
 from scenewright.scene.abilities.validation import (
     Finding,
     Former,
@@ -64,6 +66,7 @@ class SboxValidation(Validation):
             tree = self._project.library.tree(path)
             yield from ObjectFaults(self._targets, tree).all()
             yield from missing_methods(self._project, tree.file)
+            yield from self._blob_faults(path)
         elif holds_data(path) and not path.lower().endswith(".json"):
             yield from self._resource_faults(path)
         elif path.lower().endswith(".cs"):
@@ -81,6 +84,22 @@ class SboxValidation(Validation):
                 line = line_of(file.text, f'"{key}"')
                 yield Problem("missing-build-scene", severity, file.path, message, fix, line, subject=key)
 
+    def _blob_faults(self, path: str) -> Iterator[Problem]:
+        try:
+            blobs_of(self._project, path)
+        except BadFile as error:
+            companion = self._project.assets.companion(path, "_d") or path
+            damaged = Problem("unreadable-file", "error", companion, str(error), "Restore it from version control.")
+            yield checkout_fault(self._files, companion, is_text=False) or damaged
+
+    def _repeated_guids(self) -> Iterator[Problem]:
+        """A reference by such a guid may load either asset."""
+        assets, firsts = self._project.assets, dict[str, str]()
+        for path in assets.every():
+            if (guid := assets.guid(path)) and (first := firsts.setdefault(guid, path)) != path:
+                message, fix = f"It has the guid {guid}, as {first} does.", "Give the newer copy's .meta a new guid."
+                yield Problem("duplicate-guid", "error", path, message, fix, subject=guid)
+
     def _resource_faults(self, path: str) -> Iterator[Finding]:
         content = self._files.read(path)
         file = self._files.load(path, JsonDocument) if is_json(content) else None
@@ -93,7 +112,8 @@ class SboxValidation(Validation):
                 yield amended(finding, partial(replace, line=line))
 
     def across_files(self) -> Iterator[Finding]:
-        return across_files(self._project, self._index, self._former_assets())
+        yield from self._repeated_guids()
+        yield from across_files(self._project, self._index, self._former_assets())
 
     def former(self, targets: Collection[str]) -> Mapping[str, Former]:
         return self._former_assets().among(targets)

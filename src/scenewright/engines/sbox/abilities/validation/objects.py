@@ -121,6 +121,8 @@ class ObjectFaults:
                     yield self._placed(problem, node, target, saved_in)
             elif isinstance(part, dict | list):
                 pending += part.values() if isinstance(part, dict) else part
+                if isinstance(part, dict) and (finding := self._targets.blob(self._path, part.get("$blob"))):
+                    yield self._placed(amended(finding, of_property), node, part["$blob"], saved_in)
 
     def _dead_end(self, link: Json, saved_in: Node) -> str | None:
         """The guid that a reference fails to find."""

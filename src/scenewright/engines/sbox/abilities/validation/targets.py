@@ -4,18 +4,19 @@ import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import PurePosixPath
 
 from scenewright.engines.sbox import catalogue
 from scenewright.engines.sbox.abilities.validation.former import class_target
 from scenewright.engines.sbox.catalogue.engine_components import aliases, engine_component
 from scenewright.engines.sbox.project import Project
+from scenewright.engines.sbox.project.blobs import blobs_of
 from scenewright.engines.sbox.values.asset_paths import asset_type, folded, is_engine_content
 from scenewright.engines.sbox.values.kinds import kind_of
-from scenewright.errors import ToolError
+from scenewright.errors import BadFile, ToolError
 from scenewright.formats.text import decoded
-from scenewright.scene.abilities.validation import Dangling, Finding, Kind, Problem, Unverified
+from scenewright.scene.abilities.validation import Dangling, Finding, Kind, Problem, Severity, Unverified
 from scenewright.values import Json
 
 _RESTORE = "Restore the file, or name another."
@@ -103,7 +104,7 @@ class Targets:
         may_be_cloud = bool(cloud) or self._uses_packages
         # A cloud package is usually named after its asset.
         is_cloud = _NOT_A_LETTER.sub("", PurePosixPath(name).stem) in cloud
-        is_generated = ".generated." in name or name.startswith("textures/generated/")
+        is_generated = ".generated." in name or name.startswith(("textures/generated/", "sbox_procedural_"))
         if is_generated or is_cloud:
             return Unverified(path, name)
         kind: Kind = "missing-prefab" if name.endswith(".prefab") else "missing-reference"
@@ -118,6 +119,18 @@ class Targets:
             return Dangling(name, lost, lost)
         message += f" It could be {'cloud' if may_be_cloud else 'engine'} content."
         return Dangling(name, lost, replace(lost, severity="warning", message=message))
+
+    def blob(self, path: str, id: Json) -> Problem | None:
+        """What is wrong with the guid of some binary data. A `_d` file that cannot be read has a problem of its own."""
+        with suppress(BadFile):
+            if isinstance(id, str) and id.lower() not in blobs_of(self._project, path):
+                companion = partial(self._project.assets.companion, path)
+                message = f"Its binary data, such as geometry, is not in {companion('_d') or f'{path}_d'}."
+                fix = "Restore that file, and keep it in version control."
+                # With no such file at all, the engine falls back on the compiled one.
+                severity: Severity = "warning" if companion("_c") and not companion("_d") else "error"
+                return Problem("missing-reference", severity, path, message, fix, subject=id)
+        return None
 
     def component(self, path: str, type: str, *, is_old: bool) -> Finding | None:
         """Old files save the engine's classes by bare names, and a game's own may be in the engine's namespace."""
