@@ -154,7 +154,7 @@ def settle_objects(
     """Drop objects onto the ground, or whatever collider is below them, and keep where they come to rest.
 
     One undoable edit, for placing props so that they neither float nor sink in. They need no rigid body, and one
-    with no collider rests on its bounds. Nothing else moves.
+    with no collider rests on its bounds, or on its pivot if those are not known. Nothing else moves.
 
     Args:
         targets: Ids, paths or names.

@@ -140,11 +140,12 @@ def test_new_objects_and_components_have_the_engines_keys_in_its_order(tmp_path)
         theirs = [found for found in saved if found.get("__type") == ours["__type"] and "Flags" in found]
         if theirs:
             compared += 1
-            # The newest files have a few properties that the catalogue lacks.
-            assert list(ours) in [[key for key in found if key in ours] for found in theirs]
-            assert min(len(found) for found in theirs) - len(ours) <= 5
-            assert ours.get("__version") in [found.get("__version") for found in theirs]
-    assert compared >= 25
+            # The files are a few months older than the catalogue, so each has some properties that the other lacks.
+            closest = min(theirs, key=lambda found: len(found.keys() ^ ours.keys()))
+            assert any([key for key in ours if key in it] == [key for key in it if key in ours] for it in theirs)
+            assert len(ours.keys() - closest.keys()) <= 3 and len(closest.keys() - ours.keys()) <= 5, ours["__type"]
+            assert ours.get("__version", 0) >= closest.get("__version", 0)
+    assert compared >= 35
 
 
 def test_the_catalogues_types_fit_what_the_engine_saved(tmp_path):
@@ -153,7 +154,7 @@ def test_the_catalogues_types_fit_what_the_engine_saved(tmp_path):
         with project.reading(path) as scene:
             for id in everything(scene):
                 node = scene.tree[id]
-                type = catalogue.built_in(node.full_type) if node.is_component and not node.source else None
+                type = catalogue.saved_as(node.full_type) if node.is_component and not node.source else None
                 if type is None or node.data.get("__version", 0) < type.version:
                     continue
                 for field in scene.fields(id):

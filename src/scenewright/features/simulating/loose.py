@@ -15,9 +15,13 @@ from scenewright.scene.abilities.colliders import Collider, Colliders
 from scenewright.scene.protocols import Engine, Scene
 from scenewright.values import Pose, Vector3
 
+PIVOT = "Pivot"
+_FOOT = 0.02
+"""In metres: the side of the box on which an object of unknown size stands."""
+
 
 def loose_bodies(engine: Engine, scene: Scene, ids: Sequence[str]) -> tuple[dict[str, Body], dict[str, Collider]]:
-    """A body for each object, and for one with no collider a box around what it draws."""
+    """A body for each object, and for one with no collider a box around what it draws, or one at its pivot."""
     colliders = engine.ability(Colliders)
     assert colliders is not None
     bodies, stand_ins, stage = {}, {}, None
@@ -30,10 +34,16 @@ def loose_bodies(engine: Engine, scene: Scene, ids: Sequence[str]) -> tuple[dict
         if solid is None:
             stage = stage or drawing_of(engine).stage(scene, SCREEN)
             items = with_size([item for item in stage.items if item.id in own and not item.on_screen])
+            if not items and any(gap.unsized and each in own for each, gap in stage.gaps):
+                foot = _FOOT * stage.metre
+                stand_ins[id] = Collider(
+                    id, PIVOT, [Box(Vector3(*stage.axes[1].tolist()) * foot / 2, Vector3(foot, foot, foot))]
+                )
+                bodies[id] = Body(id, "dynamic", False)
+                continue
             if not items:
                 raise InvalidArgument(
-                    f"{lookup.path_of(scene, id)} has no collider and draws nothing of a known size, so it has no "
-                    "shape. Add a collider."
+                    f"{lookup.path_of(scene, id)} has no collider and draws nothing, so it has no shape. Add one."
                 )
             world = scene.pose(id, world=True)
             frame = np.linalg.inv(pose_matrix(Pose(world.position, world.rotation.normalized))).astype(float)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from scenewright.errors import InvalidArgument, listing
 from scenewright.features.results import Keys
 from scenewright.features.simulating.assembly import Assembly
-from scenewright.features.simulating.loose import loose_bodies
+from scenewright.features.simulating.loose import PIVOT, loose_bodies
 from scenewright.features.simulating.results import omission_keys, spelt
 from scenewright.physics.frames import pose_of
 from scenewright.physics.model import Body, Key, Rules, State
@@ -25,20 +25,26 @@ _STILL = 1e-3
 _NOTICED_DROP, _NOTICED_SLIDE = 2e-3, 2e-2
 """In metres: a smaller move is the solver's play, and is not saved."""
 _ROLLING_DRAG = 2
+_ON_PIVOT = (
+    "Those with the shape pivot have a model whose size is not known. They went straight down until their pivot "
+    "touched, so one whose pivot is not at its base is now partly sunk or floating."
+)
 
 
 def settle(
     engine: Engine, scene: Scene, ids: Sequence[str], upright: bool, simulation: Simulation, progress: Progress
 ) -> Keys:
     bodies, stand_ins = loose_bodies(engine, scene, ids)
-    for body in bodies.values():
-        body.continuous, body.angular_damping, body.frozen_rotation = True, _ROLLING_DRAG, (upright, upright, upright)
+    on_pivot = {id for id, each in stand_ins.items() if each.type == PIVOT}
+    for id, body in bodies.items():
+        stays = upright or id in on_pivot
+        body.continuous, body.angular_damping, body.frozen_rotation = True, _ROLLING_DRAG, (stays, stays, stays)
     assembly = Assembly(engine, scene, bodies, stand_ins)
     plan, rules = assembly.plan, assembly.plan.rules
     down = rules.up * (-9.81 * rules.metre)
     plan.rules = replace(rules, step=_STEP, gravity=rules.gravity if any(rules.gravity) else down, gravity_2d=down)
     for body in plan.bodies:
-        if upright and body.kind == "dynamic":
+        if (upright or body.id in on_pivot) and body.kind == "dynamic":
             body.frozen_position = (not rules.up.x, not rules.up.y, not rules.up.z)
         for part in body.parts:
             part.material = replace(part.material, friction=1, bounce=0, bounce_combine="minimum")
@@ -71,8 +77,9 @@ def settle(
         }
         keys["rotation"] = spelt(engine.space, engine.space.to_angles(pose.rotation))
         keys["moved"] = round((pose.position - body.pose.position).length, 4)
-        settled.append(keys | {"atRest": key not in moving} | ({"shape": "bounds"} if body.id in stand_ins else {}))
-    notes = {"nothingBelow": missed, "notSimulated": unseen[:5]}
+        shape = {"shape": stand_ins[body.id].type.lower()} if body.id in stand_ins else {}
+        settled.append(keys | {"atRest": key not in moving} | shape)
+    notes: Keys = {"note": _ON_PIVOT * bool(on_pivot), "nothingBelow": missed, "notSimulated": unseen[:5]}
     return {"objects": settled, "count": len(settled), **{key: note for key, note in notes.items() if note}}
 
 

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from scenewright.formats.csharp.syntax import Expression, New, Type
 
+OWN_FIELD = "<field>"
+"""The field that the compiler makes for a property."""
+
 
 @dataclass(frozen=True, slots=True)
 class Using:
@@ -52,7 +55,7 @@ class Accessor:
     stores: str = ""
     """The field, if all that it does is to put `value` there."""
     gives: str = ""
-    """The field, if all that it does is to return that."""
+    """The field, if all that it does is to return that. `OWN_FIELD` if it has no body."""
 
 
 @dataclass(frozen=True, slots=True)

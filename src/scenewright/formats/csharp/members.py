@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from scenewright.formats.csharp.constants import INTEGER_RANGES, fold, typed
 from scenewright.formats.csharp.declarations import (
+    OWN_FIELD,
     Accessor,
     Attribute,
     Constructor,
@@ -117,8 +118,10 @@ def _stored(accessor: Node) -> str:
 
 def _given(accessor: Node) -> str:
     body = parts(accessor.child_by_field_name("body"))
-    if len(body) != 1 or text_of(accessor.child_by_field_name("name")) != "get":
+    if len(body) > 1 or text_of(accessor.child_by_field_name("name")) != "get":
         return ""
+    if not body:
+        return OWN_FIELD * (accessor.child_by_field_name("body") is None)
     returned = parts(body[0]) if body[0].type == "return_statement" else body
     return text_of(returned[0]) if returned and returned[0].type == "identifier" else ""
 

@@ -86,7 +86,7 @@ def test_a_class_is_described_with_its_notes_and_gaps(call):
     rate = fields["Rate"]
     assert (rate["tooltip"], rate["header"], rate["range"]) == ("Shots a second.", "Fire", {"min": 1, "max": 20})
     assert fields["Seed"]["value"] is None and "gap" in fields["Seed"]
-    assert (fields["Falloff"]["type"], fields["Falloff"]["typeKnown"]) == ("Curve", False)
+    assert fields["Falloff"]["type"] == "Curve" and "typeKnown" not in fields["Falloff"]
     with pytest.raises(ToolError, match="abstract"):
         call("add_component", target="Camera", componentType="Item")
 

@@ -1,15 +1,13 @@
 """The s&box editor's log, which lies in the engine's folder and does not record how grave an entry is."""
 
-import json
-import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import final
 
 from scenewright.engines.sbox.engine import SboxEngine
-from scenewright.formats.logs import LogEntry, LogFollower, Severity, below, is_local, is_project
+from scenewright.engines.sbox.installation import engine_folders
+from scenewright.formats.logs import LogEntry, LogFollower, Severity, below, is_project
 from scenewright.scene.abilities.log import EngineLog
 
 _START = re.compile(r"\d{4}[/.-]\d\d[/.-]\d\d [\d:.]+\t\[[^\]]*\] ?")
@@ -19,7 +17,6 @@ _IN_SCRIPT = re.compile(r" in (.+\.(?:cs|razor)):line (\d+)$")
 _ERROR = re.compile(r"\wException\b|^(Exception|Error|Failed|Compile of .* Failed)\b", re.IGNORECASE)
 _WARNING = re.compile(r"(Warning|Couldn't|Could not|Unable to|Missing)\b", re.IGNORECASE)
 _LINES = 14
-_LAUNCH_SETTINGS = "[Cc]ode/Properties/launchSettings.json"
 
 
 @final
@@ -29,18 +26,7 @@ class SboxLog(EngineLog):
         self._follower = LogFollower(self._is_wanted, self._entries)
 
     def news(self) -> Sequence[LogEntry]:
-        return self._follower.news(
-            folder / "logs/sbox-dev.log" for folder in self._engine_folders() if is_local(folder)
-        )
-
-    def _engine_folders(self) -> Iterator[Path]:
-        yield Path(os.environ.get("FACEPUNCH_ENGINE", ""))
-        yield Path(os.environ.get("PROGRAMFILES(X86)", ""), "Steam/steamapps/common/sbox")
-        # The editor tells the IDE where it is, whichever drive Steam put it on.
-        for settings in self._root.glob(_LAUNCH_SETTINGS):
-            with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-                saved = json.loads(settings.read_bytes(), object_hook=lambda o: {k.lower(): v for k, v in o.items()})
-                yield Path(saved["profiles"]["editor"]["executablepath"].replace("\\", "/")).parent
+        return self._follower.news(folder / "logs/sbox-dev.log" for folder in engine_folders(self._root))
 
     def _is_wanted(self, _path: Path, head: list[str]) -> bool:
         if opened := next(filter(None, map(_OPENED.search, head)), None):

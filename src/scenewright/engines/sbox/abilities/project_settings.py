@@ -7,6 +7,7 @@ from typing import final
 
 from scenewright.engines.sbox import catalogue
 from scenewright.engines.sbox.documents.document import JsonDocument
+from scenewright.engines.sbox.documents.spelling import Style
 from scenewright.engines.sbox.engine import SboxEngine
 from scenewright.engines.sbox.fields.conversion import Converter
 from scenewright.engines.sbox.fields.properties import Properties
@@ -14,6 +15,7 @@ from scenewright.engines.sbox.fields.references import AssetReferences
 from scenewright.engines.sbox.folders import is_project_file
 from scenewright.engines.sbox.hierarchy.nodes import Data
 from scenewright.engines.sbox.values.field_types import BASIC_TYPES, FieldType
+from scenewright.engines.sbox.values.guids import new_id
 from scenewright.errors import InvalidArgument, NotFound, suggest
 from scenewright.scene.abilities.settings import ProjectSettings, runs_code
 from scenewright.scene.masked_fields import write_unmasked
@@ -34,6 +36,8 @@ _SECTIONS = {
     "audio": ("audioSettings", "Mixer"),
     "networking": ("networkingSettings", "Networking"),
 }
+_CLASSES = {"Physics": "PhysicsSettings", "Networking": "NetworkingSettings"}
+"""The files whose every default is known, so that one that is missing can be made."""
 _SCENE_KEYS = ("StartupScene", "MapStartupScene", "SystemScene", "DedicatedServerStartupScene")
 # The rest of an .sbproj names packages, compiler options and the like, and new keys keep coming.
 _HARMLESS = {
@@ -42,7 +46,7 @@ _HARMLESS = {
 }
 _TYPES = {
     **dict.fromkeys(("Title", "Org", "Ident"), BASIC_TYPES["string"]),
-    **dict.fromkeys(("MaxPlayers", "MinPlayers", "TickRate", "SubSteps", "MaxFixedUpdates"), BASIC_TYPES["int"]),
+    **dict.fromkeys(("MaxPlayers", "MinPlayers", "TickRate"), BASIC_TYPES["int"]),
     "Actions": catalogue.required_type("List<InputAction>"),
     "Pairs": catalogue.required_type("List<CollisionPair>"),
     "Defaults": FieldType("struct", "struct", item=catalogue.required_type("CollisionResult")),
@@ -71,6 +75,7 @@ class SboxSettings(ProjectSettings):
         return [replace(each, in_settings=in_settings) for each in self._properties(section).all()]
 
     def write(self, section: str, property: str, value: Json) -> Change:
+        self._create_if_missing(_SECTIONS[section][1])
         property = self._writable(section, property)
         if section == "build":
             return self._set_scene(property, value)
@@ -83,9 +88,17 @@ class SboxSettings(ProjectSettings):
             raise InvalidArgument(f"{property} is one scene, not a list. Change it with set_project_setting.")
         return self._properties(section).edit_list(property, edit)
 
+    def _create_if_missing(self, config: str | None) -> None:
+        path = f"ProjectSettings/{config}.config"
+        if config in _CLASSES and not self._project.assets.find(path):
+            known = catalogue.settings(_CLASSES[config])
+            data = {key: type.default for key, type in known.fields.items()}
+            data |= {"__guid": new_id(), "__schema": "configdata", "__type": known.name, "__version": known.version}
+            self._project.files.write(path, Style().value(data, "\n").encode())
+
     def _writable(self, section: str, property: str) -> str:
         """The name under which a property is saved, provided that a tool may change it."""
-        names = list(_SCENE_KEYS if section == "build" else self._values(section))
+        names = list(_SCENE_KEYS if section == "build" else {**self._values(section), **_declared(section)})
         first = str(parse_property(property)[0])
         alias = _ALIASES.get(match_member(first, _ALIASES) or "") if section == "player" else None
         key = alias or match_member(first, names)
@@ -151,7 +164,7 @@ class SboxSettings(ProjectSettings):
 
     def _properties(self, section: str) -> Properties:
         values = self._values(section)
-        types = {key: type for key, type in _TYPES.items() if key in values}
+        types = {key: type for key, type in _TYPES.items() if key in values} | _declared(section)
         converter = Converter(AssetReferences(self._project))
         return Properties(
             lambda: self._path(section), values, types, converter, lambda key, value: self._store(section, key, value)
@@ -163,6 +176,11 @@ class SboxSettings(ProjectSettings):
             saved["Metadata"] = _metadata(saved) | {key: value}
         else:
             saved[key] = value
+
+
+def _declared(section: str) -> dict[str, FieldType]:
+    name = _CLASSES.get(_SECTIONS[section][1] or "")
+    return dict(catalogue.settings(name).fields) if name else {}
 
 
 def _metadata(saved: Data) -> Data:

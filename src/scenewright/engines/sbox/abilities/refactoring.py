@@ -144,7 +144,7 @@ class FieldRenamer:
             if asset_type(f"a{extension}") or not any(self._project.assets.every(extension)):
                 raise
             return extension
-        if name.startswith(catalogue.NAMESPACE) and catalogue.built_in(name):
+        if name.startswith(catalogue.NAMESPACE) and catalogue.saved_as(name):
             raise InvalidArgument(
                 f"{name} is the engine's own, so its properties keep their names. Pass a class of yours."
             )
@@ -187,7 +187,7 @@ class FieldRenamer:
         renaming = self._renaming
         if isinstance(type := data.get("__type"), str):
             renaming.in_data(data, shape := self._shape(type))
-            if shape is None and (renaming.above or [renaming.old])[0] in data and not catalogue.built_in(type):
+            if shape is None and (renaming.above or [renaming.old])[0] in data and not catalogue.saved_as(type):
                 self._renaming.unread.add(type)
         if isinstance(systems := data.get("GameObjectSystems"), dict):
             for type, values in systems.items():

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from scenewright.engines.sbox.documents.spelling import Number, saved_number
+from scenewright.engines.sbox.fields import curves
 from scenewright.engines.sbox.fields.neighbours import common_shape, shared_members
 from scenewright.engines.sbox.values import scalars
 from scenewright.engines.sbox.values.field_types import (
@@ -98,6 +99,13 @@ class Converter:
                 return scalars.saved_vector(value, type, old)
             case "tags":
                 return scalars.saved_tags(value, old)
+            case "curve":
+                whole = curves.as_object(old)
+                curve = self._save_struct(curves.given_curve(value), curves.curve_type(type, whole), whole)
+                return curves.saved_curve(curve)
+            case "struct" if type.name == "Gradient" and type.known:
+                gradient = self._save_struct(curves.given_gradient(value), type, old or type.default or type.blank)
+                return curves.saved_gradient(gradient)
             case "struct":
                 return self._save_struct(value, type, (type.default or type.blank) if old is None else old)
             case "list":
@@ -180,6 +188,9 @@ class Converter:
     def member(self, saved: Json, declared: FieldType, step: Step) -> tuple[Step, Json, FieldType]:
         """One step into a value: the member's key, saved value and type."""
         type = self.type_of(saved, declared)
+        if type.kind == "curve":
+            saved = saved if isinstance(step, int) else curves.as_object(saved)
+            type = curves.curve_type(type, saved)
         if isinstance(step, int):
             items = scalars.tags_in(saved) if type.kind == "tags" else saved
             if not isinstance(items, list) and type.kind != "list":
@@ -221,6 +232,8 @@ class Converter:
             return saved
         if type.kind == "vector":
             return scalars.saved_vector({key: new}, type, saved)
+        if type.kind == "curve" and isinstance(key, str):
+            return curves.saved_curve({**curves.as_object(saved), key: new})
         if isinstance(key, str):
             return {**(saved or type.default or type.blank), key: new}
         items = scalars.tags_in(saved) if type.kind == "tags" else saved

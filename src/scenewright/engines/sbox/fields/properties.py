@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from scenewright.engines.sbox import catalogue
 from scenewright.engines.sbox.documents.spelling import same
 from scenewright.engines.sbox.fields.conversion import Converter
+from scenewright.engines.sbox.fields.curves import curve_type
 from scenewright.engines.sbox.values import scalars
 from scenewright.engines.sbox.values.field_types import REFERENCE_KINDS, UNKNOWN, FieldType, effective, is_embedded
 from scenewright.errors import InvalidArgument, NotFound, suggest
@@ -229,6 +230,8 @@ class Properties:
 def _kind(type: FieldType, saved: Json, converter: Converter) -> FieldKind:
     if type.kind in ("varying", "json"):
         type = converter.type_of(saved, type.item or UNKNOWN)
+    if type.kind == "curve":
+        type = curve_type(type, saved)
     if is_embedded(saved, type):
         return "struct"
     return "color" if type.name == "Color" else _FIELD_KINDS.get(type.kind, "unknown")

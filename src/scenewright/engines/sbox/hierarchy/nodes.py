@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from scenewright.engines.sbox.catalogue.engine_components import aliases
+from scenewright.engines.sbox.catalogue import aliases
 from scenewright.errors import InvalidArgument
 from scenewright.values import Json
 

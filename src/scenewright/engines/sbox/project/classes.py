@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 
 from scenewright.engines.sbox import catalogue
 from scenewright.engines.sbox.catalogue import ComponentClass
-from scenewright.engines.sbox.catalogue.engine_components import addable, engine_component
 from scenewright.engines.sbox.hierarchy.nodes import Node
 from scenewright.engines.sbox.values.asset_paths import AssetPaths
-from scenewright.errors import InvalidArgument, NotFound, ToolError, suggest
+from scenewright.errors import InvalidArgument, NotFound, ToolError, listing, suggest
 from scenewright.store.files import Files
 
 if TYPE_CHECKING:
@@ -45,11 +44,14 @@ class Classes:
     def of(self, component: Node) -> ComponentClass:
         name = component.full_type
         built_in = catalogue.built_in(name)
-        if built_in and built_in.full_name == name:
+        if built_in and built_in.full_name == name and built_in.had_bare_name:
             return built_in
+        # A game may declare a class of the same full name as one that the engine has gained since.
         own = self.analysis.of(name.replace("+", ".")) or self._moved(name)
+        if not own and built_in and built_in.full_name == name:
+            return built_in
         if not own and component.current_type != component.type:
-            return engine_component(component.current_type) or ComponentClass(name)
+            return catalogue.built_in(component.current_type) or ComponentClass(name)
         return own or (built_in if built_in and _is_old_built_in(component, built_in) else ComponentClass(name))
 
     def declaring_all(self, component: Node) -> str:
@@ -64,14 +66,13 @@ class Classes:
     def bases_of(self, component: Node) -> tuple[str, ...]:
         """With the names that the engine now has for a class that is saved by a bare or an old one."""
         known = self.of(component)
-        is_undescribed = not (known.path or catalogue.built_in(known.name))
-        if is_undescribed and (component.is_old or component.full_type in addable()):
-            known = engine_component(known.name) or known
+        if not known.path and component.is_old and (built_in := catalogue.built_in(known.name)):
+            known = known if built_in.had_bare_name else built_in
         return known.bases if known.full_name == component.full_type else (known.full_name, known.name, *known.bases)
 
     def names(self) -> list[str]:
         own = (each.full_name for each in self.analysis.derived(catalogue.is_component) if not each.is_abstract)
-        return sorted({*catalogue.built_in_names(), *own, *self._undescribed()})
+        return sorted({*catalogue.built_in_names(), *own, *self._in_files()})
 
     def resource(self, extension_or_name: str) -> ComponentClass | None:
         """A GameResource class of the project or a library, by its files' extension or its name."""
@@ -85,11 +86,11 @@ class Classes:
         """The class that one of `type.requires` means."""
         if name in type.own_companions:
             return self.named(type.own_companions[name])
-        return self.named(catalogue.NAMESPACE + name if catalogue.built_in(name) else name)
+        return catalogue.built_in(name) or self.named(name)
 
     def _moved(self, name: str) -> ComponentClass | None:
         """Old files save any class by its bare name, which the engine still follows."""
-        found = [] if "." in name or catalogue.built_in(name) else self.analysis.named(name)
+        found = [] if "." in name or catalogue.saved_as(name) else self.analysis.named(name)
         return found[0] if len(found) == 1 and found[0].name == name else None
 
     def _own(self, name: str) -> ComponentClass | None:
@@ -101,17 +102,19 @@ class Classes:
 
     def named(self, name: str) -> ComponentClass:
         """A class by its short or full name, in any case. The project's own class comes before the engine's."""
-        if not (name.startswith(catalogue.NAMESPACE) and catalogue.built_in(name)) and (own := self._own(name)):
+        known = catalogue.built_in(name)
+        if not (known and known.had_bare_name and name == known.full_name) and (own := self._own(name)):
             return own
-        if found := _matching(name, catalogue.built_in_names()):
-            built_in = catalogue.built_in(found[0])
-            assert built_in is not None
-            return built_in
-        if base := catalogue.built_in(name):
-            kinds = [full for full in catalogue.built_in_names() if base.name in self.named(full).bases]
-            raise InvalidArgument(f"{base.name} is abstract. Use one of {', '.join(kinds)}.")
-        seen = self._undescribed()
+        known = known or next(map(catalogue.built_in, _matching(name, catalogue.built_in_names())), None)
+        # Without the game's code, only its files tell that it has a Door or a Button of its own.
+        seen = {} if known and (known.had_bare_name or name == known.full_name) else self._in_files()
         found = [name] if name in seen else _matching(name, list(seen))
+        if known and not found:
+            if not known.is_abstract:
+                return known
+            every = filter(None, map(catalogue.built_in, catalogue.built_in_names()))
+            kinds = listing((each.full_name for each in every if known.name in each.bases), 20)
+            raise InvalidArgument(f"{known.name} is abstract. Use one of {kinds or 'your own classes'}.")
         if len(found) > 1:
             raise InvalidArgument(f"'{name}' could mean {' or '.join(found)}. Use the full name.")
         if not found and self.resource(name):
@@ -123,12 +126,6 @@ class Classes:
                 f"code.{suggest(name, short)}"
             )
         return seen[found[0]]
-
-    def _undescribed(self) -> dict[str, ComponentClass]:
-        """What the files hold comes first, as it shows the version that the project's editor saves."""
-        seen = self._in_files()
-        short = {each.name for each in seen.values()}
-        return {name: each for name, each in addable().items() if each.name not in short and not each.fields} | seen
 
     def _in_files(self) -> dict[str, ComponentClass]:
         if self._seen_in_epoch != self._files.epoch:
@@ -144,7 +141,7 @@ class Classes:
             self._seen = {
                 name: ComponentClass(name, version=version)
                 for name, version in versions.items()
-                if not catalogue.built_in(name) and catalogue.NAMESPACE + name not in versions
+                if not (known := catalogue.built_in(name)) or not (known.had_bare_name or known.full_name in versions)
             }
             self._seen_in_epoch = self._files.epoch
         return self._seen

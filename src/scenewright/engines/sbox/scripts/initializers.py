@@ -1,6 +1,7 @@
 """A member's initializer as the engine saves its value."""
 
 import math
+import re
 from dataclasses import replace
 
 from scenewright.engines.sbox.values import scalars
@@ -37,6 +38,7 @@ _NAMED_VECTORS: dict[str, list[float]] = {
     "Color.Magenta": [1, 0, 1, 1],
 }
 _LARGEST = 3.4e38
+_HEX_COLOR = re.compile(r"#[0-9a-fA-F]{6}")
 
 
 class Initializers:
@@ -49,6 +51,8 @@ class Initializers:
         if expression is None or expression in (Default(), Constant(None, "null")):
             return _zero(type)
         match type.kind, expression:
+            case "vector", Constant(str(text)) if type.name == "Color" and _HEX_COLOR.fullmatch(text):
+                return scalars.saved_vector(text, type, None)
             case "vector", _:
                 return self._vector(expression, scope, type)
             case "list", New(made, arguments, (), items) if type.item and (items or not arguments):
@@ -62,6 +66,10 @@ class Initializers:
                 return {name: merged[name] for name in type.members if name in merged} if is_known else NOT_KNOWN
             case "json", New(_, (), (), ()) if type.name.startswith("Dictionary"):
                 return {}
+            case "varying", _ if type.item:
+                return self.value(expression, scope, type.item)
+            case "string", Constant(int() | float() as number) if type.name == "RangedFloat":
+                return scalars.saved_text(number, type)
             case "tags", New(_, (), (), ()):
                 return ""
             case "enum", Name(name) if name.rpartition(".")[2] in type.options and type.name in name.split("."):

@@ -8,7 +8,7 @@ from scenewright.engines.sbox.catalogue import RESOURCE, is_component
 from scenewright.engines.sbox.scripts.initializers import NOT_KNOWN, Initializers
 from scenewright.engines.sbox.values.field_types import BASIC_TYPES, UNKNOWN, FieldType, list_of
 from scenewright.engines.sbox.values.scalars import enum_name
-from scenewright.formats.csharp.declarations import Field, Property
+from scenewright.formats.csharp.declarations import OWN_FIELD, Field, Property
 from scenewright.formats.csharp.evaluation import Evaluator, set_by_constructor
 from scenewright.formats.csharp.resolver import Resolver
 from scenewright.formats.csharp.symbols import ARRAY, NULLABLE, Scope, Symbol, attributes
@@ -16,9 +16,10 @@ from scenewright.values import Json
 from scenewright.values.scalars import json_number
 
 _DEEPEST = 10
-_LISTS = (ARRAY, "List", "IList", "IReadOnlyList", "IEnumerable", "HashSet")
+_LISTS = (ARRAY, "List", "IList", "IReadOnlyList", "IEnumerable", "HashSet", "ImmutableList")
 _SET_WHOLE = ("bool", "int", "float", "string", "enum", "vector", "object", "component", "resource")
-_ENGINE_STRUCTS = ("BBox", "ParticleVector3")
+_NO_CLASSES = ("NavMesh", "SceneProperties", "ObjectProperties", "PrefabMenu", "CollisionPair")
+"""The catalogue's names for parts of files."""
 _NOTES = {"Description": "tooltip", "Header": "header", "Group": "header", "Category": "header"}
 
 
@@ -58,8 +59,9 @@ class Serialization:
             # The engine fills a tag set or the like in place, and an override may add only its getter.
             if isinstance(member, Property) and type.kind in _SET_WHOLE and "override" not in member.modifiers:
                 type = replace(type, has_setter=any(each.kind != "get" for each in member.accessors))
-            is_fixed = (isinstance(member, Field) or member.is_auto) and not set_by_constructor(lineage, member.name)
-            value = self._initializers.value(member.initializer, scope, type) if is_fixed else NOT_KNOWN
+            kept, home = _storage(member, scope)
+            is_fixed = kept and not any(set_by_constructor(lineage, each.name) for each in (member, kept))
+            value = self._initializers.value(kept.initializer, home, type) if kept and is_fixed else NOT_KNOWN
             is_known = value is not NOT_KNOWN
             yield SavedMember(
                 key, member, declared, replace(type, default=value if is_known else None, default_known=is_known)
@@ -137,6 +139,23 @@ class Serialization:
         return notes | ({"hideInInspector": True} if attributes(member, "Hide") else {})
 
 
+def _storage(member: Field | Property, scope: Scope) -> tuple[Field | Property | None, Scope]:
+    """What holds a member's value: itself, or the field of the same type that its getter only returns."""
+    if isinstance(member, Field) or member.is_auto:
+        return member, scope
+    given = next((each.gives for each in member.accessors if each.kind == "get"), "")
+    if given in (OWN_FIELD, "field"):
+        return member, scope
+    for each, home in scope.owner.members() if given else ():
+        if (
+            isinstance(each, Field)
+            and (each.name, each.type) == (given, member.type)
+            and "static" not in each.modifiers
+        ):
+            return each, home
+    return None, scope
+
+
 def _is_saved(member: Field | Property, needs_mark: bool) -> bool:
     if needs_mark:
         return bool(attributes(member, "Property"))
@@ -149,8 +168,10 @@ def _engines(type: Symbol) -> FieldType:
     if type.name == "Dictionary":
         return replace(BASIC_TYPES["json"], name=type.spelled())
     known = catalogue.named_type(type.name)
-    # The catalogue's other structs go by names of our own.
-    return known if known and (known.kind != "struct" or type.name in _ENGINE_STRUCTS) else _unknown(type)
+    if known is None or type.name in _NO_CLASSES:
+        return _unknown(type)
+    # Without `new`, a struct is all zeros and a class is null.
+    return replace(known, default=None) if known.kind == "struct" else known
 
 
 def _unknown(type: Symbol) -> FieldType:

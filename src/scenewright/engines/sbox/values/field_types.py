@@ -12,7 +12,7 @@ from scenewright.values import Json
 
 Kind = (
     Literal["bool", "int", "float", "number", "string", "enum", "vector", "tags", "struct", "list"]
-    | Literal["object", "component", "resource", "reference", "varying", "json", "unknown"]
+    | Literal["object", "component", "resource", "reference", "varying", "curve", "json", "unknown"]
 )
 REFERENCE_KINDS = ("object", "component", "resource", "reference")
 
@@ -66,6 +66,18 @@ def _vector(name: str, axes: tuple[str, ...], default: str) -> FieldType:
 UNKNOWN = FieldType("unknown", "unknown", known=False, nullable=True)
 _FLOAT = FieldType("float", "float", default=0)
 _COLOR = _vector("Color", ("r", "g", "b", "a"), "0,0,0,0")
+_HANDLE_MODES = {name: number for number, name in enumerate(("Mirrored", "Split", "Flat", "Linear", "Stepped"))}
+_FRAME_MEMBERS = {
+    **dict.fromkeys(("x", "y", "in", "out"), _FLOAT),
+    "mode": FieldType("enum", "HandleMode", options=_HANDLE_MODES, default="Mirrored"),
+}
+_FRAME = FieldType(
+    "struct", "Frame", members=_FRAME_MEMBERS, default={key: it.default for key, it in _FRAME_MEMBERS.items()}
+)
+_CURVE_MEMBERS = {
+    **dict.fromkeys(("rangex", "rangey"), _vector("Vector2", ("x", "y"), "0,1")),
+    "frames": FieldType("list", "List<Frame>", item=_FRAME, default=[]),
+}
 BASIC_TYPES = {
     type.name: type
     for type in (
@@ -88,6 +100,7 @@ BASIC_TYPES = {
         FieldType("reference", "reference", known=False, nullable=True),
         FieldType("varying", "ParticleFloat", item=_FLOAT, default=0),
         FieldType("varying", "ParticleGradient", item=_COLOR, default="1,1,1,1"),
+        FieldType("curve", "Curve", item=_FRAME, members=_CURVE_MEMBERS, default_known=False),
         FieldType("json", "json", known=False, nullable=True),
         FieldType("json", "Action", known=False, nullable=True),
         *(FieldType("resource", name, nullable=True) for name in (*RESOURCE_EXTENSIONS, "Resource")),
@@ -145,6 +158,8 @@ def effective(type: FieldType, saved: Json) -> FieldType:
             fits = isinstance(saved, dict)
         case "list":
             fits = isinstance(saved, list)
+        case "curve":
+            fits = isinstance(saved, list | dict | int | float)
         case kind:
             fits = kind != "unknown"
     return type if fits else shape_of(saved)

@@ -19,8 +19,6 @@ from scenewright.engines.sbox.values.guids import has_resource_ids
 from scenewright.errors import InvalidArgument
 from scenewright.values import Json
 
-_CATALOGUED = {".sound": ("SoundEventFile", 1), ".surface": ("SurfaceFile", 0)}
-"""The catalogue's struct for each, and its `__version`."""
 _LAST = ("__references", "__version")
 
 
@@ -70,7 +68,5 @@ def new_resource(project: Project, path: str) -> bytes:
 
 def _class_of(project: Project, path: str) -> ComponentClass:
     extension = PurePosixPath(path).suffix.lower()
-    if extension in _CATALOGUED:
-        struct, version = _CATALOGUED[extension]
-        return ComponentClass(struct, catalogue.members_of(struct), version)
-    return (None if asset_type(path) else project.classes.resource(extension)) or ComponentClass(extension)
+    own = None if asset_type(path) else project.classes.resource(extension)
+    return own or catalogue.resource(extension) or ComponentClass(extension)

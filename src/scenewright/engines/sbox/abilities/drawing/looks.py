@@ -7,7 +7,7 @@ import numpy as np
 
 from scenewright.engines.sbox.abilities.drawing.asset_cache import AssetCache
 from scenewright.engines.sbox.abilities.drawing.materials import material
-from scenewright.engines.sbox.abilities.drawing.models import ModelMesh, pieces
+from scenewright.engines.sbox.abilities.drawing.models import ModelMesh, compiled_box, pieces
 from scenewright.engines.sbox.abilities.drawing.polygon_mesh import polygon_mesh
 from scenewright.engines.sbox.abilities.field_reading import color, listed, members, number, numbers
 from scenewright.engines.sbox.hierarchy.nodes import Data, Node
@@ -68,8 +68,9 @@ def model_looks(library: AssetCache, id: str, data: Data, beside: Sequence[Node]
     try:
         found = pieces(library, reference, str(data.get("MaterialGroup") or ""))
     except ToolError as error:
-        sized = _sized_like(reference, beside)
-        yield Gap("models", str(error), unsized=True)
+        box = compiled_box(library, reference)
+        sized = box or _sized_like(reference, beside)
+        yield Gap("models", str(error) + " It shows as a box of its compiled size." * bool(box), unsized=box is None)
         yield Item(sized or _UNKNOWN_MODEL, _tinted((STAND_IN,), tint), IDENTITY, id, guessed=sized is None)
         return
     for piece in found:

@@ -14,6 +14,7 @@ from scenewright.engines.sbox.values.asset_paths import folded
 from scenewright.errors import BadFile
 from scenewright.features.viewing.sources import remembered
 from scenewright.formats import shapes
+from scenewright.formats.compiled_models import model_box
 from scenewright.formats.keyvalues import read_keyvalues3
 from scenewright.formats.models.files import read_meshes, read_model
 from scenewright.formats.models.mesh import Mesh
@@ -82,6 +83,17 @@ def pieces(library: AssetCache, reference: str, group: str = "") -> list[ModelMe
     if not found:
         raise BadFile(f"{folded(reference)} has no mesh that can be read.")
     return found
+
+
+@remembered
+def compiled_box(library: AssetCache, reference: str) -> Mesh | None:
+    """A box as large as a model whose source cannot be read."""
+    corners = library.compiled(reference, model_box)
+    if corners is None:
+        return None
+    middle = np.identity(4)
+    middle[:3, 3] = corners.mean(axis=0)
+    return shapes.transformed(shapes.box(corners[1] - corners[0]), middle)
 
 
 def imported(library: AssetCache, node: ModelNode) -> Iterator[ModelMesh]:

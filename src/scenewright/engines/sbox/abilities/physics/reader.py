@@ -60,7 +60,7 @@ class SboxReader:
                 yield Omission(each.id, "Of joints, only fixed and hinge joints are simulated.")
             elif not (
                 each.current_type != each.type
-                or catalogue.built_in(each.full_type)
+                or catalogue.saved_as(each.full_type)
                 or each.full_type.startswith("Sandbox.")
             ):
                 yield Script(each.full_type)

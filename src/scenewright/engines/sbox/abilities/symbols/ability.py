@@ -64,7 +64,7 @@ class SboxSymbols(Symbols):
         elif razor and "." not in new and not saved.razor_namespace(razor):
             changes = {each: each._replace(classes=(new_word,)) for each in changes}
         rivals = namesakes - {each.full_name for each in changes} - {renaming.new_name}
-        if changes and not rivals and not catalogue.built_in(word):
+        if changes and not rivals and not catalogue.saved_as(word):
             changes.setdefault(bare, next(iter(changes.values())))
         code = renaming.lines_to_change()
         outcome = saved.write(files, changes, progress)
@@ -99,7 +99,7 @@ class SboxSymbols(Symbols):
         full_name, razor = sought.owner.full_name if sought.owner else given, _razor_of(sought)
         ours = {full_name, *(each.full_name for each in (classes.of_razor(files, razor, razor) if razor else ()))}
         namesakes = classes.namesakes(sought.name) - {full_name}
-        is_unique = not namesakes and not catalogue.built_in(sought.name)
+        is_unique = not namesakes and not catalogue.saved_as(sought.name)
         for path, data in files.items():
             every = list(saved_types(data))
             components = {each.spot.data.get("__guid"): each.text for each in every if each.kind == "component"}

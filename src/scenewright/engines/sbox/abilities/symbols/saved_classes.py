@@ -77,7 +77,7 @@ class SavedClasses:
                 continue
             if not said and old.namespace and old.namespace.endswith(folders) and (folders or is_unique):
                 changes[old] = TypeName(old.namespace.removesuffix(folders) + new_folders, (new_name,))
-            elif old.namespace == said if said and old.namespace else is_unique and not catalogue.built_in(name):
+            elif old.namespace == said if said and old.namespace else is_unique and not catalogue.saved_as(name):
                 changes[old] = TypeName(old.namespace, (new_name,))
         return changes
 
@@ -119,7 +119,7 @@ class SavedClasses:
 
 
 def is_engines(type: TypeName) -> bool:
-    known = catalogue.built_in(type.full_name)
+    known = catalogue.saved_as(type.full_name)
     return (known is not None and known.full_name == type.full_name) or type.namespace.partition(".")[0] == "System"
 
 

@@ -9,7 +9,6 @@ from pathlib import PurePosixPath
 
 from scenewright.engines.sbox import catalogue
 from scenewright.engines.sbox.abilities.validation.former import class_target
-from scenewright.engines.sbox.catalogue.engine_components import aliases, engine_component
 from scenewright.engines.sbox.project import Project
 from scenewright.engines.sbox.project.blobs import blobs_of
 from scenewright.engines.sbox.values.asset_paths import asset_type, folded, is_engine_content
@@ -23,8 +22,6 @@ _RESTORE = "Restore the file, or name another."
 _FILE = re.compile(r"\.[a-z]\w*\Z")
 _NO_PATH = re.compile(r"[\0-\x1f:*?<>|]|\.\./|^.{300}|^sandbox\.")
 """The last is how an action graph names a type, such as Sandbox.Game/Sandbox.Scene."""
-_NEWER = ("Button", "Door")
-"""The engine's components that are newer than the source from which its list was made."""
 _NOT_A_LETTER = re.compile(r"[\W_]")
 # An [Alias] or [ClassName] keeps an old name working.
 _DECLARED = re.compile(r"\b(?:class|record)\s+@?(\w+)|\b(?:Alias|ClassName)\s*\(([^)]*)")
@@ -135,8 +132,7 @@ class Targets:
     def component(self, path: str, type: str, *, is_old: bool) -> Finding | None:
         """Old files save the engine's classes by bare names, and a game's own may be in the engine's namespace."""
         name = re.split(r"[.+]", type)[-1]  # The engine finds a class in any namespace.
-        is_engines = name in _NEWER or engine_component(aliases().get(type, name))
-        if is_engines or name.lower() in self._classes:
+        if catalogue.built_in(catalogue.aliases().get(type, name)) or name.lower() in self._classes:
             return None
         fix = f'Restore the class, give the one that replaced it [Alias("{type}")], or remove the component.'
         lost = Problem("missing-script", "error", path, f"No code declares the class {type}.", fix, subject=type)
