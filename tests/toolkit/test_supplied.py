@@ -35,7 +35,7 @@ class Supplier:
     def __init__(self, folder, *offered):
         self.folder, self.offered, self.ran = folder, list(offered), []
 
-    def offers(self):
+    def offers(self, is_asked):
         return self.offered
 
     def in_source(self):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from scenewright.editor import permissions
+from scenewright.editor.attachment import Attachment, attachment
 from scenewright.editor.batch import BatchRun, summary
 from scenewright.editor.call import Call, current_call
 from scenewright.editor.capture import capturing
@@ -22,7 +23,6 @@ from scenewright.store.project_store import Transaction
 from scenewright.toolkit.declare import Access
 from scenewright.toolkit.result import Block, Origin, Result, Value, encodable
 from scenewright.toolkit.shape import annotated, shape
-from scenewright.toolkit.supplied import SuppliedTool
 from scenewright.toolkit.tool import Tool
 from scenewright.values import Json
 
@@ -166,8 +166,20 @@ class Dispatcher:
             self.project.describe_now()
 
     def _transact(self, call: Call, tools: Sequence[Tool], work: Callable[[], Result]) -> Result:
+        with attachment(self.project, call) as beside:
+            result, notes, diff = self._run_in_store(call, tools, work, beside)
+        return self._conclude(call, result, notes | (beside.notes if beside else {}), diff)
+
+    def _run_in_store(
+        self, call: Call, tools: Sequence[Tool], work: Callable[[], Result], beside: Attachment | None
+    ) -> tuple[Result, dict[str, Json], str | list[Json]]:
+        """The result, the notes to add to it, and what a dry run shows."""
+
         def before_commit(paths: Sequence[str]) -> None:
-            permissions.check_not_held(self.project, paths)
+            if beside:
+                beside.release(paths)
+            else:
+                permissions.check_not_held(self.project, paths)
             permissions.check_still_allowed(self.project, call)
             call.check_wanted()
 
@@ -179,7 +191,7 @@ class Dispatcher:
                     call.warn(warning)
                 result = work()
                 call.check_wanted()
-            return self._conclude(call, result, handed.finish() if handed else {}, "")
+            return result, handed.finish() if handed else {}, ""
         with (
             play.during(call),
             store.transaction(
@@ -199,7 +211,7 @@ class Dispatcher:
             with store.reading():
                 self.project.leave_removed_scene(call, transaction.files)
         notes: dict[str, Any] = {"files": transaction.files} | ({} if call.dry_run else {"step": transaction.step})
-        if not transaction.files and all(isinstance(tool, SuppliedTool) for tool in tools):
+        if not transaction.files and all(tool.runs_in_editor for tool in tools):
             notes = {}  # Only the editor knows which files its tool changed.
         notes |= dropped_keys(dropped)
         if transaction.trashed:
@@ -215,8 +227,8 @@ class Dispatcher:
         if handed:
             notes |= handed.finish()
             if not transaction.files:
-                return self._conclude(call, result, notes, handed.changes)
-        return self._conclude(call, result, notes, transaction.diff)
+                return result, notes, handed.changes
+        return result, notes, transaction.diff
 
     def _hand_over(self, call: Call, transaction: Transaction | None) -> AbstractContextManager["HandOver | None"]:
         if (live := self.project.live) is None:

@@ -14,6 +14,7 @@ from scenewright.editor.preferences import Preferences
 from scenewright.editor.project import Project
 from scenewright.editor.requests import Request
 from scenewright.errors import Forbidden, InvalidArgument, NotFound, ToolError
+from scenewright.scene.abilities.attached import Attached
 from scenewright.scene.abilities.live import Live
 from scenewright.scene.assets import Assets
 from scenewright.scene.handles import GameObject, SceneHandle
@@ -171,6 +172,12 @@ class Editor:
         """The engine's editor, if it is open and linked."""
         self._check_thread()
         return self._project.live
+
+    @property
+    def attached(self) -> Attached | None:
+        """The engine's editor, if it is open and is reached through tools of its own, as that of s&box is."""
+        self._check_thread()
+        return self._project.attached
 
     @property
     def store(self) -> Store:

@@ -14,6 +14,7 @@ from scenewright.editor.options import Options
 from scenewright.editor.play.mode import PlayMode, check_wanted
 from scenewright.editor.preferences import Preferences
 from scenewright.errors import CodeProblem, Conflict, NotFound, ToolError
+from scenewright.scene.abilities.attached import Attached, Attaching
 from scenewright.scene.abilities.live import Linking, Live
 from scenewright.scene.assets import Assets
 from scenewright.scene.protocols import Engine
@@ -60,8 +61,11 @@ class Project:
         self.selection: Selection = ()
         self.play = PlayMode(self)
         self.linking = self.engine.ability(Linking)
-        if self.linking:
-            self.linking.on_wait = check_wanted
+        self.attaching = self.engine.ability(Attaching)
+        self.attached: Attached | None = None
+        """The editor that the running call is attached to."""
+        if link := self.linking or self.attaching:
+            link.on_wait = check_wanted
         self._followed: str | None = None
         """The linked editor's active scene, when it was last seen."""
         self._description: dict[str, Json] | None = None
@@ -92,8 +96,8 @@ class Project:
 
     def close(self) -> None:
         self.play.close()
-        if self.linking:
-            self.linking.close()
+        if link := self.linking or self.attaching:
+            link.close()
         self.store.close()
 
     @property
@@ -104,6 +108,9 @@ class Project:
     @property
     def selected(self) -> Selection:
         """The linked editor's selection comes first. On the main thread."""
+        if self.attached and (active := self._active_tab()):
+            shown = tuple((active, id) for id in self.attached.selection())
+            return shown or tuple(each for each in self.selection if each[0] != active)
         if not (live := self.live):
             return self.selection
         return tuple(live.selection()) or tuple(each for each in self.selection if not live.is_open(each[0]))
@@ -179,9 +186,14 @@ class Project:
     def follow_editor(self) -> None:
         """When a person opens another scene in the linked editor, that becomes the open one here too."""
         before, active = self._followed, live.active_scene() if (live := self.live) else None
+        if self.attaching:
+            active = self._active_tab() or before
         if active != before and not (before is None and self.given.scene):
             self.open_scene = active
         self._followed = active
+
+    def _active_tab(self) -> str | None:
+        return next((tab.path for tab in self.attached.seen_tabs() if tab.is_active), None) if self.attached else None
 
     def _opened(self, path: str | None) -> str | None:
         # A scene that the running call has made may yet be rolled back.
@@ -235,8 +247,9 @@ class Project:
             },
             "playState": self.play.state,
         }
-        if linked := self.linking.status() if self.linking else {}:
-            active = linked["link"].get("activeScene", self._followed)
+        link = self.linking or self.attaching
+        if linked := link.status() if link else {}:
+            active = linked["link"].get("activeScene", self._followed) or (self.attaching and status["openScene"])
             is_own = active == self._followed or (self._followed is None and self.given.scene)
             status |= {**linked, "openScene": (self.open_scene or self.given.scene or active) if is_own else active}
         if running and running[0] != "editor_status":

@@ -79,7 +79,7 @@ async def _watch_tools(editor: Editor) -> None:
     told: list[str] = []
     while True:
         try:
-            await to_thread.run_sync(editor.tools.refresh, abandon_on_cancel=True)
+            await to_thread.run_sync(lambda: editor.tools.refresh(is_asked=False), abandon_on_cancel=True)
             problems = [str(problem) for problem in editor.tools.problems]
         except Exception as error:  # The other tools go on being served.
             problems = [f"{editor.tools.folder}: {error}"]

@@ -51,9 +51,10 @@ class Registry:
         self._lock = threading.RLock()
         self._reading = threading.Lock()
 
-    def refresh(self) -> bool:
+    def refresh(self, *, is_asked: bool = True) -> bool:
         """Catch up with the sources, and say whether the tools changed. Listing and finding do this."""
-        offers = self.supply.supplier.offers() if self.supply else ()  # Outside the lock: it may wait a little.
+        # Outside the lock, since it may wait a little.
+        offers = self.supply.supplier.offers(is_asked=is_asked) if self.supply else ()
         with self._lock:
             supplied: dict[str, Tool] = {}
             for tool in (tool for source in self.sources for tool in source() if not self.built_in(tool.name)):

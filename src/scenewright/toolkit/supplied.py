@@ -47,8 +47,11 @@ class Offer:
 class ToolSupplier(Protocol):
     """The ability of an engine whose editor has tools of its own."""
 
-    def offers(self) -> Sequence[Offer]:
-        """The editor's tools as last seen, or none without an editor. From any thread, often; it never raises."""
+    def offers(self, *, is_asked: bool) -> Sequence[Offer]:
+        """The editor's tools, or none without an editor. From any thread; it hardly waits, and never raises.
+
+        A server also looks twice a second unasked, and an earlier answer will do then.
+        """
 
     def in_source(self) -> Sequence[Offer]:
         """The tools that the project's code declares, whether or not an editor runs. From any thread."""
@@ -61,6 +64,8 @@ class ToolSupplier(Protocol):
 
 
 class SuppliedTool(Tool):
+    runs_in_editor = True
+
     def __init__(self, name: str, offer: Offer, supplier: ToolSupplier) -> None:
         self.name = name
         self.offer = offer

@@ -28,6 +28,7 @@ class Tool(Protocol):
     toolset: Toolset
     declared: Declaration
     is_async: bool = False
+    runs_in_editor: bool = False
 
     @property
     def description(self) -> str: ...

@@ -378,7 +378,7 @@ def delete_asset(editor: Editor, path: str, force: bool = False) -> Keys:
             very large files. Those go to the system's trash, and are listed under trashed.
     """
     asset = editor.assets.get(path)
-    if not force and editor.live and (unsaved := editor.live.unsaved_scenes()):
+    if not force and (unsaved := _unsaved_scenes(editor)):
         raise ToolError(
             f"The editor has unsaved changes to {listing(unsaved)}, which may use {asset.path}, so nothing was "
             "deleted. Call save_scene first, or pass force."
@@ -512,3 +512,9 @@ def get_packages(editor: Editor) -> Keys:
     """
     packages = editor.assets.raw.packages()
     return {"packages": packages, "count": len(packages), "status": "complete"}
+
+
+def _unsaved_scenes(editor: Editor) -> list[str]:
+    if editor.attached:
+        return [tab.path or tab.name for tab in editor.attached.tabs() if tab.is_unsaved]
+    return [*editor.live.unsaved_scenes()] if editor.live else []

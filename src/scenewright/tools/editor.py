@@ -22,8 +22,8 @@ def compile_status(editor: Editor, refresh: bool = False) -> Keys:
     """
     from scenewright.features.analysis.compiling import status, with_syntax
 
-    if editor.live:
-        return dict(editor.live.compile_status(refresh=refresh))
+    if linked := editor.live or editor.attached:
+        return dict(linked.compile_status(refresh=refresh))
     return status(with_syntax(per_file(editor), compilation(editor)))
 
 

@@ -148,7 +148,7 @@ def read_console(
     """
     if limit < 0:
         raise InvalidArgument("limit cannot be negative.")
-    editor.tools.refresh()
+    editor.tools.refresh(is_asked=False)
     editor.console.follow(editor.engine)
     entries, cursor = editor.console.read(max(since or 0, 0))
     least: Level = "debug" if minimum_level == "trace" else "warning" if minimum_level == "warn" else minimum_level

@@ -15,7 +15,7 @@ _MOST_SETTLED = 5_000
 
 
 def _player(editor: Editor) -> Player:
-    return live.player if (live := editor.live) else editor.play
+    return linked.player if (linked := editor.live or editor.attached) else editor.play
 
 
 @tool.state(needs=Bodies)
@@ -24,7 +24,7 @@ def play_start(editor: Editor) -> Keys:
 
     Time moves only in play_step. Until play_stop, reads and screenshots show the simulated state, scene edits take
     effect but are not saved, and other edits are refused. Returns what in this scene is not simulated. With the
-    Unity Editor linked, it is Unity that plays, scripts included, and time runs by itself.
+    engine's editor linked, it is that which plays, scripts included, and time runs by itself.
     """
     return dict(_player(editor).start(editor.scene.path))
 
@@ -80,8 +80,8 @@ def apply_force(
         seconds: Keep a force or acceleration on for this long.
         point: Where in the world to push. Default: the centre of mass.
     """
-    if live := editor.live:
-        return dict(live.player.apply_force(target, force, mode, seconds, point))
+    if linked := editor.live or editor.attached:
+        return dict(linked.player.apply_force(target, force, mode, seconds, point))
     from scenewright.editor.play.forces import apply
 
     return apply(editor.play.running(), target, force, mode, seconds, point)

@@ -167,12 +167,12 @@ def switch_scene(editor: Editor, scene_: str) -> Keys:
 @tool.read_only(needs=SboxTools, by_name=True)
 def get_editor_camera(editor: Editor) -> Keys:
     """Tell where editor_camera_screenshot looks from. Until set_editor_camera moves it, it frames the whole scene."""
-    return _camera_keys(editor, *_camera(editor))
+    return _editors_camera(editor, "get_editor_camera") or _camera_keys(editor, *_camera(editor))
 
 
 @tool.state(needs=SboxTools, by_name=True)
 def set_editor_camera(editor: Editor, position: Vector3 | None = None, angles: Angles | None = None) -> Keys:
-    """Move the camera of editor_camera_screenshot. The server keeps one for each scene, for as long as it runs.
+    """Move the camera of editor_camera_screenshot. That is the linked editor's, or else one that the server keeps.
 
     Args:
         position: In the world. Default: where it is.
@@ -180,6 +180,8 @@ def set_editor_camera(editor: Editor, position: Vector3 | None = None, angles: A
     """
     if not all(abs(number) < 1e12 for number in (*(position or ()), *(angles or ()))):
         raise InvalidArgument("Every axis of position and angles must be a finite number.")
+    if moved := _editors_camera(editor, "set_editor_camera", position=position, angles=angles):
+        return moved
     if position is None or angles is None:
         now = _camera(editor)
         position, angles = now[0] if position is None else position, now[1] if angles is None else angles
@@ -195,10 +197,20 @@ def editor_camera_screenshot(editor: Editor, width: int = 1280, height: int = 72
         width: In pixels, from 16 to 4096.
         height: In pixels, from 16 to 4096.
     """
+    if picture := view.drawn_by_editor(editor, "editor_camera_screenshot", {"width": width, "height": height}):
+        return picture
     position, angles = _camera(editor)
     return view.viewport_screenshot(
         editor, position=position, rotation=angles, field_of_view=_FIELD_OF_VIEW, width=width, height=height
     )
+
+
+def _editors_camera(editor: Editor, name: str, **given: Vector3 | Angles | None) -> Keys | None:
+    if not editor.attached or not editor.attached.is_showing(editor.scene.path):
+        return None
+    spelt = {key: editor.engine.space.spell(value) for key, value in given.items() if value is not None}
+    camera = editor.attached.forward(name, spelt).data
+    return {"position": camera["Position"], "angles": camera["Angles"], "fieldOfView": camera["FieldOfView"]}
 
 
 def _camera(editor: Editor) -> tuple[Vector3, Angles]:

@@ -89,7 +89,7 @@ def get_scene_hierarchy(
         "path": raw.path,
         "buildIndex": -1 if build_index is None else build_index,
         "isLoaded": True,
-        "isDirty": bool(editor.live and editor.live.is_unsaved(raw.path)),
+        "isDirty": _is_unsaved(editor, raw.path),
         "rootCount": len(raw.children(None)),
         "maxDepth": depth,
         **gap_keys(raw),
@@ -98,6 +98,12 @@ def get_scene_hierarchy(
         ),
     }
     return {"scenes": [described], "activeScene": scene.name, "totalSceneCount": 1}
+
+
+def _is_unsaved(editor: Editor, path: str) -> bool:
+    if editor.attached:
+        return any(tab.is_unsaved for tab in editor.attached.seen_tabs() if tab.path == path)
+    return bool(editor.live and editor.live.is_unsaved(path))
 
 
 def _checked_depth(depth: int | None) -> int | None:
@@ -129,7 +135,8 @@ def list_scenes(editor: Editor, limit: int = 100, offset: int = 0) -> Keys:
         for entry in every[offset : offset + limit]
     ]
     paging = {"total": len(every), "offset": offset, "limit": limit, "hasMore": offset + limit < len(every)}
-    return {"scenes": scenes, "openScene": open_path, **paging}
+    tabs = {"tabs": [tab.keys() for tab in seen]} if editor.attached and (seen := editor.attached.seen_tabs()) else {}
+    return {"scenes": scenes, "openScene": open_path, **tabs, **paging}
 
 
 def _size_of(editor: Editor, path: str) -> int | None:
@@ -188,7 +195,7 @@ def _scene_keys(scene: SceneHandle) -> Keys:
 
 @tool
 def save_scene(editor: Editor, scene_path: str | None = None) -> Keys:
-    """Save the scene, if the linked Unity Editor has it open: edits there stay unsaved until this.
+    """Save the scene, if the linked editor has it open: edits there stay unsaved until this.
 
     Any other edit is written to disk at once, and then this only confirms that the file is current.
 
@@ -200,6 +207,8 @@ def save_scene(editor: Editor, scene_path: str | None = None) -> Keys:
     scene = SceneHandle(editor.engine, scene_path) if scene_path else editor.scene
     if (live := editor.live) and live.is_open(scene.path):
         live.save_later(scene.path)
+    if editor.attached:
+        editor.attached.save(scene.path)
     return {"success": True, "sceneName": scene.name, "scenePath": scene.path}
 
 
@@ -339,10 +348,15 @@ def _edit_settings_list(editor: Editor, section: str, property: str, edit: ListE
 def get_selection(editor: Editor) -> Keys:
     """List the selected objects, the active one first, with their ids, paths and scenes.
 
-    The selection is what set_selection chose, or what was last created, duplicated or instantiated. With the Unity
-    Editor linked, it is what the person has selected there.
+    The selection is what set_selection chose, or what was last created, duplicated or instantiated. With the engine's
+    editor linked, it is what the person has selected there.
     """
-    return _selection_keys(editor)
+    keys = _selection_keys(editor)
+    if editor.attached:
+        saved = {each["id"] for each in keys["gameObjects"]}
+        if unsaved := [{"id": id, "name": name} for id, name in editor.attached.selection().items() if id not in saved]:
+            keys["onlyInEditor"] = unsaved
+    return keys
 
 
 @tool.state(aliases={"ids": "targets"})

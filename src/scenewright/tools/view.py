@@ -80,13 +80,18 @@ def camera_screenshot(
 ) -> Result:
     """Take a screenshot through a game camera, with the UI: the game view, as the player would see it.
 
-    Scripts do not run, so a camera that they move is where the scene saves it. pick tells what is at a pixel.
+    Scripts do not run, so a camera that they move is where the scene saves it. pick tells what is at a pixel. A
+    linked s&box editor draws its active scene itself, playing or not, unless you ask for labels or colliders.
 
     Args:
         camera: The camera's object. Default the main camera.
-        include_ui: Razor panels are not drawn from files, whichever this is.
+        include_ui: Whether the linked editor draws the UI. Razor panels are not drawn from files.
     """
     look, id = _look(how), camera.id if camera else None
+    if not (look.labels or look.colliders):
+        asked = {"width": look.width, "height": look.height, "includeUi": include_ui} | ({"camera": id} if id else {})
+        if picture := drawn_by_editor(editor, "camera_screenshot", asked):
+            return picture
     return _result(_studio(editor).through_camera(editor.scene.raw, id, look, _pose(editor, how, None)))
 
 
@@ -148,6 +153,15 @@ def fit_collider(
     if not math.isfinite(padding):
         raise InvalidArgument("padding must be a finite number.")
     return measuring.fit_collider(editor.engine, target, padding, component_type)
+
+
+def drawn_by_editor(editor: Editor, name: str, arguments: dict[str, Json]) -> Result | None:
+    """The picture of the attached editor's tool, if that editor shows the call's scene."""
+    if not editor.attached or not editor.attached.is_showing(editor.scene.path):
+        return None
+    picture = editor.attached.forward(name, arguments)
+    _studio(editor).forget_picture()
+    return picture.with_json({"drawnBy": "the s&box editor", "note": "pick does not work on this picture."})
 
 
 def _finite(angles: Angles) -> Angles:

@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from scenewright.cli.project import open_editor, project_argument
-from scenewright.errors import InvalidArgument
 
 
 @click.command()
@@ -14,11 +13,11 @@ from scenewright.errors import InvalidArgument
 @click.option("--self-test", is_flag=True, help="Try the link in the open editor, in a scratch scene, and report.")
 @click.option("--from-unity", type=click.Choice(["start", "page"]), hidden=True, help="How Unity starts the server.")
 def link(project: Path, self_test: bool, from_unity: str | None) -> None:
-    """Have the tools work on the open Unity Editor.
+    """Have the tools work on the open editor.
 
-    PROJECT is any folder in a Unity project; the default is the current one. This puts an editor-only package in
+    PROJECT is any folder in a project; the default is the current one. In Unity this puts an editor-only package in
     Packages/. From then on, what Unity has open is read and edited through Unity, with its own undo, play mode and
-    console. Run it again after upgrading or moving Scenewright.
+    console. Run it again after upgrading or moving Scenewright. s&box needs nothing installed.
     """
     from scenewright.scene.abilities.live import Linking
 
@@ -26,7 +25,12 @@ def link(project: Path, self_test: bool, from_unity: str | None) -> None:
     with open_editor(project, **flags) as editor:
         linking = editor.engine.ability(Linking)
         if linking is None:
-            raise InvalidArgument(f"The link is for Unity, and {editor.root} is no Unity project.")
+            from scenewright.cli.link.sbox_self_test import run_self_test as try_sbox
+
+            if self_test:
+                sys.exit(0 if try_sbox(editor) else 1)
+            click.echo("Nothing needs installing: the link to an open s&box editor is made by itself. Try --self-test.")
+            return
         if self_test:
             from scenewright.cli.link.self_test import run_self_test
 

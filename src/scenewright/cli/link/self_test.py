@@ -1,7 +1,6 @@
 """`scenewright link --self-test`: the `Scene` contract in a scratch scene, with the files' answers as the oracle."""
 
 import secrets
-import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -9,6 +8,7 @@ from typing import Any
 
 import click
 
+from scenewright.cli.link.report import Report
 from scenewright.editor.editor import Editor
 from scenewright.errors import ToolError
 from scenewright.scene.abilities.live import Linking, Live
@@ -154,7 +154,7 @@ def _checks(scratch: _Scratch) -> Iterator[tuple[str, Callable[[], None]]]:
 
 
 def run_self_test(editor: Editor, linking: Linking) -> bool:
-    scratch, started, failures, count = _Scratch(editor, linking), time.monotonic(), 0, 0
+    scratch, report = _Scratch(editor, linking), Report()
     if scratch.live(lambda live: live.player.state) != "stopped":
         raise ToolError("Unity is playing. Stop it, and run this again.")
     selection = scratch.live(lambda live: live.selection())
@@ -162,23 +162,13 @@ def run_self_test(editor: Editor, linking: Linking) -> bool:
     try:
         scratch.build()
         for name, check in _checks(scratch):
-            count += 1
-            try:
+            with report.check(name):
                 scratch.reopen()
                 check()
-            except ToolError as error:
-                failures += 1
-                click.echo(f"FAILED  {name}\n        {error}")
-            else:
-                click.echo(f"ok      {name}")
     finally:
-        try:
+        with report.cleaning_up(f"close the scene Scratch in Unity, and delete {scratch.folder}"):
             scratch.close()
             if (editor.root / scratch.folder).exists():
                 scratch.plain("delete_asset", path=scratch.folder, force=True)
             scratch.live(lambda live: live.select(selection))
-        except ToolError as error:
-            failures += 1
-            click.echo(f"FAILED  clean up: close the scene Scratch in Unity, and delete {scratch.folder}. {error}")
-    click.echo(f"{count} checks, {failures} failed, in {time.monotonic() - started:.0f} s.")
-    return not failures
+    return report.finish()

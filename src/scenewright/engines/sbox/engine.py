@@ -33,7 +33,9 @@ ABILITIES = {
     "ReferenceGraph": "abilities.assets.graph:SboxGraph",
     "ProjectSettings": "abilities.project_settings:SboxSettings",
     "Scripting": "abilities.scripting:SboxScripting",
-    "EngineLog": "abilities.editor_log:SboxLog",
+    "EngineLog": "link.console:SboxConsole",
+    "Attaching": "link.link:SboxLink",
+    "ToolSupplier": "link.tools:SboxEditorTools",
     "Drawing": "abilities.drawing:SboxDrawing",
     "Comparing": "abilities.comparing:SboxComparing",
     "Merging": "abilities.merging.dialect:SboxMerging",
@@ -58,7 +60,8 @@ class SboxEngine:
         'with +x forward, +y left and +z up. Angles are "pitch,yaw,roll" in degrees: positive pitch looks down and '
         'positive yaw turns left. Colours are "r,g,b,a" from 0 to 1. An object has a set of lower-case tags, and no '
         "layer or Transform component. Asset paths match in any case, with or without Assets/; engine and cloud "
-        "content is marked external. While the s&box editor is open, edits to scenes, prefabs and settings are refused."
+        "content is marked external. While the s&box editor is open its own tools are here too, with live_ before a "
+        "name that is taken; ours read the saved files, and do not edit a tab that has unsaved changes."
     )
 
     def __init__(self, files: Workspace, warn: Callable[[str], None]) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from scenewright.errors import listing
 from scenewright.formats.logs import below, is_project
@@ -20,11 +21,21 @@ _SEES_EVERY_EDITOR = sys.platform == "win32"
 """Elsewhere the editor may be on the host of WSL or a container, or under Wine, which spells paths its own way."""
 
 
+class EditorProcess(NamedTuple):
+    pid: int
+    is_ours: bool
+    """False if its arguments do not tell."""
+    folder: Path | None
+    """The engine's, if the process is this user's."""
+
+
 def held_by_editor(root: Path, paths: Sequence[str]) -> str | None:
-    held = [path for path in paths if _may_be_open(root, path)]
+    held = [path for path in paths if may_be_open(root, path)]
     if not held:
         return None
-    process, is_certain = _editor_process(root)
+    editors = editor_processes(root)
+    process = next((editor.pid for editor in editors if editor.is_ours), None)
+    is_certain = _SEES_EVERY_EDITOR and not editors
     risk = "Changing that on disk could discard unsaved work there, or be overwritten at its next save."
     ways = "use its own MCP server, or start Scenewright with --edit-while-open."
     if process:
@@ -41,30 +52,39 @@ def held_by_editor(root: Path, paths: Sequence[str]) -> str | None:
     return None
 
 
-def _may_be_open(root: Path, path: str) -> bool:
-    """Scenes and prefabs open as tabs, of which the editor keeps no current list. It always holds the settings."""
-    name = path.lower()
-    is_setting = name.startswith("projectsettings/") or name.endswith(".sbproj")
-    return is_setting or (name.endswith((".scene", ".prefab")) and (root / path).exists())
+def is_setting(path: str) -> bool:
+    return path.lower().startswith("projectsettings/") or path.lower().endswith(".sbproj")
 
 
-def _editor_process(root: Path) -> tuple[int | None, bool]:
-    """The id of the editor that has the project open, and whether finding none proves that there is none."""
+def may_be_open(root: Path, path: str) -> bool:
+    """Scenes and prefabs open as tabs, of which no file keeps a current list. The editor always holds the settings."""
+    return is_setting(path) or (path.lower().endswith((".scene", ".prefab")) and (root / path).exists())
+
+
+def was_ever_opened(root: Path) -> bool:
+    """An editor makes files in .sbox as it starts. Looking for them is far cheaper than looking for its process."""
+    with suppress(OSError):
+        return any(entry.name != "scenewright" for entry in (root / ".sbox").iterdir())
+    return False
+
+
+def editor_processes(root: Path) -> list[EditorProcess]:
+    """The editors that have the project open, or may have."""
     import psutil  # Slow to import.
 
-    is_certain = _SEES_EVERY_EDITOR
+    found = []
     for pid in psutil.pids():
         with suppress(psutil.Error, OSError):
             process = psutil.Process(pid)
-            if process.name().lower() not in _PROGRAMS:
+            if process.name().lower() not in _PROGRAMS or process.status() == psutil.STATUS_ZOMBIE:
                 continue
-            about = process.as_dict(["cmdline", "cwd"])
+            about = process.as_dict(["cmdline", "cwd", "exe", "username"])
             given = [value for flag, value in pairwise(about["cmdline"] or ()) if flag.lower() == "-project"]
-            if not given:  # Another user's editor, or an elevated one, hides its arguments.
-                is_certain = False
-            elif _is_ours(root, Path(about["cwd"] or "", given[0].strip('"'))):
-                return pid, True
-    return None, is_certain
+            # Another user's editor, or an elevated one, hides its arguments.
+            if not given or _is_ours(root, Path(about["cwd"] or "", given[0].strip('"'))):
+                is_own = about["exe"] and about["username"] == psutil.Process().username()
+                found.append(EditorProcess(pid, bool(given), Path(about["exe"]).parent if is_own else None))
+    return found
 
 
 def _is_ours(root: Path, opened: Path) -> bool:

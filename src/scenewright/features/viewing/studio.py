@@ -153,6 +153,10 @@ class Studio:
         note = {} if items else {"note": "It has nothing visible."}
         return Image.fromarray(image), {"path": path, **note, **gap_keys(stage)}
 
+    def forget_picture(self) -> None:
+        """For when the last picture was not drawn here."""
+        self._last = None
+
     def pick(self, x: int, y: int, scene_at: Callable[[str], Scene]) -> dict[str, Json]:
         if self._last is None:
             raise InvalidArgument(

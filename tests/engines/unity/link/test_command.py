@@ -15,7 +15,7 @@ from scenewright.cli import scenewright
 from scenewright.cli.link import self_test
 from tests.clients import Served, run_command
 from tests.engines.unity.link.editor import PACKAGE, StandIn, until
-from tests.projects import contents, sbox_project, unity_project
+from tests.projects import contents, unity_project
 
 EMBEDDED = "Packages/com.scenewright.link"
 
@@ -45,9 +45,9 @@ def test_link_embeds_the_package_and_again_replaces_only_what_is_old(tmp_path):
     assert (editor / "Json.cs").stat().st_mtime_ns == untouched
 
 
-@pytest.mark.parametrize("fault", ["no Unity project", "2022.3.5 or later", "read-only", "link to another folder"])
+@pytest.mark.parametrize("fault", ["2022.3.5 or later", "read-only", "link to another folder"])
 def test_link_says_why_it_cannot_and_changes_nothing(tmp_path, fault):
-    root = (sbox_project if fault == "no Unity project" else unity_project)(tmp_path / "game")
+    root = unity_project(tmp_path / "game")
     if fault == "2022.3.5 or later":
         (root / "ProjectSettings/ProjectVersion.txt").write_text("m_EditorVersion: 2021.3.9f1\n")
     elif fault == "read-only":

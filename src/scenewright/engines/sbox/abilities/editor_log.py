@@ -43,9 +43,9 @@ class SboxLog(EngineLog):
                 records.append([line[start.end() :]])
             elif records and line and len(records[-1]) < _LINES:
                 records[-1].append(line)
-        return (self._entry(record) for record in records if any(record))
+        return (self.entry(record) for record in records if any(record))
 
-    def _entry(self, lines: list[str]) -> LogEntry:
+    def entry(self, lines: list[str]) -> LogEntry:
         level: Severity
         if found := _COMPILER.match(lines[0]):
             level = "error" if found[1] == "Error" else "warning"
