@@ -1,6 +1,5 @@
 """Sends what tools print to the console. Standard output may be a protocol stream, or a command's result."""
 
-import logging
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -84,6 +83,7 @@ def capturing(log: Callable[[Level, str, str], None], source: str) -> Iterator[N
 
 def capture_logger(name: str, log: Callable[[Level, str], None]) -> Callable[[], None]:
     """Send a logger's records, and those of the loggers below it, to `log`. Returns what ends that."""
+    import logging  # Only a project with tools of its own needs it.
 
     class Handler(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:

@@ -2,9 +2,10 @@
 
 import threading
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from scenewright.editor.capture import Level, current_source
+from scenewright.frozen import frozen
 from scenewright.scene.protocols import Engine
 from scenewright.toolkit.result import encodable
 from scenewright.values.masking import masked_text
@@ -13,7 +14,7 @@ MAX_ENTRIES = 2_000
 MAX_MESSAGE = 4_000
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Entry:
     level: Level
     message: str

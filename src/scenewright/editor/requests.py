@@ -1,15 +1,16 @@
 """What the forwarding entry points return: a request to run other tools."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Annotated
 
+from scenewright.frozen import frozen
 from scenewright.toolkit.limits import MaxLength
 from scenewright.values import Json
 
 MAX_CALLS = 5_000
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Request:
     name: str
     arguments: Json
@@ -19,7 +20,7 @@ class Request:
     by_person: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class BatchCall:
     name: str
     """The tool."""
@@ -35,7 +36,7 @@ class BatchCall:
     {"componentFilter":"Light"}."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Batch:
     calls: list[BatchCall]
     dry_run: bool = False

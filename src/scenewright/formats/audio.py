@@ -1,14 +1,14 @@
 """A sound's length, channels and sample rate, from its header."""
 
-from dataclasses import dataclass
 from io import BytesIO
 
 from tinytag import TinyTag, TinyTagException, UnsupportedFormatError
 
 from scenewright.formats.faults import Corrupt, Unsupported, reading
+from scenewright.frozen import frozen
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class AudioHeader:
     seconds: float
     channels: int

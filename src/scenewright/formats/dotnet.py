@@ -1,9 +1,9 @@
 """The classes of a .NET assembly, from its metadata tables (ECMA-335, partition II)."""
 
 import struct
-from dataclasses import dataclass
 
 from scenewright.formats.faults import Corrupt, reading
+from scenewright.frozen import frozen
 
 _MODULE, _TYPE_REF, _TYPE_DEF, _FIELD, _METHOD, _MODULE_REF, _TYPE_SPEC, _ASSEMBLY_REF = 0, 1, 2, 4, 6, 26, 27, 35
 _VISIBILITY, _INTERFACE, _ABSTRACT = 0x7, 0x20, 0x80
@@ -11,7 +11,7 @@ _DEEPEST = 64
 GENERIC_BASE = "(generic)"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class CompiledClass:
     namespace: str
     name: str

@@ -2,12 +2,12 @@
 
 import re
 import struct
-from dataclasses import dataclass
 from io import BytesIO
 
 from PIL import BmpImagePlugin, GifImagePlugin, JpegImagePlugin, PngImagePlugin, TgaImagePlugin, TiffImagePlugin
 
 from scenewright.formats.faults import Corrupt, reading
+from scenewright.frozen import frozen
 
 # Not Image.open, which refuses the largest textures that engines allow. TGA has no signature, so it comes last.
 _PILLOW_FORMATS = (
@@ -23,7 +23,7 @@ _PSD_MODES = {0: ("1", 1), 2: ("P", 1), 3: ("RGB", 3), 4: ("CMYK", 4), 9: ("LAB"
 _HDR_SIZE = re.compile(rb"\n[-+]([XY]) (\d{1,9}) [-+][XY] (\d{1,9})\r?\n")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ImageHeader:
     format: str
     width: int

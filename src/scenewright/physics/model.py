@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from scenewright.frozen import frozen
 from scenewright.physics.shapes import Shape
 from scenewright.values import Pose, Vector3
 
@@ -16,7 +17,7 @@ ORIGIN = Pose()
 STILL = Vector3()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Material:
     friction: float
     bounce: float = 0
@@ -126,7 +127,7 @@ class Joint:
     free: Mapping[Axis, Freedom] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Rules:
     step: float
     """Seconds."""

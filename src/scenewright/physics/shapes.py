@@ -6,20 +6,21 @@ A shape is in its object's frame of position and rotation. The object's scale is
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from scenewright.frozen import frozen
 from scenewright.values import Rotation, Vector3
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Box:
     center: Vector3
     size: Vector3
     rotation: Rotation = field(default_factory=Rotation)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Sphere:
     """A sphere, which in 2D is a circle."""
 
@@ -27,7 +28,7 @@ class Sphere:
     radius: float
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Capsule:
     start: Vector3
     """The centre of one cap."""

@@ -6,6 +6,8 @@ from typing import Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from scenewright.frozen import frozen
+
 Array = NDArray[np.float64]
 Rgb = tuple[float, float, float]
 Rgba = tuple[float, float, float, float]
@@ -42,7 +44,7 @@ class Texture:
     repeats: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Material:
     color: Rgba = WHITE
     texture: Texture | None = None
@@ -106,7 +108,7 @@ class Light:
     """How dark its shadows are, from 0 to 1. Only the brightest directional light's are drawn."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Gradient:
     """A colour for each direction."""
 
@@ -127,7 +129,7 @@ DAYLIGHT = {
 """The ambient light under that sky, by whether light is linear."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Environment:
     up: tuple[float, float, float] = (0, 1, 0)
     sky: Gradient = DAY_SKY

@@ -1,12 +1,12 @@
 """Text as a texture."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from io import BytesIO
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from scenewright.frozen import frozen
 from scenewright.render.items import Texture
 
 _EM = 48
@@ -16,7 +16,7 @@ _LINE = 1.15
 _ASCENT = 0.9
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Lettering:
     """Text as a texture. Lengths are in ems."""
 

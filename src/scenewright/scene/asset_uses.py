@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import count
 
 from scenewright.errors import InvalidArgument, listing
+from scenewright.frozen import frozen
 from scenewright.scene.abilities.assets import Unjudged
 from scenewright.scene.abilities.graph import Uses, WholeGraph
 from scenewright.store.paths import is_code
@@ -40,7 +40,7 @@ def refuse_in_use(what: str, uses: Uses, forced: str) -> None:
     )
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Unused:
     paths: list[str]
     """Those that the build cannot reach."""

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from scenewright.errors import InvalidArgument, NotFound, ToolError
+from scenewright.frozen import frozen
 from scenewright.scene.conversion import to_json, to_python
 from scenewright.scene.folding import refuse_folded
 from scenewright.scene.masked_fields import placed, refuse_masks, write_unmasked
@@ -28,7 +29,7 @@ _FORCED_DELETE = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Asset:
     """A file or folder of the project. Assign it to a property to refer to it; index it to reach its own."""
 

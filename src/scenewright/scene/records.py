@@ -1,9 +1,10 @@
 """The plain records that engines answer with."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from scenewright.frozen import frozen
 from scenewright.values import Json
 from scenewright.values.masking import masked
 
@@ -15,7 +16,7 @@ RIGID_BODY = "rigidbodyData"
 """The key of a rigid body's summary, in every engine."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ObjectInfo:
     """One object of the hierarchy, as the engine's editor would show it."""
 
@@ -39,7 +40,7 @@ class ObjectInfo:
     """What could not be read of it and why, such as a missing prefab."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ComponentInfo:
     id: str
     type: str
@@ -62,7 +63,7 @@ class ComponentInfo:
         return self.find_bases()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Field:
     """A saved property, or any member of one."""
 
@@ -89,7 +90,7 @@ class Field:
         return masked(self.value, self.secret_name or self.name, self.in_settings)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Change:
     """A field before and after a write."""
 
@@ -100,7 +101,7 @@ class Change:
     `alsoSet` what was written along with it, and `needs` what must hold before the engine uses it."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ListEdit:
     """append adds `values` at the end, and insert before `index`. remove takes `count` items from `index`, and move
     puts those back so that the first ends up at `to`."""
@@ -113,7 +114,7 @@ class ListEdit:
     value_type: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ComponentType:
     """A class of component, apart from any object."""
 
@@ -127,14 +128,14 @@ class ComponentType:
     """The same fields as the engine's API groups and names them, where that is not how they are saved."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SceneEntry:
     path: str
     build_index: int | None
     """Its place among the scenes that the game ships or starts with."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class AssetInfo:
     path: str
     """As it is spelt on disk."""

@@ -34,7 +34,8 @@ class ReplayGuard:
                 self._refuse(f"move {listing(sorted(moved), 5)}", Uses(self._uses(list(moved), kept).users))
         for path, parts in self._parts.items():
             graph = self._engine.ability(PrefabGraph)
-            if graph and store.stamp(path) and (lost := parts - graph.parts(path)):
+            # A file with no parts is one that cannot be read, as when a merge's markers are put back.
+            if graph and store.stamp(path) and (left := graph.parts(path)) and (lost := parts - left):
                 self._refuse(f"delete an object or component in {path}", graph.uses(path, lost))
 
     @property

@@ -9,7 +9,8 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+
+from scenewright.frozen import frozen
 
 Address = tuple[str, int]
 
@@ -37,7 +38,7 @@ def is_from_this_user(server: Address, client: Address) -> bool:
     return by_socket_owner(server, client) if sys.platform == "linux" else by_own_processes(server, client)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _LinuxSocket:
     state: int
     uid: int

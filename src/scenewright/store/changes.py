@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 from xxhash import xxh3_128, xxh3_128_hexdigest
 
+from scenewright.frozen import frozen
+
 _CHUNK = 64 << 10
 
 
@@ -46,7 +48,7 @@ def fingerprint(real_path: str) -> str | None:
     return f"{status.st_size}:{status.st_mtime_ns}"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Change:
     """One file before and after. None is no file."""
 

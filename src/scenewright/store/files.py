@@ -1,10 +1,10 @@
 """How engines see a project's files. Every path is relative to the project's root, with forward slashes."""
 
 from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
+from scenewright.frozen import frozen
 from scenewright.store.cache import Cache
 
 T = TypeVar("T")
@@ -22,7 +22,7 @@ class Draft(Protocol):
 D = TypeVar("D", bound=Draft)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Entry:
     """One name in a folder."""
 
@@ -34,7 +34,7 @@ def _nowhere(_path: str) -> None:
     return None
 
 
-@dataclass(frozen=True)
+@frozen
 class Layout:
     """What the store must know of an engine's projects."""
 

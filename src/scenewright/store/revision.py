@@ -104,6 +104,23 @@ def unmerged(root: Path) -> dict[str, dict[int, str]]:
     return stages
 
 
+def stages_of_last_merge(root: Path, path: str) -> dict[int, str]:
+    """A file's blobs as `unmerged` gave them, if a merge commit is the last that changed it."""
+    _, *parents = git(root, "log", "-1", "--format=%H %P", "--", path).split() or [""]
+    if len(parents) != 2:
+        return {}
+    commits = enumerate((git(root, "merge-base", *parents).strip(), *parents), 1)
+    found = {stage: git(root, "ls-tree", commit, "--", path).split() for stage, commit in commits}
+    return {stage: facts[2] for stage, facts in found.items() if facts}
+
+
+def with_markers(root: Path) -> list[str]:
+    """The project's tracked files that have a line like the start of a conflict."""
+    with suppress(ToolError):  # git also fails when it finds none.
+        return git(root, "grep", "-lIz", "-E", "^<{7} ").split("\0")[:-1]
+    return []
+
+
 def blob(root: Path, name: str, label: str) -> bytes:
     """A blob's content. `label` names it in an error."""
     common = git(root, "rev-parse", "--git-common-dir").removesuffix("\n")

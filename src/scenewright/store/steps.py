@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from scenewright.errors import BadFile
+from scenewright.frozen import frozen
 from scenewright.store import paths
 from scenewright.store.changes import Change, digest
 from scenewright.store.files import Layout
@@ -14,7 +15,7 @@ from scenewright.store.trash import Trash
 _LARGEST_PATCH = 1 << 20
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class FileRecord:
     """One file of a step. A hash of None is no file."""
 
@@ -55,7 +56,7 @@ class Step:
     """The files that went to the system's trash, which undo leaves there."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Replay:
     """What a transaction undoes or redoes, in order."""
 

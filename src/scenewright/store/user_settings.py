@@ -3,12 +3,13 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from scenewright.errors import BadFile, InvalidArgument, ToolError
+from scenewright.frozen import frozen
 from scenewright.store.changes import digest
 from scenewright.store.durable import replace_file
 from scenewright.store.user_folders import settings_folder
@@ -17,7 +18,7 @@ VERSION = 1
 _LOCK_SECONDS = 5
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class UserSettings:
     port: int | None = None
     """None is the engine's usual one."""

@@ -5,10 +5,10 @@ schemas (`$ref`, nullable unions, untyped properties) are of the kinds that some
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from scenewright.errors import ToolError
+from scenewright.frozen import frozen
 from scenewright.values import Json
 
 T = TypeVar("T")
@@ -19,7 +19,7 @@ class NoSchema(TypeError):
     """A tool's signature holds something that an agent could not send."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class View:
     """What a schema is wanted for."""
 

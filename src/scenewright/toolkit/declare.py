@@ -1,9 +1,11 @@
 """`@tool` and `@toolset`. They only leave a mark: all else about a tool is worked out when it is first needed."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from typing import Any, Final, Literal, TypedDict, TypeVar, Unpack, overload
+
+from scenewright.frozen import frozen
 
 F = TypeVar("F", bound=Callable[..., Any])
 C = TypeVar("C", bound=type)
@@ -45,7 +47,7 @@ class Traits(TypedDict, total=False):
     """Names that are taken for arguments and not advertised, each with the argument that it means."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Declaration:
     access: Access
     place: Place = "main"
@@ -58,7 +60,7 @@ class Declaration:
     aliases: Mapping[str, str] = field(default_factory=dict, hash=False)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class OnlyIn:
     """In `Annotated`, marks a parameter that is offered only in the projects of one engine."""
 

@@ -9,17 +9,18 @@ import itertools
 import linecache
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from importlib.machinery import ModuleSpec
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from scenewright.frozen import frozen
+
 _numbers = itertools.count(1)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Source:
     """One file as it was read. It stands as its module's loader, which is where Python looks for source text."""
 

@@ -3,17 +3,17 @@
 import operator
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Any
 
 from scenewright.errors import InvalidArgument
+from scenewright.frozen import frozen
 from scenewright.toolkit.codec import Codec, Schema, View, described
 from scenewright.toolkit.containers import Wrapper
 from scenewright.values import Json
 from scenewright.values.scalars import quoted
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Rule:
     words: str
     holds: Callable[[Any, Any], object]
@@ -38,7 +38,7 @@ _RULES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class MaxLength:
     """`Field(max_length=...)` for built-in tools, which must not import pydantic."""
 

@@ -6,10 +6,10 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from scenewright.frozen import frozen
 from scenewright.toolkit.codec import NoSchema
 from scenewright.toolkit.function_tool import FunctionTool, tools_in
 from scenewright.toolkit.importer import Importer, Source
@@ -35,7 +35,7 @@ class Reporter(Protocol):
         """Show what is logged under a name. Returns what ends that."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Problem:
     path: str
     line: int | None

@@ -3,11 +3,11 @@
 import dataclasses
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from inspect import Parameter
 from typing import Annotated, Any, NotRequired, Required, get_args, get_origin, get_type_hints
 
 from scenewright.errors import InvalidArgument, ToolError, closest
+from scenewright.frozen import frozen
 from scenewright.toolkit.codec import Codec, Misfit, NoSchema, Schema, View, at, described
 from scenewright.toolkit.containers import is_number
 from scenewright.toolkit.declare import UNSET
@@ -17,7 +17,7 @@ from scenewright.values import Json
 NO_DEFAULT: Any = Parameter.empty
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Member:
     name: str
     """In Python."""

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Protocol
 
 from scenewright.errors import InvalidArgument
+from scenewright.frozen import frozen
 from scenewright.toolkit.codec import Schema
 from scenewright.toolkit.declare import Declaration
 from scenewright.toolkit.names import fold, snake
@@ -20,7 +21,7 @@ _COMMAND_WORDS = {"run", "exec", "execute", "eval", "command", "csharp", "shell"
 _COMMAND_ARGUMENTS = {"code", "command"}
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Offer:
     """One tool, as its editor describes it. Equal offers are the same tool."""
 

@@ -1,10 +1,10 @@
 """What the registry, the dispatcher and the server need of a tool, whatever runs it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, Protocol
 
 from scenewright.errors import InvalidArgument
+from scenewright.frozen import frozen
 from scenewright.toolkit.codec import Codec, Schema
 from scenewright.toolkit.declare import Access, Declaration
 from scenewright.toolkit.names import camel
@@ -15,7 +15,7 @@ from scenewright.values.scalars import quoted, unwrap
 SCENE = "scene"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Toolset:
     name: str
     description: str

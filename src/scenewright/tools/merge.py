@@ -21,17 +21,17 @@ def get_conflicts(editor: Editor, path: str | None = None, limit: int = 50, offs
     resolve_conflicts merges it with no choices.
 
     Args:
-        path: Only this file. It may also be one whose conflict markers were committed. Default: all in git's index.
+        path: Only this file. Default: all in git's index, or else those whose markers were committed.
         limit: How many conflicts to return, at most 200.
         offset: How many to skip.
     """
-    from scenewright.features.merging.conflicted import ConflictedFile, conflicted_paths
+    from scenewright.features.merging.conflicted import ConflictedFile, conflicted_paths, marked_paths
 
     limit, offset = page(limit, offset, _MOST_CONFLICTS)
     stages = conflicted_paths(editor.store)
     files: list[Json] = []
     found = []
-    for each in [editor.store.normalize(path)] if path else stages:
+    for each in [editor.store.normalize(path)] if path else stages or marked_paths(editor.store):
         try:
             file = ConflictedFile(editor.store, editor.ability(Merging), each, stages.get(each))
             files.append(file.summary())
@@ -40,7 +40,7 @@ def get_conflicts(editor: Editor, path: str | None = None, limit: int = 50, offs
                 raise
             files.append({"path": each, "gap": str(error)})
         else:
-            found += [(file, conflict) for conflict in file.conflicts]
+            found += [(file, conflict) for conflict in file.conflicts if path or not file.is_settled]
     shown = [file.described(conflict) for file, conflict in found[offset : offset + limit]]
     return {"files": files, "conflicts": shown, "total": len(found), "hasMore": offset + limit < len(found)}
 
@@ -75,7 +75,8 @@ def resolve_conflicts(
         path: The file, from get_conflicts.
         choices: A side or a value for single conflicts, or a side for whole objects.
         take: The side for every conflict that `choices` does not settle.
-        force: Go ahead even if the file was edited after the merge stopped, and drop those edits.
+        force: Go ahead even if the file was edited after the merge stopped, and drop those edits; or if committed
+            markers give no valid file.
     """
     from scenewright.features.merging.conflicted import ConflictedFile, conflicted_paths
 

@@ -255,7 +255,7 @@ def test_what_is_said_of_an_untouched_project_is_true_of_its_files(name, copies)
             assert found[1].encode() in b"".join(lines[problem["path"]][problem["line"] - 1 : problem["line"] + 1])
         elif found := re.search(r"([^:]+) is not in the project", message):
             assert f"{root.as_posix()}/assets/{found[1].strip()}".lower() not in names
-        elif found := re.search(r"of &(\d+), which is not in (.*)\.", message):
+        elif found := re.search(r"of &(\d+), which is not in (.*?)(?:, as far .*)?\.$", message):
             assert f"&{found[1]}\n" not in (root / found[2]).read_text("utf-8")
 
 

@@ -77,6 +77,20 @@ def test_a_reference_to_what_was_deleted_is_named_by_its_property(branches):
     assert conflict.message.lower() == "ours deleted it, theirs refers to it in patrol.target on /player."
 
 
+def test_a_move_of_an_instance_that_is_not_taken_leaves_its_pose_behind_too(unity):
+    versions = unity.versions([move("Lamp", "Level")], [move("Level", "Lamp")])
+    merge = unity.merge(versions)
+    assert [conflict.kind for conflict in merge.conflicts] == ["loop"]
+    for side in ("ours", "theirs"):
+        assert checker.things(unity.resolved(merge, lambda _, side=side: side)) == checker.things(versions.of(side))
+
+
+def test_an_instances_vector_takes_a_value_by_its_axes(unity):
+    merge = unity.merge(unity.versions([pose("Lamp", position=[1, 5, 0])], [pose("Lamp", position=[2, 5, 0])]))
+    settled = unity.resolved(merge, lambda _: Value({"x": 4, "y": 5, "z": 6}))
+    assert settled == unity.edited([pose("Lamp", position=[4, 5, 6])])
+
+
 def test_markers_stand_only_around_the_conflict_and_the_rest_is_merged(branches):
     ours, theirs = [patrol("speed", 3), rename("Door", "Gate")], [patrol("speed", 4), patrol("label", "day")]
     content = branches.merge(branches.versions(ours, theirs)).content().decode()

@@ -11,8 +11,10 @@ from scenewright.scene.abilities.merging import Three
 from tests.clients import COMMAND
 from tests.features.merging import checker
 from tests.features.merging.branches import create, delete, patrol, rename
+from tests.projects import SBOX, UNITY
 
 POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"a" * 64 + b"\nsize 9\n"
+MARKED_SPEED = b"<<<<<<< ours\n  speed: 3\n=======\n  speed: 2.5\n>>>>>>> theirs\n"
 
 
 def run(folder, *arguments):
@@ -47,7 +49,7 @@ def test_the_driver_prints_its_conflicts_and_the_tools_settle_them_in_one_step(b
     assert branches.file.read_bytes() == marked
     assert call("resolve_conflicts", path=path, choices=choices)["resolved"] == 2
     assert branches.file.read_bytes() == wanted
-    assert call("get_conflicts")["files"] == [{"path": path, "conflicts": 2, "hasMarkers": False}]
+    assert call("get_conflicts")["conflicts"] == []
     call("undo")
     assert branches.file.read_bytes() == marked
 
@@ -66,11 +68,36 @@ def test_committed_markers_are_resolved_without_the_index(branches):
     branches.commit_branches(branches.versions([patrol("speed", 3), rename("Door", "Gate")], [patrol("speed", 4)]))
     branches.git_merge()
     branches.git("commit", "-qam", "With markers")
-    assert branches.call("get_conflicts")["files"] == []
-    [conflict] = branches.call("get_conflicts", path=branches.path)["conflicts"]
-    assert (conflict["ours"], conflict["theirs"]) == (3, 4)
+    [conflict] = branches.call("get_conflicts")["conflicts"]
+    assert (conflict["base"], conflict["ours"], conflict["theirs"]) == (2.5, 3, 4)
     branches.call("resolve_conflicts", path=branches.path, take="theirs")
     assert branches.file.read_bytes() == wanted
+
+
+def test_markers_whose_merge_is_not_known_never_give_a_broken_file(unity):
+    whole = unity.file.read_bytes()
+    coin = re.search(rb"--- !u!1 &700\n.*?(?=--- !u!1 )", whole, re.S)[0]
+    unity.file.write_bytes(marked := whole.replace(coin, b"").replace(b"  speed: 2.5\n", MARKED_SPEED))
+    with pytest.raises(InvalidArgument, match="do not tell enough"):
+        unity.call("resolve_conflicts", path=unity.path, take="theirs")
+    assert unity.file.read_bytes() == marked
+    unity.file.write_bytes(whole.replace(b"  speed: 2.5\n", MARKED_SPEED))
+    unity.call("resolve_conflicts", path=unity.path, take="theirs")
+    assert unity.file.read_bytes() == whole
+
+
+def test_a_settled_prefab_is_said_to_be_so_and_can_be_undone_to_choose_again(branches):
+    branches.path = branches.pick(UNITY, SBOX).prefab
+    branches.file = branches.root / branches.path
+    branches.call("open_scene", path=branches.path)
+    branches.commit_branches(branches.versions([rename("Bulb", "Globe")], [rename("Bulb", "Tube")]))
+    branches.git_merge()
+    marked = branches.file.read_bytes()
+    branches.call("resolve_conflicts", path=branches.path, take="theirs")
+    after = branches.call("get_conflicts")
+    assert after["total"] == 0 and "git add" in after["files"][0]["next"]
+    branches.call("undo")
+    assert branches.file.read_bytes() == marked
 
 
 def test_an_edit_made_after_the_merge_stopped_is_not_dropped_unasked_and_crlf_stays(unity):

@@ -108,6 +108,19 @@ def test_saved_type_names_follow_a_change_of_assembly(unity, path, new_path, ass
     assert any("for the editor alone" in each for each in result["warnings"]) == assembly.endswith("Editor")
 
 
+def test_a_move_names_the_scripts_that_no_longer_see_a_class(unity):
+    put(unity, {"Assets/Props/Lid.cs": "class Lid {}", "Assets/Props/Jar.cs": "class Jar { Lid lid; }"})
+    put(
+        unity,
+        {
+            "Assets/Props/Cup.cs": 'class Cup { string a = "Lid"; } // Lid',
+            "Assets/Scripts/Tap.cs": "class Tap { Lid l; }",
+        },
+    )
+    warnings = moved(unity, ("Assets/Props/Lid.cs", "Assets/Scripts"))[0]["warnings"]
+    assert any("no longer sees: Assets/Props/Jar.cs (Lid). " in each for each in warnings)
+
+
 def test_a_partial_class_follows_once_its_last_part_has_moved(unity):
     put(unity, {f"Assets/Scripts/{name}.cs": "namespace Game { partial class Burn {} }" for name in ("Burn", "More")})
     first, second = (("Assets/Scripts/" + name, "Assets/Props") for name in ("Burn.cs", "More.cs"))

@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from scenewright.editor.commands.parser import TEXT, parse
 from scenewright.editor.editor import Editor
 from scenewright.errors import InvalidArgument, suggest
+from scenewright.frozen import frozen
 from scenewright.scene import lookup
 from scenewright.scene.abilities.settings import ProjectSettings
 from scenewright.scene.handles import GameObject
@@ -16,7 +17,7 @@ Answer = bool | int | float | str | None
 _TYPE_NAMES = {bool: "Boolean", int: "Int32", float: "Double"}
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Run:
     editor: Editor
     text: str

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from scenewright.errors import Forbidden, InvalidArgument, NotFound, ToolError, 
 from scenewright.formats.csharp.codebase import Codebase
 from scenewright.formats.csharp.resolver import Resolver
 from scenewright.formats.csharp.symbols import Symbol
+from scenewright.frozen import frozen
 from scenewright.scene.abilities.refactoring import Outcome, Progress
 from scenewright.store.files import Workspace
 from scenewright.values import Json
@@ -25,7 +25,7 @@ class Clash(InvalidArgument):
     """The new name is taken."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Shape:
     """A class, as far as the rename goes. A list has the shape of its items."""
 

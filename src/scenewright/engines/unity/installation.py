@@ -5,11 +5,11 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from scenewright.errors import NotFound, listing
+from scenewright.frozen import frozen
 
 _VERSION = re.compile(r"[0-9]+\.[0-9]+\.[0-9]+[a-z][0-9a-z]+")
 _LAYOUTS = (
@@ -19,7 +19,7 @@ _LAYOUTS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Installation:
     version: str
     program: Path

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from scenewright.frozen import frozen
 from scenewright.scene.lookup import path_of
 from scenewright.scene.protocols import Scene
 from scenewright.values import Json
@@ -19,7 +20,7 @@ _LONGEST_TEXT = 200
 ABSENT = object()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Atom:
     """A reference, enum, vector or colour: compared by what it is, and shown whole."""
 
@@ -29,7 +30,7 @@ class Atom:
     """What else it answers to in a search."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Renamed:
     old: str
     new: str

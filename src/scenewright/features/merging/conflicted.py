@@ -1,11 +1,13 @@
 """A project's file that a merge has left in conflict: its three versions, its conflicts as data, and settling them."""
 
-from collections.abc import Callable, Mapping, Sequence
+import codecs
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from scenewright.errors import InvalidArgument, NotFound, listing
+from scenewright.errors import InvalidArgument, NotFound, ToolError, listing
+from scenewright.features.merging.checks import Integrity
 from scenewright.features.merging.file_merge import ABSENT, WHOLE_FILE, FileMerge, MergeConflict
 from scenewright.features.merging.markers import has_markers, newline_of, unmarked, with_newline, without_markers
 from scenewright.features.merging.parts import Choice, side_of
@@ -14,7 +16,7 @@ from scenewright.formats.faults import LFS_POINTER
 from scenewright.scene.abilities.merging import Merging, Side, Three
 from scenewright.scene.folding import fold
 from scenewright.store.files import Workspace
-from scenewright.store.revision import blob, unmerged
+from scenewright.store.revision import blob, stages_of_last_merge, unmerged, with_markers
 from scenewright.values import Json
 
 _STAGES = Three(1, 2, 3)
@@ -35,15 +37,39 @@ def conflicted_paths(files: Workspace) -> dict[str, dict[int, str]]:
     return {}
 
 
+def marked_paths(files: Workspace) -> Iterator[str]:
+    """The engine's files whose markers were committed."""
+    for path in with_markers(files.root):
+        with suppress(ToolError):
+            if files.read(path).lstrip(codecs.BOM_UTF8).startswith((b"%YAML", b"{")):
+                yield path
+
+
 class ConflictedFile:
     def __init__(self, files: Workspace, merging: Merging, path: str, stages: Mapping[int, str] | None) -> None:
-        """Without `stages` from git's index, the versions are read from the file's markers."""
+        """Without `stages` from git's index, the versions are those of the merge that left the file's markers.
+
+        If that cannot be found, they are read from the markers.
+        """
         self._files, self._merging, self.path, self._stages = files, merging, path, stages
         self._saved = files.read(path) if files.stamp(path) else None
         if not stages and not has_markers(self._saved or b""):
             raise NotFound(
                 f"{path} has no merge conflict, in git's index or as markers. get_conflicts lists those that do."
             )
+        self._in_index = bool(stages)
+        if not stages:
+            with suppress(ToolError):
+                self._stages = stages_of_last_merge(files.root, path)
+            if len(self._stages or ()) < len(_STAGES) or any(map(has_markers, self._contents)):
+                self._stages = None
+                vars(self).pop("_contents", None)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether all that is left to do is to stage it."""
+        is_rewritten = self._saved not in (None, self._contents.ours) and not has_markers(self._saved or b"")
+        return self._in_index and is_rewritten and not self._deleter
 
     @cached_property
     def _contents(self) -> Three[bytes]:
@@ -78,6 +104,7 @@ class ConflictedFile:
 
     def summary(self) -> dict[str, Json]:
         keys = {"path": self.path, "conflicts": len(self.conflicts), "hasMarkers": has_markers(self._saved or b"")}
+        keys |= {"next": "It has been settled. Stage it with `git add`."} if self.is_settled else {}
         return keys | ({"notes": self._merge.notes[:10]} if not self._deleter and self._merge.notes else {})
 
     def described(self, conflict: MergeConflict) -> dict[str, Json]:
@@ -93,7 +120,9 @@ class ConflictedFile:
         """Write the file with every conflict settled, and return their number."""
         for decision in decisions:
             if not any(_concerns(decision, conflict) for conflict in self.conflicts) and not decision.conflict:
-                raise NotFound(f"No conflict in {self.path} is on {decision.object}. get_conflicts lists them.")
+                raise NotFound(
+                    f"No conflict in {self.path} is on {decision.object}. Use a path or id from get_conflicts."
+                )
         undecided: dict[str, MergeConflict] = {}
         met: set[str] = set()
 
@@ -118,6 +147,7 @@ class ConflictedFile:
             )
         if not force:
             self._refuse_to_lose_edits(content or b"")
+            self._refuse_broken(content or b"")
         if content is not None:
             self._files.write(self.path, content)
         elif self._saved is not None:
@@ -137,6 +167,17 @@ class ConflictedFile:
         if content and has_markers(content):
             raise InvalidArgument(f"That version of {self.path} holds conflict markers itself. Take the other side.")
         return content
+
+    def _refuse_broken(self, content: bytes) -> None:
+        """Markers show only part of each side, so a side that is read from them may be no valid file itself."""
+        if self._stages or any(conflict.kind == WHOLE_FILE for conflict in self.conflicts):
+            return
+        dialect = self._merging.dialect(self.path)
+        if faults := list(Integrity(dialect, Three({}, {}, {})).faults(dialect.read(content))):
+            raise InvalidArgument(
+                f"The markers in {self.path} do not tell enough for a valid file: {listing(faults, 3, '; ')}. Nothing "
+                "was written. Do the merge again, or take the file from one branch. With force it is written as it is."
+            )
 
     def _refuse_to_lose_edits(self, content: bytes) -> None:
         """The file is made anew from git's versions, so a line that none of them has would be lost."""

@@ -85,16 +85,24 @@ class RecordMerger:
         if not isinstance(choice, Value):
             return {keys: _text(parts.of(choice)) for keys, parts in tied.items()}
         differing = {keys: parts for keys, parts in differing.items() if parts.ours or parts.theirs}
-        names = {keys: self._name(keys) for keys in differing}
-        values = choice.value if len(names) > 1 else dict.fromkeys(names.values(), choice.value)
-        if not isinstance(values, dict) or values.keys() != set(names.values()):
-            raise InvalidArgument(f"This conflict's value is an object with these keys: {listing(names.values(), 30)}.")
         texts = {keys: _text(parts.ours) for keys, parts in tied.items()}
-        for keys, parts in differing.items():
-            sample = parts.ours or parts.theirs
+        for keys, value in self._by_part(choice.value, tied, differing).items():
+            sample = tied[keys].ours or tied[keys].theirs
             assert sample is not None
-            texts[keys] = sample.holding(values[names[keys]])
+            texts[keys] = sample.holding(value)
         return texts
+
+    def _by_part(self, value: Json, tied: dict[Keys, Parts], differing: Collection[Keys]) -> dict[Keys, Json]:
+        """Each part of a value goes by its whole name, or by its last member's, such as x."""
+        names = {self._name(keys): keys for keys, parts in tied.items() if parts.ours or parts.theirs}
+        short = {name.partition(" ")[0].rpartition(".")[2]: keys for name, keys in names.items()}
+        names |= short if len(short) == len(names) > 1 else {}
+        if isinstance(value, dict) and value.keys() <= names.keys() and {names[key] for key in value} >= {*differing}:
+            return {names[key]: member for key, member in value.items()}
+        if len(differing) == 1:
+            return dict.fromkeys(differing, value)
+        wanted = listing(map(self._name, differing), 30)
+        raise InvalidArgument(f"This conflict's value is an object with these keys: {wanted}.")
 
 
 def side_of(choice: Choice) -> Side:

@@ -134,7 +134,7 @@ class Structure:
         base, ours, theirs = self._versions
         for id, mine in ours.items():
             yours, old = theirs.get(id), base.get(id)
-            if yours is None or yours is mine or not mine.placement or mine.parent == yours.parent:
+            if yours is None or yours is mine or mine.parent == yours.parent or not mine.placement:
                 continue
             if old is None or old.parent not in (mine.parent, yours.parent):
                 yield Clash("moved", "The sides moved it to different parents.", _placement([mine]))

@@ -1,11 +1,11 @@
 """Tiles as rows of characters, top row first, with a legend."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import chain, count
 from string import ascii_lowercase, ascii_uppercase, digits
 
 from scenewright.errors import InvalidArgument, listing
+from scenewright.frozen import frozen
 from scenewright.scene.abilities.sprites import Cell
 from scenewright.values import Json
 from scenewright.values.scalars import quoted, to_int
@@ -17,7 +17,7 @@ _FARTHEST = 2**30
 _FIRST_IDEOGRAPH = 0x4E00
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Area:
     """Cells from the bottom left one, as Unity's RectInt counts them."""
 

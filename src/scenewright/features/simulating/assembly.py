@@ -1,11 +1,12 @@
 """Walking a scene of any engine into a plan for the solvers."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from scenewright.frozen import frozen
 from scenewright.physics.frames import placed, relative
 from scenewright.physics.model import ORIGIN, Body, BodyPart, Group, Joint, Key, Plan
 from scenewright.physics.shapes import Outline, Shape, Surface
@@ -27,7 +28,7 @@ HELD = "Its shape cannot be read, so its body is held still. Add a BoxCollider w
 _OUT_OF_RANGE = "Its position or size is not a number, or is past a billion units, so it is left out."
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class PartInfo:
     """What is known of a part besides its shapes."""
 
@@ -52,7 +53,7 @@ def _is_sound(numbers: Iterable[float]) -> bool:
 def _is_sound_shape(shape: Shape) -> bool:
     if isinstance(shape, Surface | Outline):
         return bool((np.abs(shape.points) < FARTHEST).all())
-    members = (getattr(shape, name) for name in shape.__slots__)
+    members = (getattr(shape, name) for name in shape.__match_args__)
     return all(_is_sound([each] if isinstance(each, int | float) else each) for each in members)
 
 

@@ -1,9 +1,9 @@
 """How a picture is to be drawn."""
 
-from dataclasses import dataclass
+from scenewright.frozen import frozen
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Look:
     width: int
     height: int

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from scenewright.features.viewing.look import Look
+from scenewright.frozen import frozen
 from scenewright.render.camera import Camera
 from scenewright.render.items import DAYLIGHT, Array, Environment, Gradient, Item, Light
 from scenewright.render.renderer import Rendering
@@ -19,7 +20,7 @@ _PROBE = 4
 """How many times smaller than the picture a trial of a cut is."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Shot:
     items: Sequence[Item]
     lights: Sequence[Light]

@@ -1,13 +1,14 @@
 """The editor's camera: the named views, and the light that it sees by."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from scenewright.errors import InvalidArgument
 from scenewright.features.viewing.measuring import is_flat
 from scenewright.formats.models.space import pose_matrix
+from scenewright.frozen import frozen
 from scenewright.render.bounds import box_around, world_corners
 from scenewright.render.camera import Camera
 from scenewright.render.framing import framed, looking
@@ -28,7 +29,7 @@ _DIRECTIONS = {
 _FIELD_OF_VIEW = 40
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Viewpoint:
     """What was asked of the camera. The rest is found by framing."""
 

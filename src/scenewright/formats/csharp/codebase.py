@@ -13,6 +13,7 @@ from scenewright.formats.csharp.outline import declared_names
 from scenewright.formats.csharp.razor import as_csharp
 from scenewright.formats.faults import reading
 from scenewright.formats.text import Decoded, decoded
+from scenewright.frozen import frozen
 from scenewright.store.bounded import BoundedCache
 from scenewright.store.files import Files
 
@@ -22,7 +23,7 @@ _TRUSTED_SECONDS = 2
 """How long a result that rests only on unchanged files goes without a look for new files that hide its types."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Parsed:
     stamp: Hashable
     symbols: frozenset[str] | None

@@ -1,15 +1,15 @@
 """What a C# file declares. Lines count from 1, and are those of the declared names."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from scenewright.formats.csharp.syntax import Expression, New, Type
+from scenewright.frozen import frozen
 
 OWN_FIELD = "<field>"
 """The field that the compiler makes for a property."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Using:
     target: Type
     alias: str | None
@@ -18,7 +18,7 @@ class Using:
     line: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Attribute:
     name: str
     """Without its namespace or its "Attribute" suffix."""
@@ -29,7 +29,7 @@ class Attribute:
     line: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Declaration:
     name: str
     line: int
@@ -39,7 +39,7 @@ class Declaration:
     """The `///` summary, as plain text on one line."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Field(Declaration):
     """A field, or with the modifier `const`, a constant."""
 
@@ -47,7 +47,7 @@ class Field(Declaration):
     initializer: Expression | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Accessor:
     kind: str
     """get, set or init."""
@@ -58,7 +58,7 @@ class Accessor:
     """The field, if all that it does is to return that. `OWN_FIELD` if it has no body."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Property(Declaration):
     type: Type
     initializer: Expression | None
@@ -70,20 +70,20 @@ class Property(Declaration):
     """The interface that it implements explicitly."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Parameter(Declaration):
     type: Type
     default: Expression | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Method(Declaration):
     returns: Type
     type_parameters: tuple[str, ...]
     parameters: tuple[Parameter, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Constructor:
     parameters: tuple[Parameter, ...]
     calls_this: bool
@@ -95,14 +95,14 @@ class Constructor:
     only_assigns: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class EnumMember(Declaration):
     value: int | None
     """None where it depends on a constant outside the enum. `initializer` then says how."""
     initializer: Expression | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class TypeDeclaration(Declaration):
     """One declaration: each part of a partial type is its own."""
 
@@ -135,13 +135,13 @@ class TypeDeclaration(Declaration):
                 yield from member.with_nested()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SyntaxProblem:
     line: int
     message: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SourceFile:
     usings: tuple[Using, ...]
     """Those outside any namespace."""

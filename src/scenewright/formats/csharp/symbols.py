@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from scenewright.formats.csharp.declarations import Attribute, Declaration, SourceFile, TypeDeclaration
+from scenewright.frozen import frozen
 
 ARRAY, NULLABLE, OTHER = "[]", "?", "(other)"
 """The names of what is no named type. The first two have one argument; the last is a tuple, a `[,]` or the like."""
@@ -69,7 +70,7 @@ class Symbol:
         return f"{name}<{', '.join(arguments)}>" if arguments else name
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Scope:
     """Where a name was written."""
 

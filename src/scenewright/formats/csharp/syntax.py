@@ -1,9 +1,9 @@
 """Types and expressions as small trees. Names are as written: nothing here is resolved."""
 
-from dataclasses import dataclass
+from scenewright.frozen import frozen
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class NamedType:
     name: str
     """Dotted if it was qualified, without `global::`. Keywords such as `int` stay keywords."""
@@ -11,18 +11,18 @@ class NamedType:
     """Type arguments, those of outer types first."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ArrayType:
     element: "Type"
     rank: int = 1
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class NullableType:
     inner: "Type"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Opaque:
     """A type or expression of any other kind."""
 
@@ -32,21 +32,21 @@ class Opaque:
 Type = NamedType | ArrayType | NullableType | Opaque
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Constant:
     value: bool | int | float | str | None
     type: str
     """The C# keyword: int, uint, long, ulong, float, double, decimal, bool, char, string or null."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Name:
     """`A` or `A.B.C`."""
 
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Operation:
     """An operator with one or two operands, not all of them constant. `constants.fold` can finish it."""
 
@@ -54,23 +54,23 @@ class Operation:
     operands: tuple["Expression", ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Cast:
     type: Type
     operand: "Expression"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class TypeOf:
     type: Type
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Default:
     """`default` or `default(T)`."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class New:
     """A new object, array or collection: `new T(a) { B = b }`, `new(a)`, `new T[3]`, `{ a, b }` or `[a, b]`."""
 

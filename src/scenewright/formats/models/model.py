@@ -1,9 +1,10 @@
 """What a 3D model file holds apart from its geometry, in the file's own units, axes and order."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from scenewright.formats.models.node_transform import NodeTransform
+from scenewright.frozen import frozen
 from scenewright.values.rotation import Pose
 
 NodeKind = Literal["empty", "mesh", "bone", "camera", "light", "lod_group", "other"]
@@ -11,7 +12,7 @@ LampKind = Literal["point", "directional", "spot", "area"]
 Rgb = tuple[float, float, float]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Lamp:
     kind: LampKind
     color: Rgb
@@ -19,7 +20,7 @@ class Lamp:
     spot_angle: float
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Lens:
     angle: float
     """The vertical field of view, in degrees."""
@@ -27,7 +28,7 @@ class Lens:
     far: float
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Node:
     name: str
     parent: int | None
@@ -56,7 +57,7 @@ class Node:
         return bool(self.bones)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Texture:
     use: str
     """The material property that it feeds, by its FBX name: DiffuseColor, NormalMap, Maya|baseColor..."""
@@ -64,7 +65,7 @@ class Texture:
     """As the exporter wrote it, with forward slashes. It is often a path on the artist's machine."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Material:
     name: str
     color: Rgb = (0.8, 0.8, 0.8)
@@ -73,7 +74,7 @@ class Material:
     textures: tuple[Texture, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Take:
     """An animation stack. Times are in seconds."""
 
@@ -86,7 +87,7 @@ class Take:
         return self.stop - self.start
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Model:
     nodes: tuple[Node, ...]
     """Depth first, with siblings in the file's order."""

@@ -1,8 +1,8 @@
 """A model node's place under its parent, with the pivots and extra rotations that FBX allows."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from scenewright.frozen import frozen
 from scenewright.values.rotation import Pose, Rotation
 from scenewright.values.vectors import Vector3
 
@@ -21,7 +21,7 @@ def euler_rotation(degrees: Vector3, order: str = "xyz") -> Rotation:
     return rotation
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class NodeTransform:
     """The parts as they are stored. Rotations are Euler angles in degrees."""
 

@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from scenewright.frozen import frozen
 from scenewright.scene.records import AssetInfo, Change, Field, ListEdit
 from scenewright.values import Json
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SubAsset:
     """Something inside an asset, which `path#name` refers to."""
 
@@ -17,7 +18,7 @@ class SubAsset:
     id: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Holder:
     """The object that a reference is saved on."""
 
@@ -28,7 +29,7 @@ class Holder:
     component_type: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Reference:
     """One place where a file points at something."""
 
@@ -39,14 +40,14 @@ class Reference:
     """Put off until it is asked for, because it opens the scene."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Dependencies:
     found: Sequence[AssetInfo]
     unresolved: Sequence[str]
     """The guids or paths that lead to no file: built in, in a package that is not on disk, or missing."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Mention:
     """A line of code that names an asset, and that Scenewright does not change."""
 
@@ -65,7 +66,7 @@ class Unjudged:
     line: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Moved:
     """An engine gives the first two and what it could not judge, and the reference graph the rest."""
 

@@ -1,15 +1,15 @@
 """An object's colliders, as plain data."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
+from scenewright.frozen import frozen
 from scenewright.physics.shapes import Shape
 from scenewright.scene.protocols import Scene
 from scenewright.values import Json, Vector3
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Collider:
     id: str
     """The component's."""

@@ -1,15 +1,16 @@
 """Two versions of a file, narrowed down to the parts that they save differently."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Protocol
 
+from scenewright.frozen import frozen
 from scenewright.scene.protocols import Engine, Scene
 from scenewright.scene.records import Field
 from scenewright.store.files import Workspace
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ComparedPart:
     """An object, a component, or something outside the hierarchy, such as a material or a section of settings."""
 
@@ -25,7 +26,7 @@ class ComparedPart:
     """What the engine gives the properties that an older file does not save."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class FileVersion:
     """One version of a file. What is saved differently and is in both versions is in both sides, under one id."""
 

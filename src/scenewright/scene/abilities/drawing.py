@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
+from scenewright.frozen import frozen
 from scenewright.scene.protocols import Scene
 
 if TYPE_CHECKING:
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from scenewright.render.items import Array, Environment, Gradient, Item, Light
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Gap:
     """Something that is not drawn as the engine would draw it."""
 
@@ -21,7 +22,7 @@ class Gap:
     """Whether the size of its stand-in is a guess."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class GameCamera:
     id: str
     """Its object's."""
@@ -36,7 +37,7 @@ class GameCamera:
     """A bit for each `Item.layer` that it shows."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ClipPose:
     """An object posed by an animation clip."""
 

@@ -1,14 +1,14 @@
 """Which files use which assets. Paths are as `Engine.asset` gives them."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from scenewright.frozen import frozen
 from scenewright.scene.abilities.assets import Dependencies, Mention, Reference, Unjudged
 from scenewright.store.paths import is_at_or_below
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Uses:
     """The answer to "is anything using this?"."""
 
@@ -36,7 +36,7 @@ class Uses:
         )
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class WholeGraph:
     users: Mapping[str, Collection[str]]
     """For each of the project's asset files, the files that use it, code included."""

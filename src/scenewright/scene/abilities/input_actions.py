@@ -1,15 +1,15 @@
 """Assets that bind named actions, such as Jump, to keys, buttons and sticks."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from scenewright.frozen import frozen
 from scenewright.values import Json
 
 ActionType = Literal["Button", "Value", "PassThrough"]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ActionEdit:
     """What is None stays as it is, or in a new action follows from the bindings."""
 

@@ -1,8 +1,10 @@
 """Making prefabs, placing them, and carrying changes between an instance and its prefab."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal, Protocol, TypeAlias
+
+from scenewright.frozen import frozen
 
 OverrideKind = Literal[
     "property", "addedObject", "addedComponent", "removedObject", "removedComponent", "moved", "reordered"
@@ -11,7 +13,7 @@ NewIds: TypeAlias = Mapping[str, str]
 """From old to new, for the objects and components whose id an operation changed."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Override:
     """One way in which an instance differs from its prefab."""
 
@@ -34,7 +36,7 @@ class Override:
     """The engine's own name for it."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Differences:
     prefab: str
     overrides: Sequence[Override]
@@ -42,7 +44,7 @@ class Differences:
     """How many saved overrides fit nothing that can be seen in the prefab. They are kept and ignored."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Saved:
     """A new prefab."""
 
@@ -52,7 +54,7 @@ class Saved:
     """How many references led out of it. They are empty in the prefab, and overrides on the instance."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Carried:
     """What became of an instance's overrides on the instance that replaces it."""
 

@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from scenewright.frozen import frozen
 from scenewright.scene.abilities.assets import Holder, Unjudged
 
 Progress = Callable[[int, int], None]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Usage:
     """One place where code or data uses a class, a method or a field."""
 
@@ -25,7 +26,7 @@ class Usage:
     """Put off until it is asked for, because it opens the scene."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SymbolUsages:
     symbol: str
     kind: str

@@ -1,15 +1,16 @@
 """The prefab instances that a file holds, with all that they save: what fits the prefab, and what fits nothing."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal, Protocol
 
+from scenewright.frozen import frozen
 from scenewright.scene.abilities.prefabs import Override
 from scenewright.scene.protocols import Scene
 from scenewright.values import Json
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Unmatched:
     """An override that sets nothing which can be seen."""
 
@@ -30,7 +31,7 @@ class Unmatched:
     """The engine's own name for it."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SavedInstance:
     root: str
     prefab: str

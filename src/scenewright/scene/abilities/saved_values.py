@@ -1,20 +1,20 @@
 """The values that a scene's file holds for its objects, as the check that an edit conserves them needs them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
+from scenewright.frozen import frozen
 from scenewright.values import Json
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class LocalReference:
     """A reference to an object or component of the same scene."""
 
     id: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SavedValue:
     """A value that an edit drops, or an override that fits nothing in its prefab."""
 

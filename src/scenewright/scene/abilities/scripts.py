@@ -1,16 +1,16 @@
 """Listing and reading a project's C#."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
+from scenewright.frozen import frozen
 from scenewright.values import Json
 
 if TYPE_CHECKING:
     from scenewright.formats.csharp.codebase import Codebase
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ScriptEntry:
     name: str
     namespace: str

@@ -1,14 +1,14 @@
 """Narrowing a search of the whole project down to the objects and assets that are worth reading."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import Protocol
 
+from scenewright.frozen import frozen
 from scenewright.scene.protocols import Scene
 from scenewright.scene.records import ComponentInfo
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Wanted:
     """The filters of `scene.filters.search`, and the first step of a property's path."""
 
@@ -22,7 +22,7 @@ Sieve = Callable[[Scene], Mapping[str, str] | None]
 """The objects and components that may be wanted, each with its object: all that are, and few others. None for any."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class DataAsset:
     name: str
     part: str | None

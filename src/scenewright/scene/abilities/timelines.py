@@ -1,13 +1,13 @@
 """Playing a timeline in a scene."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
+from scenewright.frozen import frozen
 from scenewright.scene.protocols import Scene
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Director:
     """The component that plays a timeline."""
 

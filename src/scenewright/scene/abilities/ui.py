@@ -1,13 +1,13 @@
 """Making user interface elements, and wiring events to methods."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
+from scenewright.frozen import frozen
 from scenewright.values import Json, Vector2
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class NewElement:
     """What is None is as the engine's editor would make it."""
 
@@ -20,7 +20,7 @@ class NewElement:
     legacy_text: bool | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class MadeElement:
     id: str
     component: str
@@ -33,7 +33,7 @@ class MadeElement:
     """Objects that it needed, such as a canvas."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Event:
     scene: str
     holder: str
@@ -42,7 +42,7 @@ class Event:
     """None for the only one."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Listener:
     receiver: Json
     """As a read shows a reference."""
@@ -51,7 +51,7 @@ class Listener:
     argument: Json
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Wiring:
     """An event after a change."""
 

@@ -1,8 +1,10 @@
 """Finding what is broken in a project."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, Protocol
+
+from scenewright.frozen import frozen
 
 Kind = Literal[
     "missing-script",
@@ -29,7 +31,7 @@ Kind = Literal[
 Severity = Literal["error", "warning"]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Problem:
     kind: Kind
     severity: Severity
@@ -43,7 +45,7 @@ class Problem:
     """What tells it from the file's other problems of its kind: saved ids, which outlast moved lines and renames."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Unverified:
     """A file's references to something that may be in a package, the engine or the cloud."""
 
@@ -52,7 +54,7 @@ class Unverified:
     count: int = 1
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Dangling:
     """A reference that leads to nothing on disk. What that means depends on whether the project once had its target."""
 
@@ -65,7 +67,7 @@ class Dangling:
         return self.if_former.path
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Suspect:
     """A problem, unless something anywhere in the project accounts for it. That is judged anew on each run."""
 
@@ -82,7 +84,7 @@ class Suspect:
 Finding = Problem | Unverified | Dangling | Suspect
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Former:
     """An asset that the project had."""
 
@@ -93,7 +95,7 @@ class Former:
     """Where it may be now, as a sentence. With one, its loss is only a warning."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Inventory:
     """What a project has, which a baseline keeps."""
 

@@ -3,16 +3,17 @@
 import math
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from operator import attrgetter
 from typing import NamedTuple
 
+from scenewright.frozen import frozen
 from scenewright.scene.abilities.animation import Binding, Event
 from scenewright.scene.animation.curves import SAME_TIME, Key, Wrap, evaluate, wrapped
 from scenewright.values import Json
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Curve:
     binding: Binding
     keys: Sequence[Key]
@@ -32,7 +33,7 @@ class ReferenceKey(NamedTuple):
     """A reference as reads show it, which a property takes as it is; or None."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ReferenceCurve:
     binding: Binding
     keys: Sequence[ReferenceKey]
@@ -41,7 +42,7 @@ class ReferenceCurve:
         return self.keys[max(bisect_right(self.keys, time + SAME_TIME / 10, key=attrgetter("time")) - 1, 0)].value
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Clip:
     name: str
     path: str

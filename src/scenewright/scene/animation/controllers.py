@@ -1,9 +1,10 @@
 """An animator controller: parameters, and layers of state machines."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
+from scenewright.frozen import frozen
 from scenewright.values import Json
 
 
@@ -27,7 +28,7 @@ class ClipLink(NamedTuple):
     """What `Animation.clip` takes. None if the asset is missing."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class BlendChild:
     motion: "Motion"
     threshold: float
@@ -39,7 +40,7 @@ class BlendChild:
     """Its weight, in a Direct tree."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class BlendTree:
     name: str
     type: str
@@ -52,7 +53,7 @@ class BlendTree:
 Motion = ClipLink | BlendTree | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Timing:
     has_exit_time: bool
     exit_time: float
@@ -67,7 +68,7 @@ class Timing:
     """Whether only transitions of a higher priority may interrupt it."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Transition:
     destination: "Place | None"
     """None for Exit, and for a transition that leads nowhere."""
@@ -89,7 +90,7 @@ class Place(NamedTuple):
     is_machine: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class State:
     place: Place
     motion: Motion
@@ -104,7 +105,7 @@ class State:
     """The engine's other settings, as results spell them."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class StateMachine:
     place: Place
     default_state: Place | None = None
@@ -123,7 +124,7 @@ class StateMachine:
             yield from machine.walk()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Layer:
     name: str
     weight: float
@@ -135,7 +136,7 @@ class Layer:
     details: Mapping[str, Json]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Controller:
     name: str
     path: str

@@ -7,12 +7,13 @@ default. Without a default, a generated one's is not known, and one by hand has 
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
 from scenewright.engines.sbox.documents.spelling import DECODER
 from scenewright.engines.sbox.values.field_types import BASIC_TYPES, UNKNOWN, FieldType, list_of
+from scenewright.frozen import frozen
 from scenewright.values import Json
 
 NAMESPACE = "Sandbox."
@@ -24,7 +25,7 @@ _COMPONENT_ENDINGS = ("Component", "Renderer", "Collider", "Joint", "PostProcess
 _LIST = re.compile(r"List<(.+)>|(.+)\[\]")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ComponentClass:
     full_name: str
     """As `__type` saves it."""

@@ -3,10 +3,10 @@
 import json
 import math
 import re
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
 
+from scenewright.frozen import frozen
 from scenewright.values import Json
 from scenewright.values.scalars import shortest_single, whole_characters
 
@@ -54,7 +54,7 @@ def saved_number(number: float, *, digits: int = 9) -> int | Number:
     return Number(f"{exact.scaleb(-power):f}E{power:+03d}")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Style:
     """How one file is written."""
 

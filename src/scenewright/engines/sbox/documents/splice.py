@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
 
 from scenewright.engines.sbox.documents.spelling import DECODER, Style, members, same
+from scenewright.frozen import frozen
 from scenewright.values import Json
 
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -16,7 +16,7 @@ _LINE_BREAK = re.compile(r"\r?\n")
 _Edit = tuple[int, int, str]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Span:
     """A saved value and where it is."""
 

@@ -1,7 +1,7 @@
 """Reading and writing the named properties of anything that is saved as a JSON object."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from scenewright.engines.sbox import catalogue
 from scenewright.engines.sbox.documents.spelling import same
@@ -10,6 +10,7 @@ from scenewright.engines.sbox.fields.curves import curve_type
 from scenewright.engines.sbox.values import scalars
 from scenewright.engines.sbox.values.field_types import REFERENCE_KINDS, UNKNOWN, FieldType, effective, is_embedded
 from scenewright.errors import InvalidArgument, NotFound, suggest
+from scenewright.frozen import frozen
 from scenewright.scene.properties import Step, edited_list, match_member, parse_property
 from scenewright.scene.records import Change, Field, FieldKind, ListEdit
 from scenewright.values import Json
@@ -38,7 +39,7 @@ _JSON_FORMS = {
 _NOT_EVALUATED = "It is not saved yet, and its value in the class's code cannot be worked out without running that."
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Properties:
     label: Callable[[], str]
     """What they belong to, for messages."""

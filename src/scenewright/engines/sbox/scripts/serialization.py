@@ -1,7 +1,7 @@
 """The engine's rules for which members of a class are saved, and as what."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from scenewright.engines.sbox import catalogue
 from scenewright.engines.sbox.catalogue import RESOURCE, is_component
@@ -12,6 +12,7 @@ from scenewright.formats.csharp.declarations import OWN_FIELD, Field, Property
 from scenewright.formats.csharp.evaluation import Evaluator, set_by_constructor
 from scenewright.formats.csharp.resolver import Resolver
 from scenewright.formats.csharp.symbols import ARRAY, NULLABLE, Scope, Symbol, attributes
+from scenewright.frozen import frozen
 from scenewright.values import Json
 from scenewright.values.scalars import json_number
 
@@ -23,7 +24,7 @@ _NO_CLASSES = ("NavMesh", "SceneProperties", "ObjectProperties", "PrefabMenu", "
 _NOTES = {"Description": "tooltip", "Header": "header", "Group": "header", "Category": "header"}
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SavedMember:
     key: str
     member: Field | Property

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Literal
 
 from scenewright.engines.sbox.values.asset_paths import asset_type
 from scenewright.engines.sbox.values.guids import is_link, is_resource_id
 from scenewright.engines.sbox.values.kinds import RESOURCE_EXTENSIONS
+from scenewright.frozen import frozen
 from scenewright.values import Json
 
 Kind = (
@@ -20,7 +21,7 @@ _NUMBER = r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,3})?"
 _VECTOR = re.compile(rf"{_NUMBER}(?:,{_NUMBER}){{1,3}}")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class FieldType:
     kind: Kind
     """`number` is an int or a float, `reference` any of the three before it, and `json` is saved as it is given.

@@ -1,12 +1,13 @@
 """One record for each kind of file in an s&box project, found by its extension."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from scenewright.frozen import frozen
 
 Form = Literal["json", "keyvalues", "unknown", "code", "styles", "shader", "text", "map", "mesh", "opaque"]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class AssetKind:
     type: str | None
     """The engine's class, where a property can be of it."""

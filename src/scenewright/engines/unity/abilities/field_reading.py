@@ -1,6 +1,5 @@
 """Reading a component's fields for drawing and physics, where what is absent or malformed takes its default."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from scenewright.engines.unity.documents.document import Document, file_id_of
 from scenewright.engines.unity.documents.numbers import number
 from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.values.links import Key, Link
+from scenewright.frozen import frozen
 from scenewright.render.items import WHITE, Array, Rgba
 
 
@@ -64,7 +64,7 @@ def address(value: Raw) -> Address | None:
     return Address(str(value["guid"]).lower(), file_id) if file_id and "guid" in value else None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Fields:
     view: View
     key: Key

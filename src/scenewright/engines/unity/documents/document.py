@@ -119,7 +119,8 @@ class Document:
         if self._body is not None:
             members = self._body.get(outer)
             return members.get(key) if isinstance(members, dict) else None
-        start = self.text.find(f"\n    {key}:")
+        # An instance's lists of removals and additions come after its overrides.
+        start = (self.text.rfind if key.startswith(("m_Removed", "m_Added")) else self.text.find)(f"\n    {key}:")
         if start < 0:
             return None
         if self.text.startswith(" []", end := start + len(key) + 6):

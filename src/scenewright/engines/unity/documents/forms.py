@@ -17,7 +17,7 @@ from scenewright.engines.unity.documents.document import (
     local_id,
 )
 
-_END = r"[ \t]*+(?:\r?\n|\Z)(?:[ \t]*+\r?\n)*+"
+_END = r"(?>\s*\n|\s*\Z)"
 _LOCAL = r"\{fileID: -?[0-9]{1,19}\}"
 _ANY = r"\{fileID: -?[0-9]{1,19}(?:,\s++guid: \w++,\s++type: [0-9])?\}"
 _LISTED_BY_CLASS = ("3", "4")
@@ -76,7 +76,7 @@ _MODIFICATION = (
     _key("m_AddedComponents", _list(_ADDITION, 4), indent=4, is_required=False),
 )
 _OTHER_MODIFICATION = re.compile(
-    rf"\n    (?!(?:{'|'.join(key.name for key in _MODIFICATION)}|guid|type):)(\w++):(?! \[\])"
+    rf"\n    (?=\w)(?!(?:{'|'.join(key.name for key in _MODIFICATION)}|guid|type):)(\w++):(?! \[\])"
 )
 _KEYS = {
     GAME_OBJECT: (_version("[3-6]"), _key("m_Component", _list(rf"(?:component|[0-9]++): {_LOCAL}"))),
@@ -107,8 +107,10 @@ def _unknown_part(document: Document) -> str | None:
         at = text.find(start)
         if at < 0 and is_required:
             return f"it has no {name}"
-        if at >= 0 and not value.match(text, at + len(start)):
+        if at >= 0 and not (found := value.match(text, at + len(start))):
             return name
+        if name == "m_Modifications" and found:  # Nearly all of an instance, which the other searches need not cross.
+            text = text[: at + 1] + text[found.end() :]
     if document.class_id != PREFAB_INSTANCE:
         return None
     if other := _OTHER_MODIFICATION.search(text):

@@ -40,6 +40,7 @@ def unity_text(path: str, content: bytes) -> str:
 
 
 def refuse_conflict(path: str, text: str) -> None:
-    if conflict := _CONFLICT.search(text):
+    # Most files have neither character, and one is found far sooner than a pattern.
+    if ("<" in text or ">" in text) and (conflict := _CONFLICT.search(text)):
         line = text.count("\n", 0, conflict.start()) + 2
         raise BadFile(f"{path} holds merge-conflict markers, at line {line}. Resolve the merge conflict first.")

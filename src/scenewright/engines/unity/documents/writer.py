@@ -3,11 +3,11 @@
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from decimal import Decimal
 
 from scenewright.engines.unity.documents.data import REPEAT_MARK, Flow, Raw
 from scenewright.engines.unity.documents.parser import ESCAPES
+from scenewright.frozen import frozen
 from scenewright.values.scalars import json_number, shortest_single, whole_characters
 
 _HEADER = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
@@ -22,7 +22,7 @@ _FOLD_POINT = re.compile(r"(?<=[^ ]) (?=[^ ])")
 _REPEATED = re.compile(rf"{REPEAT_MARK}[0-9]+\Z")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Style:
     """The habits that differ from file to file."""
 

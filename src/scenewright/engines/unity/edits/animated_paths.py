@@ -10,6 +10,7 @@ from scenewright.engines.unity.documents.file import UnityFile
 from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.index.animated_names import path_entries, paths_in
 from scenewright.engines.unity.index.kinds import MODELS, kind_of
+from scenewright.engines.unity.index.name_facts import DAMAGED
 from scenewright.engines.unity.index.packages import CACHE
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.project.played import (
@@ -182,7 +183,9 @@ class AnimatedObject:
 
     @cached_property
     def _unread(self) -> str:
-        paths = [each.path for each in self._project.names.unread() if kind_of(each.path).form == "hierarchy"]
+        """A damaged file is searched for guids like any other, so `_unseen` has it if it is a user."""
+        unsearched = (each.path for each in self._project.names.unread() if each.reason != DAMAGED)
+        paths = [path for path in unsearched if kind_of(path).form == "hierarchy"]
         return f"{listing(paths)} cannot be read, and may still need it" if paths else ""
 
     def _rewrite(self, address: Address, changes: dict[str, str]) -> None:

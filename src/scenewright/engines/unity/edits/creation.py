@@ -4,7 +4,7 @@ from scenewright.engines.unity import catalogue
 from scenewright.engines.unity.catalogue import Version
 from scenewright.engines.unity.documents.data import Raw, clone, list_in, reference
 from scenewright.engines.unity.documents.document import MONO_BEHAVIOUR, RECT_TRANSFORM, TRANSFORM, TRANSFORMS, Document
-from scenewright.engines.unity.edits import cinemachine
+from scenewright.engines.unity.edits import cinemachine, unmet_needs
 from scenewright.engines.unity.edits.placement import attach, check_place, keeps_root_order
 from scenewright.engines.unity.edits.storing import local_id_of, store, writable
 from scenewright.engines.unity.fields.asset_references import builtin
@@ -90,6 +90,7 @@ def add_with_companions(scene: ExpandedFile, key: Key, known: ObjectClass) -> li
         if is_a(each, cinemachine.VIRTUAL_CAMERA):
             _pipeline(scene, key, main)
         cinemachine.say_what_is_needed(scene, each)
+        unmet_needs.say_what_is_needed(scene, key, each)
     return added
 
 

@@ -1,7 +1,6 @@
 """Fields that are kept outside any hierarchy: in a plain document of a file, or in a .meta's importer settings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import partial
 
 from scenewright.engines.unity.documents.data import Raw, reference
@@ -18,6 +17,7 @@ from scenewright.engines.unity.values.arrays import pack
 from scenewright.engines.unity.values.field_types import FieldType
 from scenewright.engines.unity.values.managed_objects import ManagedBody
 from scenewright.errors import InvalidArgument, NotFound
+from scenewright.frozen import frozen
 from scenewright.values import Json
 from scenewright.values.scalars import json_number, to_int
 
@@ -41,7 +41,7 @@ def properties_of(project: Project, holder: Holder, path: str | None = None) -> 
     return ApiProperties(holder, context, partial(parse_value_type, scripts=project.scripts))
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class InDocument:
     project: Project
     path: str
@@ -74,7 +74,7 @@ class InDocument:
         saved.update(pack(body.saved()))
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class InImporter:
     project: Project
     path: str

@@ -24,6 +24,11 @@ from scenewright.values.color import channels_of
 from scenewright.values.scalars import NUMBER, quoted, to_float, to_int, unwrap
 from scenewright.values.vectors import members_of
 
+_SAVED_MEMBERS = {"screenRelativeTransitionHeight": "screenRelativeHeight"}
+"""By their names in the scripting API."""
+_MAIN_MEMBERS = {"renderer": {"renderer"}, "m_Text": {"m_Text", "m_Image", "m_Color"}}
+"""A LOD's renderer and a dropdown's option take a bare value for their first member. This has all their members."""
+
 
 class Context(Protocol):
     """What a value can name in its project."""
@@ -125,6 +130,7 @@ class Converter:
             if name == "serializedVersion" and str(member) == old.get(name):
                 continue
             found = match_member(name, names.values()) or match_member(name, keys)
+            found = found or match_member(_SAVED_MEMBERS.get(name, name), keys)
             if found is None:
                 raise InvalidArgument(f"It has no member '{name}'. Its members are: {listing(names.values(), 30)}.")
             declared = type.members.get(keys[found])
@@ -157,6 +163,8 @@ class Converter:
             return {"m_Bits": self._mask(value)}
         if type.name == "Rect" and not isinstance(value, Mapping):
             return members_of(value, ("x", "y", "width", "height"))
+        if not isinstance(value, Mapping) and (main := _MAIN_MEMBERS.get(next(iter(old), ""))) and main >= old.keys():
+            return {next(iter(old)): value}
         if not isinstance(value, Mapping):
             names = listing(shown_names(old, type).values(), 30)
             raise InvalidArgument(f"Expected an object with some of {names}; got {quoted(value)}.")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Protocol
 
-from scenewright.engines.unity.fields.governors import ANY, DERIVED, GOVERNORS, Derived, Governor
+from scenewright.engines.unity.fields.governors import ANY, CHOICES, DERIVED, GOVERNORS, Choices, Derived, Governor
 from scenewright.engines.unity.scripts import ObjectClass, PackageClass, ScriptClass, is_a
 from scenewright.engines.unity.values.overrides import property_path
 from scenewright.errors import InvalidArgument, NotFound, suggest
@@ -16,7 +16,7 @@ from scenewright.values import Json
 
 Path = tuple[Step, ...]
 _CHANNELS = ("r", "g", "b")
-_OWNERS = {each.owner for each in GOVERNORS} | {each.owner for each in DERIVED}
+_OWNERS = {each.owner for each in GOVERNORS} | {each.owner for each in DERIVED} | {each.owner for each in CHOICES}
 
 
 class Writable(Protocol):
@@ -36,10 +36,15 @@ def followed(properties: Writable, known: ObjectClass, change: Change, given: Ma
     for path, has_changed in written.items():
         if has_changed and len(path) > 1:
             _refuse_lost_member(known, path)
-        governors, derived = _rules(owners, ".".join(f"[{min(s, 1)}]" if isinstance(s, int) else s for s in path))
+        governors, derived, choices = _rules(
+            owners, ".".join(f"[{min(s, 1)}]" if isinstance(s, int) else s for s in path)
+        )
         for each in derived:
             if has_changed and (not each.while_set or following.is_set(each.while_set)):
                 raise InvalidArgument(f"Unity takes {property_path(path)} from elsewhere. {each.instead}.")
+        for allowed in (each.allowed for each in choices if has_changed):
+            if properties.read(property_path(path)).value not in allowed:
+                raise InvalidArgument(f"Unity takes only {', '.join(map(str, allowed))} for {path[-1]}.")
         answered = set()
         for governor in governors:
             if governor.key not in answered:
@@ -69,13 +74,16 @@ def _refuse_lost_member(known: ObjectClass, path: Path) -> None:
 
 
 @lru_cache(maxsize=4096)
-def _rules(owners: frozenset[str], dotted: str) -> tuple[Collection[Governor], Collection[Derived]]:
+def _rules(
+    owners: frozenset[str], dotted: str
+) -> tuple[Collection[Governor], Collection[Derived], Collection[Choices]]:
     path = dotted.replace(".[", "[")
     owned = [each for each in GOVERNORS if each.owner in owners]
     governors = [each for each in owned if re.fullmatch(each.values, path)]
     lengths = (each for each in owned if each.kind == "length" and path.endswith(f".{each.key}"))
     derived = [each for each in DERIVED if each.owner in owners and re.fullmatch(each.values, path)]
-    return [*governors, *lengths], derived
+    choices = [each for each in CHOICES if each.owner in owners and re.fullmatch(each.values, path)]
+    return [*governors, *lengths], derived, choices
 
 
 class _Following:
@@ -96,6 +104,9 @@ class _Following:
             value = self._properties.read(property_path(path)).value
             if has_changed and not is_given and (field.kind != "color" or value.get("hex") != now.get("hex")):
                 self._set(place, value)
+        elif governor.kind == "pair":
+            if (lacking := len(self._properties.read(property_path(path)).value) - len(now)) > 0:
+                self._set(place, [*now, *[[0, 0, 0]] * lacking])
         elif not isinstance(now, int | float):
             return
         elif governor.kind == "length":

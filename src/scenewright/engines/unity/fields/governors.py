@@ -1,13 +1,14 @@
 """The counts, switches and modes that decide whether Unity uses a value. Each is a sibling of that value."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from scenewright.frozen import frozen
 
 ANY = ""
 OFF, ON = (0,), (1,)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Governor:
     owner: str
     """The class that has it, or `ANY` for a struct that is known by its keys."""
@@ -16,16 +17,17 @@ class Governor:
     key: str
     allows: tuple[int, ...] = ON
     """Its values under which those are used. It is set to the first."""
-    kind: Literal["switch", "override", "feature", "length", "index", "copy"] = "switch"
+    kind: Literal["switch", "override", "feature", "length", "index", "copy", "pair"] = "switch"
     """How it answers a write.
 
     A switch only says where a value comes from, so it follows when that value changes. An override follows even
     when the value was there already. A feature, such as a motor, is left as it is and named in the result. A length
-    is a list's, an index counts up to the digit that ends the value's key, and a copy holds the value again.
+    is a list's, an index counts up to the digit that ends the value's key, and a copy holds the value again. A pair is
+    a list that has an item for each of the written one's.
     """
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Derived:
     """A saved value that Unity takes from elsewhere, so that writing it does nothing."""
 
@@ -34,6 +36,15 @@ class Derived:
     instead: str
     while_set: str = ""
     """A reference of the same object's, if that is so only while it refers to something."""
+
+
+@frozen
+class Choices:
+    """A number that is no enum, and of which Unity takes only a few values."""
+
+    owner: str
+    values: str
+    allowed: tuple[int, ...]
 
 
 _IN = r"(.*\.)?"
@@ -88,6 +99,10 @@ GOVERNORS = (
     *(Governor(joint, r"m_\w*Limits", "m_UseLimits", kind="feature") for joint in ("Joint", "Joint2D")),
     Governor("HingeJoint", "m_Spring", "m_UseSpring", kind="feature"),
     Governor("Effector2D", "m_ColliderMask", "m_UseColliderMask"),
+    *(
+        Governor("ParentConstraint", "m_Sources", f"m_{each}Offsets", kind="pair")
+        for each in ("Translation", "Rotation")
+    ),
     # Navigation.
     Governor(ANY, "m_Area", "m_OverrideArea"),
     Governor(ANY, "m_GenerateLinks", "m_OverrideGenerateLinks"),
@@ -97,6 +112,8 @@ GOVERNORS = (
     Governor(ANY, _IN + "cellSize", "manualCellSize"),
     Governor(ANY, _IN + "tileSize", "manualTileSize"),
     # Drawing and sound.
+    Governor("VideoPlayer", "m_Url", "m_DataSource"),
+    Governor("VideoPlayer", "m_VideoClip", "m_DataSource", OFF),
     Governor("Light", "m_ColorTemperature", "m_UseColorTemperature"),
     Governor("Light", "m_BoundingSphereOverride", "m_UseBoundingSphereOverride"),
     Governor("Light", r"m_Shadows\.m_CullingMatrixOverride", "m_UseCullingMatrixOverride"),
@@ -136,4 +153,10 @@ DERIVED = (
         "Use asset_write on the asset that m_LightingSettings names",
         while_set="m_LightingSettings",
     ),
+)
+
+CHOICES = (
+    Choices("QualitySettings", r"m_QualitySettings\[[01]\]\.antiAliasing", (0, 1, 2, 4, 8)),
+    Choices("QualitySettings", r"m_QualitySettings\[[01]\]\.shadowCascades", (0, 1, 2, 4)),
+    Choices("TextureImporter", _IN + "maxTextureSize", tuple(2**power for power in range(5, 15))),
 )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from scenewright.engines.unity.catalogue.row_types import named_type
 from scenewright.engines.unity.catalogue.tables import NEWEST, Version
@@ -21,6 +21,7 @@ from scenewright.engines.unity.values.shapes import (
     new_item_of,
     type_of,
 )
+from scenewright.frozen import frozen
 from scenewright.scene.properties import Step
 from scenewright.values import Json
 
@@ -29,7 +30,7 @@ _VERSION = "serializedVersion"
 _NO_MANAGED_OBJECT = "-2"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class BlankItem:
     raw: Raw
     type: FieldType | None

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Protocol, cast
 
@@ -30,6 +30,7 @@ from scenewright.engines.unity.values.managed_objects import REGISTRY
 from scenewright.engines.unity.values.overrides import property_path
 from scenewright.engines.unity.values.shapes import default_of, fits, new_item_of, shown_names, type_of
 from scenewright.errors import InvalidArgument, NotFound, ToolError, suggest
+from scenewright.frozen import frozen
 from scenewright.scene.properties import Step, edited_list, match_member, parse_property
 from scenewright.scene.records import Change, Field, ListEdit
 from scenewright.values import Json
@@ -76,7 +77,7 @@ class InInstance(Protocol):
         """Whether an override is all that speaks for a field."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Place:
     """A property, found."""
 

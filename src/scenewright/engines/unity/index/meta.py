@@ -1,7 +1,7 @@
 """.meta files."""
 
+import os
 import re
-import uuid
 
 from scenewright.engines.unity.documents.data import Raw
 from scenewright.engines.unity.documents.file import style_of
@@ -79,7 +79,7 @@ def make_folders(files: Workspace, folder: str) -> None:
 
 def write_meta(files: Workspace, path: str, members: dict[str, Raw]) -> str:
     """A .meta with a new guid, which is returned."""
-    guid = uuid.uuid4().hex
+    guid = os.urandom(16).hex()
     files.write(f"{path}.meta", encode(write_block({"fileFormatVersion": "2", "guid": guid, **members}, Style())))
     return guid
 

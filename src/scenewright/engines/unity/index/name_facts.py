@@ -16,6 +16,7 @@ from scenewright.formats.text import decoded
 from scenewright.store.changes import digest
 from scenewright.store.paths import folded
 
+DAMAGED = "damaged: validate_project says how"
 UNREAD, ROOT, BUNDLE, MODEL = "unread", "root", "bundle", "model"
 PLAIN = b"@"
 """Leads a fact's lines that are not hashed."""
@@ -116,13 +117,12 @@ def _why_unread(name: str, content: bytes) -> str | None:
         return None
     if content.startswith(_UTF16):
         return "saved as UTF-16: save it as UTF-8"
-    damaged = "damaged: validate_project says how"
     if is_meta:
-        return None if guid_in(content) else damaged
+        return None if guid_in(content) else DAMAGED
     if kind.shares_extension and content.strip(b"\0 \r\n") and b"%YAML" not in content[:200] and b"!u!" not in content:
         return None
     try:
         UnityFile(name, content)
     except BadFile:
-        return damaged
-    return damaged if b"\0" in content else None
+        return DAMAGED
+    return DAMAGED if b"\0" in content else None

@@ -1,11 +1,11 @@
 """The sprites that a texture's .meta describes."""
 
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from scenewright.engines.unity.documents.data import Raw
 from scenewright.engines.unity.documents.document import file_id_of
 from scenewright.engines.unity.documents.shape import as_unity_saves
+from scenewright.frozen import frozen
 from scenewright.values import Vector2, Vector4
 from scenewright.values.scalars import to_float
 
@@ -26,7 +26,7 @@ PIVOTS = {
 """In the order of Unity's SpriteAlignment."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Sprite:
     name: str
     file_id: int

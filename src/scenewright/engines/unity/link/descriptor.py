@@ -2,17 +2,17 @@
 
 import json
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
 from scenewright.engines.unity.open_editor import EDITOR_INSTANCE, LINK_DESCRIPTOR, has_editor_files, running_process
 from scenewright.errors import Conflict
+from scenewright.frozen import frozen
 
 PROTOCOL = 1
 _READS = 10
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Descriptor:
     protocol: int
     pid: int

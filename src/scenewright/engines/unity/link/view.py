@@ -4,7 +4,6 @@ Every key is the editor's handle. The tree comes whole; an object's fields come 
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from scenewright.engines.unity import catalogue
@@ -15,6 +14,7 @@ from scenewright.engines.unity.hierarchy.ids import Ids, public_id
 from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.values.links import Key
 from scenewright.errors import BadFile, InvalidArgument, NotFound
+from scenewright.frozen import frozen
 from scenewright.scene.protocols import MAX_OBJECTS
 
 _OBJECT_FIELDS = ("m_Name", "m_IsActive", "m_TagString", "m_Layer", "m_StaticEditorFlags", "m_ObjectHideFlags")
@@ -102,7 +102,7 @@ class LiveFile(UnityFile):
     remove = add
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ObjectFacts:
     """What the tree tells of an object, beyond its fields."""
 

@@ -1,6 +1,5 @@
 """One model under its import settings: its parts, and the meshes, materials, clips and avatar inside it."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 from scenewright.engines.unity.documents.data import Raw
@@ -10,11 +9,12 @@ from scenewright.engines.unity.models.ids import AVATAR, ModelIds, SubAsset
 from scenewright.engines.unity.models.import_settings import ImportSettings
 from scenewright.engines.unity.models.parts import parts_of
 from scenewright.formats.models.model import Material, Model, Node
+from scenewright.frozen import frozen
 
 _USUAL_FRAME_RATE = 30
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Clip:
     name: str
     length: float

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -18,6 +17,7 @@ from scenewright.engines.unity.project.ownership import Ownership
 from scenewright.engines.unity.project.sources import Sources
 from scenewright.engines.unity.scripts import ObjectClass, Scripts, native_class
 from scenewright.errors import BadFile, ToolError
+from scenewright.frozen import frozen
 from scenewright.store.files import Files
 
 NATIVE, IMPORTED = 2, 3
@@ -27,7 +27,7 @@ _CUBEMAP, _FOLDER = 8900000, 102900000
 _IDS_PER_CLASS = 100000
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class AssetObject:
     name: str
     file_id: int

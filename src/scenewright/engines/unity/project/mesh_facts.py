@@ -1,7 +1,5 @@
 """The size of any mesh that a reference can name: built in, saved in an asset, or inside a model."""
 
-from dataclasses import dataclass
-
 from scenewright.engines.unity import catalogue
 from scenewright.engines.unity.documents.data import Raw
 from scenewright.engines.unity.documents.document import Document
@@ -10,6 +8,7 @@ from scenewright.engines.unity.documents.numbers import number, whole
 from scenewright.engines.unity.index.kinds import MODELS
 from scenewright.engines.unity.project import Project
 from scenewright.errors import NotFound
+from scenewright.frozen import frozen
 from scenewright.values import Json, Vector3
 from scenewright.values.scalars import shortest_single
 
@@ -25,7 +24,7 @@ _BUILT_IN = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Bounds:
     center: Vector3
     extents: Vector3
@@ -39,7 +38,7 @@ class Bounds:
         }
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class MeshFacts:
     name: str
     vertices: int

@@ -1,16 +1,16 @@
 """Which object of an asset owns which: a profile its overrides, a timeline its tracks, a mixer its groups."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 
 from scenewright.engines.unity.documents.data import Raw
 from scenewright.engines.unity.documents.document import Document, local_id
 from scenewright.engines.unity.documents.file import UnityFile
 from scenewright.engines.unity.scripts import ObjectClass, is_a
+from scenewright.frozen import frozen
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Slot:
     """A list, or a single reference, through which an object owns others in its file."""
 
@@ -73,7 +73,7 @@ SLOTS = {
 """By the class of a file's main object, every way in which the objects of that file own each other."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Part:
     """An object of an asset, with its place among its owner's."""
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from scenewright.engines.common.type_names import TypeName
@@ -23,6 +22,7 @@ from scenewright.engines.unity.values.links import Key, Link
 from scenewright.engines.unity.values.managed_objects import REGISTRY, registry_entries
 from scenewright.engines.unity.values.overrides import BY_ID, field_of, property_path, steps_of
 from scenewright.engines.unity.values.saved_types import OVERRIDE, PAIR, QUALIFIED, Form, types_in
+from scenewright.frozen import frozen
 from scenewright.scene.properties import Step
 
 METHOD, TARGET, TARGET_TYPE = "m_MethodName", "m_Target", "m_TargetAssemblyTypeName"
@@ -47,7 +47,7 @@ class Place(NamedTuple):
     """Of an override, the address of what it is on."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SavedType:
     place: Place
     form: Form
@@ -61,7 +61,7 @@ class SavedType:
         return types_in(self.form, self.saved)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SavedListener:
     place: Place
     """The call in this file or, in an instance, the first override of one of its members."""
@@ -79,7 +79,7 @@ class SavedListener:
         return str(self.call.get(METHOD, ""))
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SavedAnimationEvent:
     place: Place
     """Of its functionName."""

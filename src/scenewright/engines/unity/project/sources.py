@@ -1,7 +1,6 @@
 """The project's prefabs by guid, each expanded once and kept until it, or one inside it, changes."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from scenewright.engines.unity.documents.file import UnityFile
@@ -12,11 +11,12 @@ from scenewright.engines.unity.hierarchy.view import SchemaFinder, View
 from scenewright.engines.unity.index.asset_index import AssetIndex
 from scenewright.engines.unity.models.library import Models
 from scenewright.errors import BadFile, ToolError
+from scenewright.frozen import frozen
 from scenewright.scene.protocols import MAX_PREFAB_NESTING
 from scenewright.store.files import Files
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Unavailable:
     path: str | None
     reason: str

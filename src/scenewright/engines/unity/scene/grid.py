@@ -2,11 +2,11 @@
 
 import json
 import math
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.values.links import Key
+from scenewright.frozen import frozen
 from scenewright.scene.lookup import path_of
 from scenewright.values import Vector3
 
@@ -19,7 +19,7 @@ _HEXAGON_ROW = 0.75
 NO_GRID = "A Tilemap has no Grid above it, so Unity neither draws it nor collides with it."
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Grid:
     cell_size: Vector3 = Vector3(1, 1, 0)
     gap: Vector3 = Vector3()

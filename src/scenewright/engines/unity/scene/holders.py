@@ -1,6 +1,5 @@
 """The places that an object's fields are kept in."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from scenewright.engines.unity.catalogue import UnityClass
@@ -13,13 +12,14 @@ from scenewright.engines.unity.values.links import Key
 from scenewright.engines.unity.values.managed_objects import REGISTRY, ManagedBody
 from scenewright.engines.unity.values.overrides import field_of, is_within
 from scenewright.errors import InvalidArgument
+from scenewright.frozen import frozen
 from scenewright.scene.lookup import path_of
 
 if TYPE_CHECKING:
     from scenewright.engines.unity.scene import UnityScene
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class InScene:
     """An object, a component or a section of settings in a scene or prefab."""
 
@@ -77,7 +77,7 @@ class InScene:
         return [each for each in fates if each.is_applied]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Defaults:
     """A component that exists nowhere yet."""
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import chain
 
 from scenewright.engines.unity.documents.data import Raw
@@ -11,6 +11,7 @@ from scenewright.engines.unity.index.packages import installed, json_file, packa
 from scenewright.engines.unity.index.settings import Settings
 from scenewright.formats.csharp.response_file import Argument, read_arguments, values_of
 from scenewright.formats.text import decoded
+from scenewright.frozen import frozen
 from scenewright.store.files import Files
 from scenewright.values import Json
 
@@ -30,7 +31,7 @@ STANDALONE = ("Standalone", "1")
 """A build target's keys in the player settings: its name, and the number that older versions save."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Assembly:
     name: str
     is_editor: bool

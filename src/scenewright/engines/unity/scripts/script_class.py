@@ -12,6 +12,7 @@ from scenewright.engines.unity.documents.document import MONO_BEHAVIOUR
 from scenewright.engines.unity.scripts.managed import ids_in
 from scenewright.engines.unity.values.field_types import FieldType
 from scenewright.engines.unity.values.managed_objects import HAS_LASTING_IDS
+from scenewright.frozen import frozen
 
 if TYPE_CHECKING:
     from scenewright.engines.unity.scripts.finding import Scripts
@@ -20,7 +21,7 @@ BEHAVIOUR_BASES = ("MonoBehaviour", "Behaviour", "Component", "Object")
 _INSPECTOR_NAMES = {name: {"profile": ("sharedProfile",)} for name in ("Volume", "PostProcessVolume")}
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class BaseClasses:
     bases: tuple[str, ...] = BEHAVIOUR_BASES
     catalogued: UnityClass | None = None
@@ -29,7 +30,7 @@ class BaseClasses:
     """False if the line of bases breaks off, and is only taken to end in MonoBehaviour."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Contents:
     """What a class's source, and its bases', says."""
 
@@ -49,7 +50,7 @@ class Contents:
     """Why it may have more fields than these."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ScriptMethod:
     name: str
     returns: str

@@ -1,7 +1,7 @@
 """Unity's rules for which fields of a class are saved, and as what."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 
 from scenewright.engines.unity.catalogue import Version
@@ -17,6 +17,7 @@ from scenewright.formats.csharp.declarations import Field, Property
 from scenewright.formats.csharp.evaluation import Evaluator, set_by_constructor
 from scenewright.formats.csharp.resolver import Resolver, is_interface
 from scenewright.formats.csharp.symbols import ARRAY, NULLABLE, OTHER, Scope, Symbol, attributes
+from scenewright.frozen import frozen
 from scenewright.values import Json
 from scenewright.values.scalars import json_number
 
@@ -30,7 +31,7 @@ class Untyped(Enum):
     UNKNOWN = 1
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SavedField:
     key: str
     member: Field | Property

@@ -5,7 +5,7 @@ ancestors, and the children of groups. Widths never wait for heights, as in Unit
 """
 
 from collections.abc import Callable, Container
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
@@ -18,6 +18,7 @@ from scenewright.engines.unity.ui_layout.image_size import image_size
 from scenewright.engines.unity.ui_layout.text_size import text_size
 from scenewright.engines.unity.ui_layout.ui_components import WIDTH_OR_HEIGHT, Components, SavedComponent, Sizes, X, Y
 from scenewright.engines.unity.values.links import Key
+from scenewright.frozen import frozen
 from scenewright.values import Vector2
 
 _GRIDS_MAY_FILL, _GRIDS_SURELY_FILL = (2020, 3, 0), (6000, 0, 0)
@@ -26,7 +27,7 @@ _DEEPEST_GROUPS = 40
 _WIDTH_SETS_HEIGHT, _HEIGHT_SETS_WIDTH, _FIT_IN_PARENT, _ENVELOP_PARENT = 1, 2, 3, 4
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Element:
     size: Vector2
     pivot: Vector2
@@ -39,7 +40,7 @@ class Element:
     estimates: frozenset[str]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Span:
     size: float = 0
     pivot: float = 0.5

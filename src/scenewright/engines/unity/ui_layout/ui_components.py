@@ -1,6 +1,5 @@
 """An object's components, read as the numbers that layout needs."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from scenewright.engines.unity.documents.data import Raw
@@ -9,6 +8,7 @@ from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.project.expanded_file import ExpandedFile
 from scenewright.engines.unity.scripts import ObjectClass, is_a
 from scenewright.engines.unity.values.links import Key, Link
+from scenewright.frozen import frozen
 
 X, Y = 0, 1
 WIDTH_OR_HEIGHT = ("Width", "Height")
@@ -22,7 +22,7 @@ class Sizes(NamedTuple):
     flexible: float
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SavedComponent:
     view: View
     key: Key

@@ -1,14 +1,15 @@
 """The type of a serialized field, from the catalogue or from a script's C#."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from scenewright.engines.unity.documents.data import Raw
+from scenewright.frozen import frozen
 from scenewright.values import Json
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class FieldType:
     kind: Literal["bool", "int", "float", "string", "enum", "reference", "struct", "list"]
     name: str

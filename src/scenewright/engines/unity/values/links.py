@@ -1,10 +1,11 @@
 """How objects are named inside an expanded scene, and values whose references use those names."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeAlias
 
 from scenewright.engines.unity.documents.data import Raw, is_reference
+from scenewright.frozen import frozen
 
 Key: TypeAlias = int | tuple[int, int]
 """The fileID of the file's own object; or a PrefabInstance's fileID and the object's address in its source."""
@@ -12,7 +13,7 @@ Key: TypeAlias = int | tuple[int, int]
 _SIGN_CLEARED = 2**63 - 1
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Link:
     """A reference to an object of the same expanded scene. It takes the place of `{fileID: N}`."""
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from scenewright.engines.unity.documents.data import Flow, Raw, is_reference
 from scenewright.engines.unity.values.field_types import FieldType
+from scenewright.frozen import frozen
 
 REGISTRY = "references"
 NULL = "-2"
@@ -47,7 +48,7 @@ class ManagedType(NamedTuple):
         return Flow(zip(("class", "ns", "asm"), self, strict=True))
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Slot:
     """What a [SerializeReference] field holds. It takes the place of `{rid: N}` or `{id: N}`."""
 
@@ -60,7 +61,7 @@ class ManagedObject:
     data: dict[str, Raw]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Schema:
     """What is known of the fields of a component or asset."""
 

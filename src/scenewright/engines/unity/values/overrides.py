@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from scenewright.engines.unity.documents.data import Raw, is_reference
 from scenewright.engines.unity.values.links import is_any_reference
 from scenewright.engines.unity.values.managed_objects import REGISTRY
+from scenewright.frozen import frozen
 from scenewright.scene.properties import Step
 
 SIZE = ".Array.size"
@@ -16,14 +16,14 @@ _ITEM = re.compile(r"\.Array\.data\[([0-9]{1,9})\]")
 _LONGEST_LIST = 1_000_000
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Override:
     path: str
     value: str
     reference: Raw
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class PatchedArray:
     """A hex array with overrides on it. They wait until its type is known, since the text does not give the stride."""
 

@@ -1,7 +1,6 @@
 """A model's meshes: the engine's dev shapes, or what a .vmdl builds from its source files."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePosixPath
 
@@ -20,6 +19,7 @@ from scenewright.formats.models.files import read_meshes, read_model
 from scenewright.formats.models.mesh import Mesh
 from scenewright.formats.models.model import Model
 from scenewright.formats.models.space import pose_matrix, world_matrices
+from scenewright.frozen import frozen
 from scenewright.render.items import Array
 from scenewright.values import Angles, Json, Pose, Vector3
 
@@ -29,7 +29,7 @@ _DEFAULT_MATERIAL = "materials/default.vmat"
 _Y_TO_Z = np.array([[0.0, 0, 1, 0], [1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ModelMesh:
     mesh: Mesh
     """In the model's space."""

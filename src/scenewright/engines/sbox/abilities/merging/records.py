@@ -5,7 +5,15 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import final
 
-from scenewright.engines.sbox.abilities.merging.parts import LISTINGS, PARENT, JsonPart, is_listing, marked_id
+from scenewright.engines.sbox.abilities.merging.parts import (
+    ID_MAP,
+    LISTINGS,
+    PARENT,
+    PATCH,
+    JsonPart,
+    is_listing,
+    marked_id,
+)
 from scenewright.engines.sbox.documents.spelling import DECODER, Style
 from scenewright.engines.sbox.documents.splice import Span, scan
 from scenewright.engines.sbox.values.guids import GUID, GUID_PATTERN
@@ -15,6 +23,7 @@ from scenewright.values import Json
 
 FILE, ROOT = "file", "root"
 """The ids of what is left of the file, and of a prefab's root, whose guid some editors change as they save."""
+_POSE = ("Position", "Rotation", "Scale")
 _RAGGED = " "
 """Begins the text of a record whose lines are not indented as one block, and so keep their own indent."""
 _PARENT_MEMBER = re.compile(r'"\\u0000parent":"([^"]*)",')
@@ -50,7 +59,10 @@ class SboxRecord(Record):
 
     @property
     def placement(self) -> Sequence[Keys]:
-        return [(key,) for key in ([PARENT] if self.is_component else (PARENT, "Position", "Rotation", "Scale"))]
+        ids = self.data.get(ID_MAP)
+        roots = [key for key, id in ids.items() if id == self.data.get("__guid")] if isinstance(ids, dict) else []
+        overrides = [(PATCH, "PropertyOverrides", f"{root} {key}") for root in roots for key in _POSE]
+        return [*((key,) for key in ([PARENT] if self.is_component else (PARENT, *_POSE))), *overrides]
 
     @property
     def is_in_hierarchy(self) -> bool:

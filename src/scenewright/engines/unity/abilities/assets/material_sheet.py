@@ -17,6 +17,7 @@ from scenewright.engines.unity.values.arrays import pack
 from scenewright.engines.unity.values.field_types import FieldType
 from scenewright.engines.unity.values.shapes import COMMON_STRUCTS, FLOAT, INT
 from scenewright.errors import InvalidArgument, ToolError
+from scenewright.frozen import frozen
 from scenewright.scene.properties import plain_name
 
 SAVED, PARENT = "m_SavedProperties", "m_Parent"
@@ -41,7 +42,7 @@ _COMMON_NAMES = {
 _MOST_PARENTS = 64
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Slot:
     name: str
     """The shader's property, of which a texture's tiling is a part."""

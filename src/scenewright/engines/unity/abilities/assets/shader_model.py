@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from scenewright.engines.unity.documents.data import Flow, Raw, reference
 from scenewright.engines.unity.documents.writer import spell_float
+from scenewright.frozen import frozen
 
 URP, HDRP = "Universal Render Pipeline/", "HDRP/"
 TEXTURES, INTS, FLOATS, COLORS = "m_TexEnvs", "m_Ints", "m_Floats", "m_Colors"
@@ -23,7 +24,7 @@ _NUMBER = re.compile(r"-?(?:[0-9]{1,20}\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9](?![0
 _OBSOLETE = {URP: {"_Glossiness", "_GlossMapScale", "_GlossyReflections"}, HDRP: {"_EmissionColor"}}
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ShaderProperty:
     kind: str
     """A key of `LIST_OF_KIND`."""

@@ -13,12 +13,13 @@ from scenewright.engines.unity.abilities.field_reading import Components, Fields
 from scenewright.engines.unity.scripts import is_a
 from scenewright.engines.unity.ui_layout.solver import Layout
 from scenewright.engines.unity.values.links import Key
+from scenewright.frozen import frozen
 from scenewright.render.bounds import moved
 from scenewright.render.items import Array, Item
 from scenewright.scene.abilities.drawing import Gap
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Canvas:
     order: tuple[float, float]
     on_screen: bool

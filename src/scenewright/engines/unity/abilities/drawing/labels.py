@@ -1,7 +1,7 @@
 """Text, TextMeshPro and TextMesh as textured quads."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from scenewright.engines.unity.abilities.field_reading import Address, Fields, T
 from scenewright.errors import ToolError
 from scenewright.features.viewing.sources import remembered
 from scenewright.formats.models.mesh import Mesh
+from scenewright.frozen import frozen
 from scenewright.render.items import Array, Material, Rgba
 from scenewright.render.text import lettering, wrapped
 
@@ -19,7 +20,7 @@ _BOLD, _UPPER_CASE = 1, 16
 _UNSET = 65535
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Label:
     text: str
     color: Rgba

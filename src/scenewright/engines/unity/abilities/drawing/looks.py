@@ -1,7 +1,7 @@
 """What each kind of renderer draws, in its object's space."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from scenewright.engines.unity.abilities.field_reading import Address, Component
 from scenewright.engines.unity.values.links import Key, Link
 from scenewright.errors import ToolError
 from scenewright.formats.models.mesh import Mesh
+from scenewright.frozen import frozen
 from scenewright.render.items import FLAT_STAND_IN, GHOST, STAND_IN, Array, Item, Material
 from scenewright.scene.abilities.drawing import Gap
 
@@ -36,14 +37,14 @@ _NOT_DRAWN = {
 _UI_DOCUMENT = Address("0000000000000000e000000000000000", 19102)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Marker:
     """A stand-in of no known size, which keeps its own whatever its object's scale."""
 
     item: Item
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Skin:
     item: Item
     mesh: Mesh

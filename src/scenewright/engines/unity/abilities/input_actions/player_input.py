@@ -18,7 +18,10 @@ def actions_of(scene: UnityScene, key: Key) -> ActionsFile | None:
 
 def warn_if_silent(scene: UnityScene, key: Key, action: Action) -> None:
     if scene.view.text(key, "m_NotificationBehavior") != _INVOKE_UNITY_EVENTS:
-        scene.project.warn("The PlayerInput raises its events only once its notificationBehavior is InvokeUnityEvents.")
+        scene.project.warn(
+            "The PlayerInput raises its events only once its notificationBehavior is InvokeUnityEvents. With "
+            "SendMessages it calls its scripts' On<Action> methods with no listener, and the change would end that."
+        )
     if not scene.view.text(key, "m_DefaultActionMap"):
         scene.project.warn(
             f"The PlayerInput has no defaultActionMap. Set it to {action.map.get('name')} to turn that on."

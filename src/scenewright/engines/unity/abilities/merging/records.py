@@ -21,13 +21,23 @@ from scenewright.engines.unity.documents.document import (
 from scenewright.engines.unity.documents.parser import Span, YamlError, parse_block
 from scenewright.engines.unity.documents.writer import Style
 from scenewright.errors import BadFile
+from scenewright.features.merging.parts import members_at
 from scenewright.scene.abilities.merging import Keys, Part, Record
 
 PRELUDE = "0"
 """The id of the lines before the first document."""
 ADDED_OBJECTS, ADDED_COMPONENTS = ADDITIONS = ("m_AddedGameObjects", "m_AddedComponents")
 _TRANSITIONS = (1101, 1109)
-_POSE = ("m_Father", "m_LocalPosition", "m_LocalRotation", "m_LocalEulerAnglesHint", "m_LocalScale")
+_POSE = (
+    "m_Father",
+    "m_LocalPosition",
+    "m_LocalRotation",
+    "m_LocalEulerAnglesHint",
+    "m_LocalScale",
+    "m_AnchoredPosition",
+)
+_ALWAYS_OVERRIDDEN = {"m_LocalRotation.w", "m_LocalPosition.z"}
+"""Unity saves these for an instance's root, changed or not."""
 _LISTINGS = {GAME_OBJECT: "m_Component", SCENE_ROOTS: "m_Roots"} | dict.fromkeys(TRANSFORMS, "m_Children")
 _NUMBERED_MANAGED_OBJECTS = re.compile(r"\n  references:\s+version: 1\s")
 
@@ -102,12 +112,22 @@ class UnityRecord(Record):
     @property
     def placement(self) -> Sequence[Keys]:
         if self.is_instance:
-            return [("m_Modification", "m_TransformParent")]
+            poses = (f"{root} {name}.{axis}" for root in self._root() for name in _POSE[1:] for axis in "xyzw")
+            return [("m_Modification", "m_TransformParent"), *((*rules.OVERRIDES, key) for key in poses)]
         if self.class_id in _TRANSITIONS:
             return [("m_DstState",), ("m_DstStateMachine",)]
         if self.class_id == GAME_OBJECT and not self.is_proxy:
             return []
         return [(key,) for key in (_POSE if self.is_transform else ["m_GameObject"] if self.owner else ())]
+
+    def _root(self) -> list[str]:
+        """The target of the overrides that place an instance. Of several that could be, it has the most of them."""
+        paths: dict[str, set[str]] = {}
+        for target, _, path in (key.partition(" ") for key in members_at(self, rules.OVERRIDES)):
+            if path.partition(".")[0] in (*_POSE, rules.ROOT_ORDER) and not path.startswith("m_LocalScale"):
+                paths.setdefault(target, set()).add(path)
+        whole = [target for target, own in paths.items() if own >= _ALWAYS_OVERRIDDEN]
+        return sorted(whole, key=lambda target: len(paths[target]))[-1:]
 
     @property
     def is_in_hierarchy(self) -> bool:

@@ -1,11 +1,12 @@
 """Which file each section is saved in, and the settings in it that have a name in the scripting API."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 from scenewright.engines.unity.values.field_types import FieldType
 from scenewright.engines.unity.values.shapes import BOOL, COMMON_STRUCTS, FLOAT, INT, STRING
+from scenewright.frozen import frozen
 
 
 class Setting(NamedTuple):
@@ -14,7 +15,7 @@ class Setting(NamedTuple):
     """What it is saved as, in any version of Unity."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Section:
     key: str
     file: str

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 
 from scenewright.engines.common.field_renaming import rewrite_files
@@ -24,6 +23,7 @@ from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.project.contents import AssetObject
 from scenewright.engines.unity.scripts import ObjectClass, is_a, native_class
 from scenewright.errors import InvalidArgument, NotFound, ToolError
+from scenewright.frozen import frozen
 from scenewright.scene.abilities.refactoring import Outcome, Progress
 from scenewright.store.paths import is_at_or_below
 
@@ -33,7 +33,7 @@ _FAMILIES = ("Texture", "RuntimeAnimatorController", "Motion")
 _INSTANCES = "Instances of a prefab keep their prefab. replace_with_prefab swaps them."
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _MappedAsset:
     """One side of a pair of the mapping."""
 

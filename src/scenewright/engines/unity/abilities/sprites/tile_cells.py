@@ -2,7 +2,6 @@
 
 from collections import Counter
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 
 from scenewright.engines.unity import catalogue
 from scenewright.engines.unity.catalogue.tables import Version
@@ -11,6 +10,7 @@ from scenewright.engines.unity.documents.shape import as_unity_saves
 from scenewright.engines.unity.hierarchy.view import View
 from scenewright.engines.unity.values.links import Key
 from scenewright.engines.unity.values.shapes import INTEGER
+from scenewright.frozen import frozen
 from scenewright.scene.abilities.sprites import Cell
 
 TILE, SPRITE, MATRIX, COLOR, OBJECT = (
@@ -33,7 +33,7 @@ _NO_INDEX = {SPRITE: 2**32 - 1, OBJECT: 2**16 - 1}
 _TILES, _ANIMATED, _ORIGIN, _SIZE = "m_Tiles", "m_AnimatedTiles", "m_Origin", "m_Size"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class PlacedTile:
     """What a cell shows, each part as it is saved."""
 

@@ -36,7 +36,8 @@ from scenewright.scene.abilities.refactoring import Outcome, Progress, Symbols, 
 _LEFT = {
     "shared": "{kind} calls {old} on another class too, so it was left as it is. If both are to have the new "
     "name, change the C# of both and call again.",
-    "unknown": "{kind} calls {old} on a class that cannot be told, so it was left as it is.",
+    "unknown": "{kind} calls {old} on a class that cannot be told, so it was left as it is. If the C# has yet to "
+    "follow a rename, change it and call again. find_usages gives the place.",
 }
 
 

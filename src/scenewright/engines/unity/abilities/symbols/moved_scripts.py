@@ -8,6 +8,7 @@ from typing import NamedTuple
 from scenewright.engines.common.type_names import TypeName
 from scenewright.engines.unity.abilities.symbols.classes import saved_types, write_types
 from scenewright.engines.unity.abilities.symbols.data_files import DataFiles
+from scenewright.engines.unity.abilities.symbols.parted_code import parted_uses
 from scenewright.engines.unity.engine import UnityEngine
 from scenewright.engines.unity.index.asset_index import is_ignored
 from scenewright.engines.unity.scripts.assemblies import Assembly
@@ -55,9 +56,11 @@ class MovedScripts:
         if not changed:
             return [], []
         for old, new in sorted({(old, new.name) for old, new in changed.values()}):
+            self._project.warn(f"Scripts went from the assembly {old} to {new}.")
+        if parted := list(parted_uses(self._project, {path: old for path, (old, _) in changed.items()})):
             self._project.warn(
-                f"Scripts went from the assembly {old} to {new}. compile_status tells whether all code still sees "
-                "what it uses."
+                f"These scripts name a class that their assembly no longer sees: {listing(parted, 10)}. Add the "
+                "reference to their assembly definition, move them too, or undo this."
             )
         return self._retype(changed)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from scenewright.engines.unity.catalogue import UnityClass
@@ -13,6 +12,7 @@ from scenewright.engines.unity.fields.scalars import scalar_text
 from scenewright.engines.unity.scripts import ObjectClass, ScriptClass, ScriptMethod, Scripts, full_name, native_class
 from scenewright.engines.unity.values.field_types import FieldType
 from scenewright.errors import InvalidArgument, ToolError
+from scenewright.frozen import frozen
 from scenewright.values import Json
 from scenewright.values.scalars import quoted, unwrap
 
@@ -29,7 +29,7 @@ _SCALARS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Binding:
     method: ScriptMethod
     mode: str
@@ -138,6 +138,11 @@ class Binder:
             return binding
         if not usable:
             reasons.append("A UnityEvent can only call a method that returns void.")
+        elif any(type.endswith("InputValue") for each in usable for type in each.parameters):
+            reasons.append(
+                "A PlayerInput in SendMessages mode calls such a method by itself, with no listener. A listener takes "
+                "an InputAction.CallbackContext."
+            )
         elif not reasons and argument is not None and not any(each.parameters for each in usable):
             reasons.append("It takes no argument, so leave that out.")
         elif not reasons:

@@ -12,7 +12,7 @@ from scenewright.engines.unity.values.overrides import field_of
 from scenewright.errors import listing
 from scenewright.scene.abilities.validation import Problem
 
-_FIX = "Set the value again where it now belongs, if it is wanted. In Unity, Remove Unused Overrides clears it."
+_FIX = "Set the value again where it now belongs, if it is wanted. remove_unused_overrides clears what is sure."
 
 
 def dead_overrides(places: Places, twins: Container[str]) -> Iterator[Problem]:
@@ -28,7 +28,10 @@ def dead_overrides(places: Places, twins: Container[str]) -> Iterator[Problem]:
         for target, paths in instance.overrides.items():
             at = f"target: {{fileID: {target},"
             if lacks(source, target, trust_models=True):
-                message = f"It overrides {listing(paths, 3)} of &{target}, which is not in {source.path}."
+                message = f"It overrides {listing(paths, 3)} of &{target}, which is not in {source.path}"
+                message += (
+                    "." if lacks(source, target, trust_models=False) else ", as far as a model's ids can be told."
+                )
                 yield places.problem("dead-override", "warning", document, at, target, message, _FIX)
             elif source.has(target):
                 origin = source.origin(target)

@@ -230,6 +230,9 @@ class References:
         # A package's settings stay behind when it is removed.
         if problem.path.startswith("ProjectSettings/") if held else self._is_common(guid, file_id):
             return Unverified(problem.path, guid)
+        # A script may have moved to one of the project's packages since the table of guids was made.
+        if held and (moved := self._project.scripts.packages.by_script(guid, file_id)) and not moved.why_absent:
+            return Unverified(problem.path, guid)
         if may_be_packaged and (is_packages_choice or not packages.are_unitys):
             return Unverified(problem.path, guid)
         if held:

@@ -1,18 +1,19 @@
 """Structs that the scripting API shapes differently from how they are saved. Each is known by its saved keys."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from scenewright.engines.unity.documents.data import Raw
 from scenewright.engines.unity.fields.api_names import gradients, min_max
 from scenewright.engines.unity.values.field_types import FieldType
+from scenewright.frozen import frozen
 from scenewright.scene.properties import match_member, plain_name
 from scenewright.values import Json
 
 _BURST_MEMBERS = {"count": "countCurve", "cycles": "cycleCount", "interval": "repeatInterval"}
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Form:
     keys: frozenset[str]
     shown: Callable[[Mapping[str, Json]], Json]

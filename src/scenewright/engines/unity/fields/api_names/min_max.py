@@ -81,6 +81,8 @@ def saved_curve(value: Json, old: Mapping[str, Raw]) -> Json:
         value = {"curve": value, "multiplier": 1}
     elif isinstance(value, list) and len(value) == 2:
         value = {"min": value[0], "max": value[1]}
+    elif isinstance(value, Mapping) and value.keys() == {"keys"}:
+        value = {"curve": value["keys"], "multiplier": 1}
     elif not isinstance(value, Mapping):
         try:
             value = {"constant": to_float(value)}

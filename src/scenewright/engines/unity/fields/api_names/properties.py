@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from scenewright.engines.unity.catalogue import UnityClass
@@ -12,9 +12,11 @@ from scenewright.engines.unity.fields.api_names.table import UNPREFIXED, Group, 
 from scenewright.engines.unity.fields.properties import Properties
 from scenewright.engines.unity.fields.scalars import scalar_text
 from scenewright.engines.unity.fields.showing import show
+from scenewright.engines.unity.scripts import PackageClass
 from scenewright.engines.unity.values.field_types import FieldType
 from scenewright.engines.unity.values.overrides import property_path
 from scenewright.errors import InvalidArgument, NotFound, listing, suggest
+from scenewright.frozen import frozen
 from scenewright.scene.properties import Step, edited_list, match_member, parse_property, plain_name
 from scenewright.scene.records import Change, Field, FieldKind, ListEdit
 from scenewright.values import Json
@@ -23,7 +25,7 @@ from scenewright.values.scalars import quoted, unwrap
 _MULTIPLIER = "multiplier"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Target:
     """What one of the API's names means."""
 
@@ -39,7 +41,11 @@ class ApiProperties(Properties):
     @cached_property
     def _groups(self) -> Sequence[Group]:
         known = self._holder.known
-        return groups_of(known.name) if isinstance(known, UnityClass) and not known.script else ()
+        return (
+            groups_of(known.name)
+            if isinstance(known, PackageClass) or (isinstance(known, UnityClass) and not known.script)
+            else ()
+        )
 
     def fields(self) -> list[Field]:
         names = {group.saved: group.names[0] for group in self._groups}

@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 from scenewright.engines.unity.catalogue.tables import Version, is_among, words
 from scenewright.engines.unity.values.field_types import FieldType
+from scenewright.frozen import frozen
 from scenewright.scene.properties import plain_name
 
 UNPREFIXED = "."
 _KEYED_ITEM = re.compile(r"(\w+)\[(\w+)=(.+)\]")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Member:
     names: tuple[str, ...]
     saved: str
@@ -26,7 +27,7 @@ class Member:
         return self.saved.lstrip("/") if self.saved[0] == "/" or not place else f"{place}.{self.saved}"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class KeyedItem:
     """The item of a list that is known by one of its members."""
 
@@ -39,7 +40,7 @@ class KeyedItem:
         return next(name for name, versions in self.spellings.items() if is_among(version, versions or ".."))
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Group:
     """A particle module, or whatever else the API reaches several values through."""
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from scenewright.engines.unity.documents.data import Raw
 from scenewright.engines.unity.fields.asset_holders import document_properties
@@ -13,11 +12,12 @@ from scenewright.engines.unity.project.ownership import Ownership, Part
 from scenewright.engines.unity.scripts import ObjectClass, is_a
 from scenewright.engines.unity.scripts.classes import full_name
 from scenewright.errors import InvalidArgument
+from scenewright.frozen import frozen
 from scenewright.scene.records import Change, Field
 from scenewright.values import Json
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Borrowed:
     """A property that the editor shows on a part, though another object of the file saves it.
 

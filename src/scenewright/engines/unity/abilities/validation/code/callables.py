@@ -1,7 +1,6 @@
 """The methods that Unity can find by name on a script: any of its own and its bases', private or static too."""
 
 import re
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from scenewright.formats.csharp.preprocessor import turned_off
 from scenewright.formats.csharp.resolver import KEYWORDS
 from scenewright.formats.csharp.symbols import Symbol
 from scenewright.formats.text import decoded
+from scenewright.frozen import frozen
 
 _PLAIN_BASES = ("MonoBehaviour", "ScriptableObject")
 _NOT_IN_INSPECTOR = (
@@ -31,7 +31,7 @@ class Signature(NamedTuple):
         return f"{self.returns} {name}({', '.join(each.spelled() for each in self.parameters)})"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Callables:
     declared: dict[str, list[Signature]]
     unjudged: frozenset[str]
