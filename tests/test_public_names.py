@@ -10,7 +10,7 @@ Options Result Rotation SceneHandle ToolError UNSET Unset Vector2 Vector2Int Vec
 tool toolset
 """
 EDITOR = """
-ability assets call call_async close console dry_run engine live main_thread open_scene open_scene_path options play
+ability assets attached call call_async close console dry_run engine live main_thread open_scene open_scene_path options play
 preferences progress root scene scene_at select selection status store tools warn
 """
 

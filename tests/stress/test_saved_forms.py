@@ -119,7 +119,7 @@ def test_every_tool_answers_alike_on_assets_of_every_kind_saved_another_way(proj
             yield tool, comparable(result.get("result", result) if isinstance(result, dict) else result)
 
     wanted = dict(answers())
-    texts = {name: content for name, content in contents(project.root).items() if not name.endswith(".png")}
+    texts = {name: content for name, content in contents(project.root).items() if not name.endswith((".png", "_d"))}
     put(project.root, {name: FORMS["all at once"](content) for name, content in texts.items()})
     for tool, answer in answers():
         assert answer == wanted[tool], tool

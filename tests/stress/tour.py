@@ -148,8 +148,8 @@ def scene_calls(project):
         ("spawn_models", {"items": [box]}),
         ("set_game_object", {"id": "Door", "parent": "root", "position": "1,2,3", "angles": "0,9,0", "scale": 2}),
         ("set_component", {"id": "Door", "type": "BoxCollider", "properties": {"IsTrigger": True}}),
-        ("get_editor_camera", {}),
         ("set_editor_camera", {"position": "1,2,3"}),
+        ("get_editor_camera", {}),
         ("editor_camera_screenshot", _SMALL),
         ("switch_scene", {"scene": paths.scene}),
     ]

@@ -50,6 +50,8 @@ def named_id(
     for text in (id, target):
         if text is not None and raw.owner(text) is not None:
             return text
+    if id is not None and lookup.matches(raw, id):
+        raise NotFound(f"'{id}' is a name or a path, and no id. Pass it as target, or in the matching path argument.")
     if id is not None:
         return lookup.only(raw, id, [])
     if target is not None:

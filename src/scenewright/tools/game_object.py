@@ -183,6 +183,8 @@ def create_game_object(
     editor.select([made])
     described = [component_keys(space, component) for component in scene.raw.components(made.id)]
     result = {"success": True, **object_link(scene.raw, space, made.id), "components": described}
+    if above is not None and position is not None:
+        result["worldPosition"] = space.spell(made.position)
     if primitive is not None and not made.components("Collider"):
         result["note"] = "Like the editor's own, it has no collider. To make it solid, add one such as a BoxCollider."
     return result

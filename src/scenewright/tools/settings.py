@@ -72,7 +72,7 @@ def set_project_setting(editor: Editor, section: str, property: str, value: Json
         section: As in get_project_settings, such as physics or player.
         property: A name from get_project_settings, such as gravity.y or axes[0].positiveButton. A quality setting
             is the current level's, unless it is written like levels[2].shadowDistance. Whether two layers collide is
-            collisionMatrix.Player.Enemy.
+            collisionMatrix.Player.Enemy. In s&box that is the list Pairs of the section collision.
         value: The new value.
     """
     settings = editor.ability(ProjectSettings)

@@ -79,6 +79,15 @@ def test_a_compiled_model_gives_its_bounds_and_rests_on_them(tmp_path, monkeypat
     assert (crate["shape"], float(crate["position"].split(",")[2])) == ("bounds", pytest.approx(5, abs=0.2))
 
 
+def test_a_downloaded_cloud_model_can_be_placed_and_is_not_missing(tmp_path):
+    workshop(tmp_path)
+    (file := tmp_path / ".sbox/cloud/cloudy/bin.vmdl_c").parent.mkdir(parents=True)
+    file.write_bytes(compiled_crate())
+    with opened(tmp_path) as call:
+        assert "warnings" not in call("spawn_model", model="cloudy/bin.vmdl")
+        assert call("validate_project")["total"] == 0
+
+
 def test_a_model_of_unknown_size_rests_on_its_pivot_and_the_others_still_settle(tmp_path):
     yard(tmp_path)
     with opened(tmp_path) as call:

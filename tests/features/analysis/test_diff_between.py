@@ -122,6 +122,9 @@ def test_an_instance_that_keeps_its_id_shows_a_swap_but_not_a_move_of_its_prefab
             replace_in(project.root / path, new, old)
         commit(top)
         replace_in(project.file, b"lamp.prefab", b"lantern.prefab")
+        if (meta := project.root / f"{path}.meta").exists():
+            guids = (json.loads(each.read_bytes())["guid"] for each in (meta.with_name("lamp.prefab.meta"), meta))
+            replace_in(project.file, *map(str.encode, guids))
     assert changes(project, *KEYS) == _inside_the_swap(project, path)
     commit(top)
     call("move_asset", path=path, newPath=path.replace("antern.", "ight."))

@@ -144,6 +144,8 @@ class SboxEngine:
             return _info(found)
         if folder := self.project.assets.find_folder(path):
             return AssetInfo(folder, "Folder")
+        if self.project.assets.is_downloaded(path):
+            raise NotFound(f"{path} is a cloud asset, so it can be referred to and measured in a scene, but not read.")
         if is_engine_content(path):
             raise NotFound(f"{path} is external: it ships with the engine, so it can be referred to but not read.")
         raise NotFound(f"The project has no asset {path}.{suggest_path(path, self.project.assets.every())}")

@@ -43,7 +43,8 @@ def loose_bodies(engine: Engine, scene: Scene, ids: Sequence[str]) -> tuple[dict
                 continue
             if not items:
                 raise InvalidArgument(
-                    f"{lookup.path_of(scene, id)} has no collider and draws nothing, so it has no shape. Add one."
+                    f"{lookup.path_of(scene, id)} has no collider and draws nothing, so it has no shape. "
+                    "Add a collider."
                 )
             world = scene.pose(id, world=True)
             frame = np.linalg.inv(pose_matrix(Pose(world.position, world.rotation.normalized))).astype(float)

@@ -90,6 +90,9 @@ class Evaluator:
             return self.reduce(Cast(member.type, member.initializer), scope)
         if isinstance(member, Property) and member.returned and "static" in member.modifiers:
             return self.reduce(Cast(member.type, member.returned), scope)
+        is_constant = isinstance(member, Property) and "static" in member.modifiers and len(member.accessors) == 1
+        if is_constant and isinstance(member, Property) and member.is_auto and member.initializer:
+            return self.reduce(Cast(member.type, member.initializer), scope)
         return None
 
 

@@ -92,6 +92,25 @@ def test_a_transform_that_is_given_in_part_is_otherwise_the_identity(call):
     assert frame == {"Position": "1,2,3", "Scale": "1,1,1", "Rotation": "0,0,0,1"}
 
 
+def test_part_of_a_struct_keeps_the_other_defaults_or_is_refused_if_they_are_not_known(call):
+    texturing = saved(call, "TrailRenderer", Texturing={"Scroll": 1})["Texturing"]
+    assert [texturing[key] for key in ("WorldSpace", "UnitsPerTexture", "Scale", "Scroll")] == [True, 10, 1, 1]
+    with pytest.raises(InvalidArgument, match="Give all of its members"):
+        saved(call, "VolumetricFogVolume", Bounds={"Mins": "0,0,0"})
+
+
+def test_a_reference_is_taken_as_it_is_saved(call):
+    link = {"_type": "gameobject", "go": sbox_guid(1)}
+    assert saved(call, "HingeJoint", Body=link)["Body"] == link
+
+
+def test_a_second_rule_for_two_tags_is_refused(call):
+    (call.root / "ProjectSettings").mkdir()
+    (call.root / "ProjectSettings/Collision.config").write_text('{"Pairs": [{"a": "x", "b": "y", "r": "Ignore"}]}')
+    with pytest.raises(InvalidArgument, match="two rules for x and y"):
+        call("edit_list", section="collision", property="Pairs", operation="append", values=[{"a": "y", "b": "x"}])
+
+
 def test_a_games_class_that_only_its_files_show_comes_before_the_engines_of_that_name(tmp_path):
     door = {"__type": "Door", "__guid": sbox_guid(3), "Hinges": 2}
     workshop(tmp_path, [sbox_object(1, "Thing"), sbox_object(2, "Gate") | {"Components": [door]}])

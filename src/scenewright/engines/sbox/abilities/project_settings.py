@@ -1,5 +1,6 @@
 """The `ProjectSettings` ability of an s&box project: its .sbproj and the files in ProjectSettings."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -172,10 +173,21 @@ class SboxSettings(ProjectSettings):
 
     def _store(self, section: str, key: str, value: Json) -> None:
         saved = self._project.files.edit(self._path(section), JsonDocument).data
+        if key == "Pairs" and (repeated := _repeated_pairs(value) - _repeated_pairs(saved.get(key))):
+            raise InvalidArgument(
+                f"It would have two rules for {min(repeated)}, and the engine keeps the one that collides least. "
+                "Change the r of the rule that is there."
+            )
         if key in _metadata(saved) or section == "build":
             saved["Metadata"] = _metadata(saved) | {key: value}
         else:
             saved[key] = value
+
+
+def _repeated_pairs(pairs: Json) -> set[str]:
+    rules = (each for each in pairs or () if isinstance(each, dict))
+    counts = Counter(" and ".join(sorted(str(each.get(side)).lower() for side in "ab")) for each in rules)
+    return {tags for tags, count in counts.items() if count > 1}
 
 
 def _declared(section: str) -> dict[str, FieldType]:

@@ -50,6 +50,8 @@ def given_gradient(value: Json) -> Json:
     """One colour, or a list of colours at even steps, replaces all the keys."""
     if isinstance(value, Mapping):
         return value
+    if isinstance(value, list) and value and all(isinstance(each, Mapping) and "t" in each for each in value):
+        return {"color": value}
     colors = value if isinstance(value, list) and not all(isinstance(each, int | float) for each in value) else [value]
     steps = len(colors) - 1
     return {"color": [{"t": at / steps if steps else 0.5, "c": each} for at, each in enumerate(colors)], "alpha": []}

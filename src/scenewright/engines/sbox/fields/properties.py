@@ -77,6 +77,8 @@ class Properties:
             is_partial = isinstance(value, Mapping) and len(value) < min(len(declared.axes), 3)
             if is_partial and old is None and not declared.default_known:
                 raise InvalidArgument(f"{_NOT_EVALUATED} Give all of {', '.join(declared.axes)}.")
+            if old is None and not declared.default_known and (lacking := _members_left_out(value, declared)):
+                raise InvalidArgument(f"{_NOT_EVALUATED} Give all of its members: {', '.join(lacking)} too.")
             new = self.converter.save(value, *self._settle(old, declared, stated))
             if stated is not None and stated.kind == "json":
                 self._require_fit(old, declared, self.converter.type_of(new, UNKNOWN))
@@ -226,6 +228,14 @@ class Properties:
             hidden=key in self.hidden or is_idle_hook,
             notes=notes,
         )
+
+
+def _members_left_out(value: Json, type: FieldType) -> list[str]:
+    """Of a struct, unless the rest has an evident default, as a transform's and a gradient's does."""
+    if type.kind != "struct" or type.name in ("Transform", "Gradient") or not isinstance(value, Mapping):
+        return []
+    given = {match_member(str(name), type.members) for name in value}
+    return [name for name, member in type.members.items() if name not in given and member.has_setter]
 
 
 def _kind(type: FieldType, saved: Json, converter: Converter) -> FieldKind:

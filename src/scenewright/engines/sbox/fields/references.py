@@ -48,6 +48,7 @@ class AssetReferences:
         return (
             is_engine_content(reference)
             or self._project.assets.resolve(f"{reference}_c") is not None
+            or self._project.assets.is_downloaded(reference)
             or bool(self._project.settings().get("PackageReferences"))
         )
 
@@ -55,6 +56,10 @@ class AssetReferences:
         if value == "":
             return old if old == "" else None
         id, path = (value.get("id"), value.get("path")) if isinstance(value, Mapping) else (None, None)
+        if is_link(value):  # As files save them, and the engine's own tools take them.
+            id, path = value.get("component_id") or value.get("go"), value.get("prefab")
+        elif is_resource_id(value):
+            path = self._project.assets.named_by(value)
         if isinstance(value, str):
             id, path = (None, value) if type.kind == "resource" or self._means_asset(value) else (value, None)
         shown = (self.show(old, type) if isinstance(old, str) or is_link(old) or is_resource_id(old) else None) or {}
@@ -97,7 +102,7 @@ class AssetReferences:
         if (path := assets.find(given)) and (reference := assets.reference(path)):
             return reference
         reference = folded(self._project.files.normalize(given))
-        if self._project.is_used(reference):
+        if self._project.is_used(reference) or assets.is_downloaded(reference):
             return reference
         if is_said_external or is_engine_content(reference):
             self._project.warn(f"{reference} is external (engine or cloud content), so it was not checked.")

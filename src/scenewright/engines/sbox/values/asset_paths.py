@@ -54,6 +54,10 @@ def is_engine_content(reference: str) -> bool:
     return folded(reference).startswith(_ENGINE_PREFIXES)
 
 
+def download_of(reference: str) -> str:
+    return f".sbox/cloud/{folded(reference)}_c"
+
+
 def is_generated(name: str) -> bool:
     return name.startswith(".") or name.endswith(("_c", ".scene_d", ".prefab_d", ".meta")) or ".generated." in name
 
@@ -117,6 +121,12 @@ class AssetPaths:
                 guid = self._files.load(meta, JsonDocument).data.get("guid")
                 return guid.lower() if isinstance(guid, str) else None
         return None
+
+    def is_downloaded(self, reference: str) -> bool:
+        """Whether the editor has this asset of a cloud package."""
+        with suppress(ToolError):
+            return self._files.stamp(download_of(reference)) is not None
+        return False
 
     def companion(self, path: str, ending: str) -> str | None:
         """The file of an asset's name and an ending. The editor saves those in lower case, whatever the asset's."""

@@ -9,7 +9,7 @@ from scenewright.engines.sbox.hierarchy.nodes import Node
 from scenewright.engines.sbox.hierarchy.tree import Tree
 from scenewright.engines.sbox.installation import compiled_file
 from scenewright.engines.sbox.project import Project
-from scenewright.engines.sbox.values.asset_paths import folded, is_engine_content
+from scenewright.engines.sbox.values.asset_paths import download_of, folded, is_engine_content
 from scenewright.errors import NotFound, ToolError
 from scenewright.features.viewing.sources import Sources, parse_texture
 from scenewright.render.items import Texture
@@ -34,7 +34,7 @@ class AssetCache(Sources):
         """From an asset's compiled file: the project's, the editor's download of a cloud package, or the engine's."""
         name = folded(reference)
         with suppress(OSError, ToolError):
-            if path := self.path(f"{name}_c") or (self.exists(cloud := f".sbox/cloud/{name}_c") and cloud):
+            if path := self.path(f"{name}_c") or (self.exists(cloud := download_of(name)) and cloud):
                 return self.parsed(path, parse)
             if shipped := compiled_file(self.files.root, name):
                 return parse(name, shipped.read_bytes())

@@ -102,7 +102,7 @@ class Targets:
         # A cloud package is usually named after its asset.
         is_cloud = _NOT_A_LETTER.sub("", PurePosixPath(name).stem) in cloud
         is_generated = ".generated." in name or name.startswith(("textures/generated/", "sbox_procedural_"))
-        if is_generated or is_cloud:
+        if is_generated or is_cloud or assets.is_downloaded(name):
             return Unverified(path, name)
         kind: Kind = "missing-prefab" if name.endswith(".prefab") else "missing-reference"
         message = f"{saved} is not in the project."
