@@ -49,9 +49,10 @@ def closest(wrong: str, choices: Iterable[str], count: int = 3) -> list[str]:
     """The choices that are most like a misspelt name, best first."""
     from rapidfuzz import fuzz, process, utils  # Only a failing call pays for the import.
 
-    found = process.extract(
-        wrong[:200], list(dict.fromkeys(choices)), scorer=fuzz.WRatio, processor=utils.default_process, limit=count
-    )
+    every = list(dict.fromkeys(choices))
+    # One letter is a perfect part of most words, and would come before the word that was meant.
+    names = [each for each in every if len(each) > 1 or len(wrong) < 3] or every
+    found = process.extract(wrong[:200], names, scorer=fuzz.WRatio, processor=utils.default_process, limit=count)
     return [choice for choice, _score, _index in found]
 
 

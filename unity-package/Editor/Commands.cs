@@ -8,20 +8,30 @@ namespace Scenewright
     /// <summary>What a person would do with a click. None of it may raise a dialog, which would block the editor.</summary>
     static class Commands
     {
+        static bool isReloadRequested;
+
+        public static bool AwaitsReload => isReloadRequested || (EditorApplication.isCompiling && !EditorApplication.isPlaying);
+
         public static object Select(Map request)
         {
             Selection.objects = request.Items("objects").Select(Objects.OrNull).Where(each => each != null).ToArray();
             return null;
         }
 
-        /// <summary>`how` is `alone`, `beside`, or `close`, which drops unsaved changes.</summary>
+        /// <summary>`how` is `alone`, `beside`, `stage` for Prefab Mode, or `instead` or `close`, which drop unsaved changes.</summary>
         public static object Open(Map request)
         {
             var how = request.Text("how");
             if (EditorApplication.isPlaying) throw new Refusal("Unity is playing.");
             if (how == "alone" && Hierarchy.Scenes().Any(each => each.isDirty)) throw new Refusal("Unity has unsaved changes.");
-            if (how == "close") EditorSceneManager.CloseScene(Hierarchy.Named(request.Text("scene")), true);
-            else EditorSceneManager.OpenScene(request.Text("scene"), how == "alone" ? OpenSceneMode.Single : OpenSceneMode.Additive);
+            if (how == "stage") PrefabStageUtility.OpenPrefab(request.Text("scene"));
+            else if (how == "close" && Hierarchy.IsStage(Hierarchy.Named(request.Text("scene"))))
+            {
+                PrefabStageUtility.GetCurrentPrefabStage().ClearDirtiness();
+                StageUtility.GoToMainStage();
+            }
+            else if (how == "close") EditorSceneManager.CloseScene(Hierarchy.Named(request.Text("scene")), true);
+            else EditorSceneManager.OpenScene(request.Text("scene"), how == "beside" ? OpenSceneMode.Additive : OpenSceneMode.Single);
             return null;
         }
 
@@ -66,6 +76,7 @@ namespace Scenewright
 
         public static object Reload(Map request)
         {
+            isReloadRequested = true;
             EditorUtility.RequestScriptReload();
             return null;
         }

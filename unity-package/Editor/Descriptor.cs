@@ -46,10 +46,27 @@ namespace Scenewright
             if (Application.platform != RuntimePlatform.WindowsEditor)
                 return chmod(NativePath(path), OwnerOnly) == 0;
             const uint accessList = 4;
-            if (!ConvertStringSecurityDescriptorToSecurityDescriptorW("D:P(A;;FA;;;OW)", 1, out var rights, IntPtr.Zero)) return false;
+            if (!ConvertStringSecurityDescriptorToSecurityDescriptorW($"D:P(A;;FA;;;OW)(A;;FA;;;{WindowsUser() ?? "OW"})", 1, out var rights, IntPtr.Zero)) return false;
             var isSet = SetFileSecurityW(path, accessList, rights);
             LocalFree(rights);
             return isSet;
+        }
+
+        // The owner of an elevated Unity's files is Administrators, which a program of the same user is not.
+        static string WindowsUser()
+        {
+            const int tokenUser = 1, longest = 256;
+            var processToken = new IntPtr(-4);
+            var user = Marshal.AllocHGlobal(longest);
+            try
+            {
+                if (!GetTokenInformation(processToken, tokenUser, user, longest, out var length)) return null;
+                if (!ConvertSidToStringSidW(Marshal.ReadIntPtr(user), out var text)) return null;
+                var sid = Marshal.PtrToStringUni(text);
+                LocalFree(text);
+                return sid;
+            }
+            finally { Marshal.FreeHGlobal(user); }
         }
 
         static byte[] NativePath(string path) => Encoding.UTF8.GetBytes(path + "\0");
@@ -68,6 +85,12 @@ namespace Scenewright
 
         [DllImport("advapi32.dll", CharSet = CharSet.Unicode)]
         static extern bool SetFileSecurityW(string path, uint parts, IntPtr rights);
+
+        [DllImport("advapi32.dll")]
+        static extern bool GetTokenInformation(IntPtr token, int what, IntPtr buffer, int size, out int length);
+
+        [DllImport("advapi32.dll")]
+        static extern bool ConvertSidToStringSidW(IntPtr sid, out IntPtr text);
 
         [DllImport("kernel32.dll")]
         static extern IntPtr LocalFree(IntPtr memory);

@@ -13,6 +13,8 @@ namespace Scenewright
     {
         const string Step = "Scenewright";
 
+        static readonly List<Component> LackingData = new List<Component>();
+
         static Transform Parent(Map request) => request.Has("parent") ? Objects.Get<GameObject>(request["parent"]).transform : null;
 
         public static object Create(Map request)
@@ -102,9 +104,24 @@ namespace Scenewright
             {
                 var type = types.FirstOrDefault(each => each.FullName == name);
                 if (type == null) throw new Refusal($"Unity has no component {name}. If its script is new, see compile_status.");
-                if (Undo.AddComponent(target, type) == null) throw new Refusal($"Unity did not add {name}. read_console says why.");
+                var added = Undo.AddComponent(target, type);
+                if (added == null) throw new Refusal($"Unity did not add {name}. read_console says why.");
+                if (added is Light || added is Camera) LackingData.Add(added);
             }
             return Hierarchy.Part(target, false);
+        }
+
+        /// <summary>As a call ends. URP's inspectors would add these in an undo step of their own, which would stand in our way.</summary>
+        public static void AddPipelineData(bool isKept)
+        {
+            var isUniversal = UnityEngine.Rendering.GraphicsSettings.currentRenderPipeline?.GetType().Name == "UniversalRenderPipelineAsset";
+            foreach (var each in LackingData.Where(each => isKept && isUniversal && each != null))
+            {
+                var name = $"UnityEngine.Rendering.Universal.UniversalAdditional{each.GetType().Name}Data";
+                var type = TypeCache.GetTypesDerivedFrom<Component>().FirstOrDefault(known => known.FullName == name);
+                if (type != null && !each.gameObject.GetComponents<Component>().Any(type.IsInstanceOfType)) Undo.AddComponent(each.gameObject, type);
+            }
+            LackingData.Clear();
         }
 
         public static object Unpack(Map request)

@@ -66,6 +66,9 @@ namespace Scenewright
                 ["selection"] = selected.OrderBy(each => each != Selection.activeGameObject)
                     .Select(each => new object[] { PathOf(each.scene), Objects.Handle(each) }).ToList(),
                 ["play"] = Play.Describe(),
+                ["job"] = Jobs.IsRunning ? new[] { Jobs.Running["id"], Jobs.Running["scene"] } : null,
+                ["resident"] = Resident.IsOn,
+                ["draws"] = SystemInfo.graphicsDeviceType != UnityEngine.Rendering.GraphicsDeviceType.Null,
             };
             foreach (var scene in Scenes())
                 if (request.Has("scene") && (request.Text("scene") == "" ? scene == active : PathOf(scene) == request.Text("scene")))

@@ -3,7 +3,6 @@ using System.Collections.Concurrent;
 using System.Diagnostics;
 using System.IO;
 using System.Net.Sockets;
-using System.Reflection;
 using System.Threading;
 using UnityEditor;
 using UnityEditor.MPE;
@@ -18,7 +17,7 @@ namespace Scenewright
         // An editor in the background ticks seldom, so one tick waits a moment for the rest of a call.
         const int LingerMilliseconds = 15, TickMilliseconds = 200, WakeMilliseconds = 50;
 
-        sealed class Job
+        sealed class Queued
         {
             public readonly ManualResetEventSlim Done = new ManualResetEventSlim();
             public TcpClient Client;
@@ -30,9 +29,7 @@ namespace Scenewright
             public bool Take() => Interlocked.Exchange(ref isTaken, 1) == 0;
         }
 
-        static readonly BlockingCollection<Job> Jobs = new BlockingCollection<Job>();
-        static readonly MethodInfo SignalTick = typeof(EditorApplication).GetMethod(
-            "SignalTick", BindingFlags.Static | BindingFlags.NonPublic, null, Type.EmptyTypes, null);
+        static readonly BlockingCollection<Queued> Queue = new BlockingCollection<Queued>();
         static long lastTick = Stopwatch.GetTimestamp();
         static volatile string playState = "stopped";
         static bool isTicking;
@@ -44,16 +41,17 @@ namespace Scenewright
         {
             if (!IsTheMainEditor()) return;
             Logs.Follow();
+            Jobs.Load();
             EditorApplication.update += Tick;
             AssemblyReloadEvents.beforeAssemblyReload += () => Stop(() => Descriptor.Write(Listener, "reloading"));
-            EditorApplication.quitting += () => Stop(Descriptor.Delete);
+            EditorApplication.quitting += Quit;
             // Not at the first tick: an editor in the background may have none until a request wakes it.
             Start();
         }
 
         // Import workers, the standalone profiler and the clones of Multiplayer Play Mode run this code too.
         static bool IsTheMainEditor() =>
-            !Application.isBatchMode && !AssetDatabase.IsAssetImportWorkerProcess()
+            (!Application.isBatchMode || Resident.IsOn) && !AssetDatabase.IsAssetImportWorkerProcess()
             && ProcessService.level != ProcessLevel.Secondary && !Application.dataPath.Contains("/Library/VP/");
 
         static void Start()
@@ -62,7 +60,8 @@ namespace Scenewright
             {
                 Listener = new Listener(Descriptor.Project, Answer);
                 Descriptor.Write(Listener, "ready");
-                Server.StartWithUnity();
+                Pump.Run(true);
+                if (!Resident.IsOn) Server.StartWithUnity();
             }
             catch (Exception error)
             {
@@ -71,16 +70,23 @@ namespace Scenewright
             }
         }
 
+        public static void Quit()
+        {
+            Play.RestoreBackgroundSetting();
+            Stop(Descriptor.Delete);
+        }
+
         static void Stop(Action announce)
         {
             if (Listener == null) return;
+            Pump.Run(false);
             UndoGroup.AllowReloads();
             Logs.Keep();
             try { announce(); }
             finally
             {
                 Listener.Close();
-                while (Jobs.TryTake(out var job)) job.Done.Set();
+                while (Queue.TryTake(out var queued)) queued.Done.Set();
             }
         }
 
@@ -90,7 +96,11 @@ namespace Scenewright
             if (Listener == null || isTicking) return;
             isTicking = true;
             try { Work(); }
-            finally { isTicking = false; }
+            finally
+            {
+                isTicking = false;
+                Pump.Run(Play.IsBusy || Jobs.IsRunning || ProjectTools.IsBusy || UndoGroup.IsSettling || Commands.AwaitsReload);
+            }
         }
 
         static void Work()
@@ -98,15 +108,21 @@ namespace Scenewright
             Interlocked.Exchange(ref lastTick, Stopwatch.GetTimestamp());
             playState = Play.State;
             if (EditorApplication.isPlaying != EditorApplication.isPlayingOrWillChangePlaymode) return;
+            UndoGroup.TakeInUnitysOwn();
+            Resident.Advance();
             Play.Advance();
+            Controls.Advance();
+            Jobs.Advance();
+            ProjectTools.Advance();
             UndoGroup.DropIfAbandoned(Listener);
             var clock = Stopwatch.StartNew();
-            for (var wait = 0; clock.ElapsedMilliseconds < TickMilliseconds && Jobs.TryTake(out var job, wait);)
+            for (var wait = 0; clock.ElapsedMilliseconds < TickMilliseconds && Queue.TryTake(out var queued, wait);)
             {
-                if (!job.Take()) continue;
-                job.Reply = Operations.Run(job.Client, job.Request);
+                if (!queued.Take()) continue;
+                queued.Reply = Operations.Run(queued.Client, queued.Request);
+                if (!queued.Request.Flag("glance")) Resident.NoteUse();
                 playState = Play.State;
-                job.Done.Set();
+                queued.Done.Set();
                 if (EditorApplication.isPlaying != EditorApplication.isPlayingOrWillChangePlaymode) break;
                 wait = LingerMilliseconds;
             }
@@ -117,21 +133,25 @@ namespace Scenewright
         static string Answer(TcpClient client, Map request)
         {
             var idle = (Stopwatch.GetTimestamp() - Interlocked.Read(ref lastTick)) / (double)Stopwatch.Frequency;
+            if (request.Text("op") == "job") return "{\"ok\":" + Jobs.Stored + "}";
             if (request.Text("op") == "ping")
+            {
+                Pump.Wake();
                 return Json.Write(new Map { ["ok"] = new Map { ["sinceTick"] = idle, ["playState"] = playState } });
+            }
             if (request.Text("op") == "logs")
                 return Json.Write(new Map { ["ok"] = Logs.After(request.Whole("after")) });
             var within = request.Number("within");
-            var job = new Job { Client = client, Request = request };
+            var queued = new Queued { Client = client, Request = request };
             var clock = Stopwatch.StartNew();
-            Jobs.Add(job);
+            Queue.Add(queued);
             do
             {
-                SignalTick?.Invoke(null, null);
-                if (clock.Elapsed.TotalSeconds > within && job.Take()) return Listener.Error("busy", "It was not started.");
-            } while (!job.Done.Wait(WakeMilliseconds));
-            if (job.Reply == null) throw new IOException("The editor is reloading.");
-            return job.Reply;
+                Pump.Wake();
+                if (clock.Elapsed.TotalSeconds > within && queued.Take()) return Listener.Error("busy", "It was not started.");
+            } while (!queued.Done.Wait(WakeMilliseconds));
+            if (queued.Reply == null) throw new IOException("The editor is reloading.");
+            return queued.Reply;
         }
     }
 }

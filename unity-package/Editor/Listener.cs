@@ -4,6 +4,7 @@ using System.IO;
 using System.Linq;
 using System.Net;
 using System.Net.Sockets;
+using System.Runtime.InteropServices;
 using System.Security.Cryptography;
 using System.Text;
 using System.Threading;
@@ -13,7 +14,7 @@ namespace Scenewright
     /// <summary>The socket, with a thread for each connection. It touches nothing of Unity's.</summary>
     sealed class Listener
     {
-        public const int Protocol = 1;
+        public const int Protocol = 2;
         const int LongestHello = 8 << 10, LongestRequest = 32 << 20, HelloMilliseconds = 5000, MostConnections = 64;
 
         public readonly string Token = Random();
@@ -28,9 +29,14 @@ namespace Scenewright
             this.project = project;
             this.answer = answer;
             socket.Start();
+            // On Windows a program that Unity starts would inherit the socket, and keep it open after Unity.
+            if (Path.DirectorySeparatorChar == '\\') SetHandleInformation(socket.Server.Handle, 1, 0);
             Port = ((IPEndPoint)socket.LocalEndpoint).Port;
             Start(Accept);
         }
+
+        [DllImport("kernel32.dll")]
+        static extern bool SetHandleInformation(IntPtr handle, uint mask, uint flags);
 
         public int Port { get; }
 

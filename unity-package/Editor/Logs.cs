@@ -40,7 +40,7 @@ namespace Scenewright
 
         public static object Compilation(Map request) => new Map
         {
-            ["compiling"] = isCompiling || (EditorApplication.isCompiling && !EditorApplication.isPlaying),
+            ["compiling"] = isCompiling || Commands.AwaitsReload,
             ["failed"] = EditorUtility.scriptCompilationFailed,
             ["messages"] = Stored(CompilerKey).ToList(),
         };

@@ -11,10 +11,14 @@ namespace Scenewright
 #if UNITY_6000_4_OR_NEWER
         public static long Handle(Object target) => (long)EntityId.ToULong(target.GetEntityId());
         static Object Find(long handle) => EditorUtility.EntityIdToObject(EntityId.FromULong((ulong)handle));
+        static long Held(SerializedProperty reference) => (long)EntityId.ToULong(reference.objectReferenceEntityIdValue);
+        static bool IsSaved(long handle, out string guid, out long id) => AssetDatabase.TryGetGUIDAndLocalFileIdentifier(EntityId.FromULong((ulong)handle), out guid, out id);
 #else
 #pragma warning disable 618 // Unity 6.3 calls these obsolete, and has no way yet to make an EntityId of a long.
         public static long Handle(Object target) => target.GetInstanceID();
         static Object Find(long handle) => EditorUtility.InstanceIDToObject((int)handle);
+        static long Held(SerializedProperty reference) => reference.objectReferenceInstanceIDValue;
+        static bool IsSaved(long handle, out string guid, out long id) => AssetDatabase.TryGetGUIDAndLocalFileIdentifier((int)handle, out guid, out id);
 #pragma warning restore 618
 #endif
 
@@ -25,6 +29,15 @@ namespace Scenewright
             var found = OrNull(handle) as T;
             if (found == null) throw new Refusal("The object no longer exists in Unity. Look at the scene again.");
             return found;
+        }
+
+        /// <summary>What a property refers to. One that is missing reads as null in Unity, and still has its handle.</summary>
+        public static Map Reference(SerializedProperty property)
+        {
+            var target = property.objectReferenceValue;
+            if (target != null || Held(property) == 0) return Reference(target);
+            if (!IsSaved(Held(property), out var guid, out var id) || guid.Trim('0') == "") return new Map { ["fileID"] = Held(property) };
+            return new Map { ["fileID"] = id, ["guid"] = guid, ["type"] = 2 };
         }
 
         /// <summary>A handle with a name and a type, or an asset as a file saves a reference to it.</summary>

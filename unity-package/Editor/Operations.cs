@@ -15,7 +15,7 @@ namespace Scenewright
     }
 
     /// <summary>All that can be asked of the main thread.</summary>
-    public static class Operations
+    static class Operations
     {
         const string Prefix = "Scenewright.Outcome.", Clients = "Scenewright.Clients";
         const int MostClients = 64;
@@ -51,12 +51,23 @@ namespace Scenewright
             ["compilation"] = Logs.Compilation,
             ["play"] = Play.Change,
             ["member"] = Play.Member,
+            ["fields"] = Tagged.Fields,
+            ["hold"] = Controls.Hold,
+            ["connect"] = PrefabAssets.Connect,
+            ["apply"] = PrefabAssets.Apply,
+            ["prefab"] = PrefabAssets.Tree,
+            ["start"] = Jobs.Start,
+            ["cancel"] = Jobs.Cancel,
+            ["targets"] = Build.Targets,
+            ["tools"] = ProjectTools.List,
+            ["tool"] = ProjectTools.Call,
+            ["resume"] = ProjectTools.Resume,
+            ["quit"] = Resident.Quit,
         };
-
-        public static void Add(string name, Func<Map, object> operation) => Table[name] = operation;
+        static readonly string[] WritesDuringJobs = { "cancel", "quit" };
 
         /// <summary>A request with a `number` is a write: it runs at most once, and its reply outlasts a reload.</summary>
-        internal static string Run(TcpClient connection, Map request)
+        public static string Run(TcpClient connection, Map request)
         {
             string client = null, reply;
             long number = 0;
@@ -71,8 +82,10 @@ namespace Scenewright
                 }
                 if (!Table.TryGetValue(request.Text("op"), out var operation))
                     return Listener.Error("unknown", request.Text("op"));
-                if (request.Has("group")) UndoGroup.Join(request.Text("group"), request.Flag("first"), connection);
-                else if (client != null) UndoGroup.Seal();
+                if (client != null && Jobs.IsRunning && !WritesDuringJobs.Contains(request.Text("op")))
+                    throw new Refusal(Jobs.Running.Text("id"), "job");
+                if (request.Has("group")) UndoGroup.Join(request, connection);
+                else if (client != null) UndoGroup.Leave(request.Text("op") == "end" || request.Text("op") == "select");
                 reply = Json.Write(new Map { ["ok"] = operation(request) });
             }
             catch (Refusal refusal)

@@ -11,7 +11,15 @@ namespace Scenewright
     /// <summary>Play mode, and the members of running objects, which hold what is not serialized.</summary>
     static class Play
     {
+        const string BackgroundKey = "Scenewright.RanInBackground";
+
         static double stepUntil = -1;
+
+        /// <summary>What Run In Background was before an agent began to play, as 0 or 1. Otherwise -1.</summary>
+        static int RanInBackground => SessionState.GetInt(BackgroundKey, -1);
+
+        public static bool IsBusy =>
+            stepUntil >= 0 || EditorApplication.isPlaying != EditorApplication.isPlayingOrWillChangePlaymode || (RanInBackground >= 0 && State != "paused");
 
         public static string State => !EditorApplication.isPlaying ? "stopped" : EditorApplication.isPaused ? "paused" : "playing";
 
@@ -20,7 +28,7 @@ namespace Scenewright
             ["state"] = State,
             ["time"] = Time.timeAsDouble,
             ["frame"] = Time.frameCount,
-            ["stepping"] = stepUntil >= 0,
+            ["stepping"] = stepUntil >= 0 || Controls.IsBusy,
         };
 
         // Each takes effect after the reply has gone, which a reload would otherwise lose.
@@ -28,14 +36,24 @@ namespace Scenewright
         {
             var to = request.Text("to");
             stepUntil = to == "step" ? Time.timeAsDouble + request.Number("seconds") : -1;
+            if (to != "stopped" && RanInBackground < 0) SessionState.SetInt(BackgroundKey, Application.runInBackground ? 1 : 0);
+            if (to != "stopped") Application.runInBackground = true;
             EditorApplication.isPaused = to == "paused" || to == "step";
             if (to == "playing" || to == "stopped") EditorApplication.isPlaying = to == "playing";
             return null;
         }
 
-        /// <summary>A frame a tick, because a game in the background barely runs by itself.</summary>
+        // In the editor it is the project's own setting.
+        public static void RestoreBackgroundSetting()
+        {
+            if (RanInBackground >= 0) Application.runInBackground = RanInBackground == 1;
+            SessionState.SetInt(BackgroundKey, -1);
+        }
+
+        /// <summary>While stepping, a frame a tick.</summary>
         public static void Advance()
         {
+            if (State == "stopped") RestoreBackgroundSetting();
             if (stepUntil < 0) return;
             if (State != "paused" || Time.timeScale == 0 || Time.timeAsDouble >= stepUntil - 1e-4) stepUntil = -1;
             else EditorApplication.Step();
@@ -55,7 +73,7 @@ namespace Scenewright
             foreach (var method in target.GetType().GetMethods().Where(each => each.Name == name && each.GetParameters().Length == given.Count))
             {
                 var arguments = method.GetParameters().Zip(given, (wanted, value) => Typed(value, wanted.ParameterType)).ToArray();
-                if (!arguments.Contains(null)) return Plain(method.Invoke(target, arguments));
+                if (arguments.Zip(given, (made, value) => made != null || value == null).All(fits => fits)) return Plain(method.Invoke(target, arguments));
             }
             throw new Refusal($"{target.GetType().Name} has no method {name} that takes these arguments.");
         }

@@ -4,6 +4,7 @@ using System.Linq;
 using System.Net.Sockets;
 using System.Reflection;
 using UnityEditor;
+using UnityEditorInternal;
 
 namespace Scenewright
 {
@@ -11,24 +12,32 @@ namespace Scenewright
     static class UndoGroup
     {
         const string NameKey = "Scenewright.Group", IndexKey = "Scenewright.GroupIndex", TopKey = "Scenewright.GroupTop";
-        const string StartKey = "Scenewright.GroupStart";
+        const string StartKey = "Scenewright.GroupStart", MadeKey = "Scenewright.GroupAssets";
         const double SecondsToReturn = 60;
+        const int TicksToSettle = 30;
 
         static readonly double LoadedAt = EditorApplication.timeSinceStartup;
         static TcpClient owner;
         static bool isUnsealed, holdsReloads;
+        static string sealedName;
+        static int settlingTicks;
+
+        public static bool IsSettling => settlingTicks > 0;
 
         static string Name => SessionState.GetString(NameKey, "");
         static int Index => SessionState.GetInt(IndexKey, 0);
         static bool IsInterrupted => !isUnsealed && Top() != SessionState.GetString(TopKey, "");
 
         /// <summary>Before each edit.</summary>
-        public static void Join(string name, bool isFirst, TcpClient connection)
+        public static void Join(Map request, TcpClient connection)
         {
-            if (isFirst)
+            var name = request.Text("group");
+            if (request.Flag("first"))
             {
                 // Editing calls hold the project's lock, so a group that is still open has lost its process.
                 if (Name != "") Close(false);
+                settlingTicks = 0;
+                Traces.Begin(request.Flag("dryRun"));
                 Undo.FlushUndoRecordObjects();
                 Undo.IncrementCurrentGroup();
                 SessionState.SetString(TopKey, Top());
@@ -43,6 +52,24 @@ namespace Scenewright
             owner = connection;
         }
 
+        /// <summary>Before a write that is no edit. What it adds to the history is not the last call's, unless it `belongs`.</summary>
+        public static void Leave(bool belongs)
+        {
+            Seal();
+            if (!belongs) settlingTicks = 0;
+        }
+
+        /// <summary>Undo does not delete a new asset, so reverting the group has to.</summary>
+        public static void DeleteIfReverted(string asset) => SessionState.SetString(MadeKey, asset + "\n" + SessionState.GetString(MadeKey, ""));
+
+        /// <summary>An inspector may add a component as it first draws an object. While Unity lacks the focus, that is no person.</summary>
+        public static void TakeInUnitysOwn()
+        {
+            if (!IsSettling) return;
+            settlingTicks = InternalEditorUtility.isApplicationActive ? 0 : settlingTicks - 1;
+            if (IsSettling && IsInterrupted && History(out var done).Take(done).Contains(sealedName)) Collapse();
+        }
+
         /// <summary>Before the editor goes on, so that what a person does next is in a group of its own.</summary>
         public static void Seal()
         {
@@ -51,7 +78,14 @@ namespace Scenewright
             Undo.FlushUndoRecordObjects();
             // Naming a group that is empty marks the scene as changed.
             if (Top(true) == SessionState.GetString(StartKey, "")) return;
-            Undo.SetCurrentGroupName(Name);
+            sealedName = Name;
+            settlingTicks = EditorApplication.isPlaying ? 0 : TicksToSettle;
+            Collapse();
+        }
+
+        static void Collapse()
+        {
+            Undo.SetCurrentGroupName(sealedName);
             Undo.CollapseUndoOperations(Index);
             Undo.IncrementCurrentGroup();
             SessionState.SetString(TopKey, Top());
@@ -80,15 +114,21 @@ namespace Scenewright
             {
                 // Once more, to take in the selection that the call has made since.
                 if (keep && !IsInterrupted) isUnsealed = true;
+                Edits.AddPipelineData(keep && isUnsealed);
                 Seal();
                 if (keep) return History(out var done).Contains(Name) ? "kept" : "empty";
                 if (IsInterrupted) return Remains(Name);
+                settlingTicks = 0;
                 Undo.RevertAllDownToGroup(Index);
+                foreach (var asset in SessionState.GetString(MadeKey, "").Split('\n').Where(each => each != "")) AssetDatabase.DeleteAsset(asset);
+                Traces.MarkClean();
                 return "reverted";
             }
             finally
             {
                 SessionState.EraseString(NameKey);
+                SessionState.EraseString(MadeKey);
+                Traces.End();
                 AllowReloads();
             }
         }
@@ -123,8 +163,12 @@ namespace Scenewright
             return $"{EditorApplication.isPlaying} {edits.Count} {edits.LastOrDefault()}";
         }
 
+        // A name that is not known here counts as a person's edit, which is the safe mistake.
         static bool IsSelection(string name) =>
-            name.StartsWith("Select ", StringComparison.Ordinal) || name == "Selection Change" || name == "Clear Selection";
+            Spellings("Select").Any(each => name.StartsWith(each + " ", StringComparison.Ordinal))
+            || Spellings("Selection Change").Concat(Spellings("Clear Selection")).Contains(name);
+
+        static string[] Spellings(string english) => new[] { english, L10n.Tr(english) };
 
         /// <summary>The list in the Undo History window, oldest first, for which there is no public way to ask.</summary>
         static List<string> History(out int done)

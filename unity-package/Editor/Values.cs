@@ -11,13 +11,20 @@ namespace Scenewright
     /// <summary>Serialized properties, in the shape in which a file saves them: maps, lists, references and text.</summary>
     sealed class Values
     {
-        const string Size = ".Array.size";
+        const string Size = ".Array.size", Hash = ".Hash";
         static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
         static readonly double NegativeZero = BitConverter.Int64BitsToDouble(long.MinValue);
         // The rows of the hierarchy tell these, and they can be long.
         static readonly string[] Structure = { "m_Children", "m_Component", "m_Father", "m_GameObject" };
+        // The kinds whose children are the members that a file has. By name, since each version of Unity has more.
+        static readonly HashSet<string> Structs = new HashSet<string>
+        {
+            "Generic", "Color", "LayerMask", "RenderingLayerMask", "Vector2", "Vector3", "Vector4", "Vector2Int", "Vector3Int", "Quaternion",
+            "Rect", "RectInt", "Bounds", "BoundsInt", "AnimationCurve", "Gradient", "ExposedReference", "ManagedReference",
+        };
 
         readonly List<string> overridden = new List<string>();
+        readonly List<string[]> unread = new List<string[]>();
         readonly HashSet<long> managed = new HashSet<long>();
 
         /// <summary>Null for an object that has been destroyed.</summary>
@@ -33,7 +40,7 @@ namespace Scenewright
                 for (var more = field.Next(true); more; more = field.Next(false))
                     if (!Structure.Contains(field.name)) Put(body, field);
             }
-            return new Map { ["body"] = body, ["overridden"] = overridden };
+            return new Map { ["body"] = body, ["overridden"] = overridden, ["unread"] = unread };
         }
 
         void Put(Map members, SerializedProperty member)
@@ -43,16 +50,17 @@ namespace Scenewright
         }
 
         static bool IsLeaf(SerializedProperty property) =>
-            property.propertyType == SerializedPropertyType.String
-            || property.propertyType == SerializedPropertyType.ObjectReference
-            || !(property.isArray || property.hasChildren);
+            !Structs.Contains(property.propertyType.ToString()) || !(property.isArray || property.hasChildren);
 
         object Read(SerializedProperty property)
         {
             if (IsLeaf(property))
             {
                 if (property.prefabOverride) overridden.Add(property.propertyPath);
-                return Leaf(property);
+                var leaf = Leaf(property);
+                // A struct with no members has nothing to miss.
+                if (leaf == null && !Structs.Contains(property.propertyType.ToString())) unread.Add(new[] { property.propertyPath, property.propertyType.ToString() });
+                return leaf;
             }
             if (property.isArray)
             {
@@ -81,21 +89,29 @@ namespace Scenewright
             switch (property.propertyType)
             {
                 case SerializedPropertyType.String: return property.stringValue;
-                case SerializedPropertyType.ObjectReference: return Objects.Reference(property.objectReferenceValue);
+                case SerializedPropertyType.ObjectReference: return Objects.Reference(property);
+                case SerializedPropertyType.Hash128: return new Map { ["Hash"] = property.hash128Value.ToString() };
                 case SerializedPropertyType.Boolean: return property.boolValue ? "1" : "0";
                 case SerializedPropertyType.Float:
                     var isDouble = property.numericType == SerializedPropertyNumericType.Double;
                     // Mono neither prints nor parses the sign of a zero.
                     if (BitConverter.DoubleToInt64Bits(isDouble ? property.doubleValue : property.floatValue) == long.MinValue) return "-0";
-                    return (isDouble ? property.doubleValue.ToString("R", Invariant) : property.floatValue.ToString("R", Invariant)).Replace('E', 'e');
+                    return (isDouble ? property.doubleValue.ToString("R", Invariant) : Shortest(property.floatValue)).Replace('E', 'e');
                 case SerializedPropertyType.Integer:
                 case SerializedPropertyType.Enum:
                 case SerializedPropertyType.Character:
+                case SerializedPropertyType.ArraySize:
+                case SerializedPropertyType.FixedBufferSize:
                     var isUnsigned = property.numericType == SerializedPropertyNumericType.UInt64;
                     return isUnsigned ? property.ulongValue.ToString(Invariant) : property.longValue.ToString(Invariant);
                 default: return null;
             }
         }
+
+        /// <summary>As a file has it. Mono's "R" goes from seven digits straight to nine.</summary>
+        public static string Shortest(float number) =>
+            new[] { "G7", "G8" }.Select(format => number.ToString(format, Invariant))
+                .FirstOrDefault(text => float.TryParse(text, NumberStyles.Float, Invariant, out var again) && again == number) ?? number.ToString("G9", Invariant);
 
         /// <summary>`changes` holds an object's handle with its pairs of a propertyPath and a leaf. Answers with the bodies.</summary>
         public static object Set(Map request)
@@ -110,7 +126,7 @@ namespace Scenewright
             return Bodies(changes.Select(change => change[0]));
         }
 
-        static SerializedProperty Find(SerializedObject serialized, string path)
+        public static SerializedProperty Find(SerializedObject serialized, string path)
         {
             var property = serialized.FindProperty(path);
             if (property == null)
@@ -120,6 +136,12 @@ namespace Scenewright
 
         static void Write(SerializedObject serialized, string path, object value)
         {
+            var hash = path.EndsWith(Hash, StringComparison.Ordinal) ? serialized.FindProperty(path.Substring(0, path.Length - Hash.Length)) : null;
+            if (hash?.propertyType == SerializedPropertyType.Hash128)
+            {
+                hash.hash128Value = Hash128.Parse((string)value);
+                return;
+            }
             var isSize = path.EndsWith(Size, StringComparison.Ordinal);
             var property = Find(serialized, isSize ? path.Substring(0, path.Length - Size.Length) : path);
             var type = property.propertyType;

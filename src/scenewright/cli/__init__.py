@@ -15,6 +15,7 @@ _MODULES = {
     "connect": "connect",
     "config": "config",
     "link": "link.command",
+    "unity": "unity",
     "serve": "serve",
     "stdio": "serve",
     "call": "call",

@@ -26,15 +26,21 @@ from scenewright.cli.project import open_editor, project_argument
 @click.option(
     "--allow-commands", is_flag=True, help="With --compile, run the project's analyzers and source generators."
 )
-def check(project: Path, baseline: Path | None, form: str, compiles: bool, allow_commands: bool) -> None:
+@click.option(
+    "--with-unity", is_flag=True, help="Also have Unity load the scenes and prefabs, and compare what it reads."
+)
+def check(
+    project: Path, baseline: Path | None, form: str, compiles: bool, allow_commands: bool, with_unity: bool
+) -> None:
     """Find missing scripts, broken references and merge damage.
 
-    Exits with 1 if there are errors; warnings do not count. Without --allow-commands, it runs none of the
-    project's code.
+    Exits with 1 if there are errors; warnings do not count. Without --allow-commands or --with-unity, it runs
+    none of the project's code.
 
     \b
       scenewright check
       scenewright check --compile
+      scenewright check --with-unity
       scenewright check --format json > baseline.json
       scenewright check --baseline baseline.json
       scenewright check --format sarif > check.sarif
@@ -53,6 +59,10 @@ def check(project: Path, baseline: Path | None, form: str, compiles: bool, allow
         arguments = {"limit": 2**31 - 1, "compile": compiles}
         result = editor.call("validate_project", arguments, client="check", on_progress=on_progress)
         report = next(part.json for part in result.parts if isinstance(part, Value))
+        if with_unity:
+            from scenewright.cli.confirm import confirmed
+
+            report = confirmed(editor, report, on_progress)
         if form == "json":
             report |= inventory_keys(editor.main_thread(validation.inventory))
     if known:
@@ -81,6 +91,8 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
     yield from (f"Not checked: {' '.join(each.split())}" for each in report.get("compile", {}).get("notChecked", ()))
     if (apart := report["unverified"])["references"]:
         yield f"Not checked: {_count(apart['references'], 'reference')}. {apart['reason']}"
+    if unity := report.get("unity"):
+        yield f"Unity loaded {_count(unity['files'], 'file')}, and {_count(unity['values'], 'value')} were compared."
     new = ""
     if baseline := report.get("baseline"):
         new = "new "

@@ -211,7 +211,7 @@ class Dispatcher:
             with store.reading():
                 self.project.leave_removed_scene(call, transaction.files)
         notes: dict[str, Any] = {"files": transaction.files} | ({} if call.dry_run else {"step": transaction.step})
-        if not transaction.files and all(tool.runs_in_editor for tool in tools):
+        if not (transaction.files or transaction.step) and all(tool.runs_in_editor for tool in tools):
             notes = {}  # Only the editor knows which files its tool changed.
         notes |= dropped_keys(dropped)
         if transaction.trashed:

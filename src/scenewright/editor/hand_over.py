@@ -79,7 +79,7 @@ class HandOver:
     def finish(self) -> dict[str, Json]:
         """Tell the editor of a call that succeeded, once its files are on disk. Returns keys for its result."""
         call, live, group, transaction = self._call, self._live, self._group, self._transaction
-        notes: dict[str, Json] = {"files": [*group.scenes]} if group.scenes else {}
+        notes: dict[str, Json] = {"files": changed} if (changed := [*group.scenes, *group.written]) else {}
         if call.dry_run:
             return notes
         if transaction and transaction.files:
@@ -98,9 +98,7 @@ class HandOver:
             elif not notes["saved"]:
                 notes["unsaved"] = "The open editor has this change. save_scene writes it to the file."
         if group.saves:
-            notes["files"] = list(
-                dict.fromkeys([*(transaction.files if transaction else ()), *group.scenes, *group.saves])
-            )
+            notes["files"] = list(dict.fromkeys([*(transaction.files if transaction else ()), *changed, *group.saves]))
         with self._warning("The editor has not followed with its open scene or selection."):
             if call.opened and (refusal := live.open(call.opened)):
                 call.warn(refusal)

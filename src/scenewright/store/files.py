@@ -95,6 +95,9 @@ class Files(Protocol):
     def epoch(self) -> int:
         """Changes when a call begins, is rolled back or moves a script. In one epoch the disk and code stand still."""
 
+    def look_again(self) -> None:
+        """Begin an epoch in the middle of a call, because the engine's editor has written files for it."""
+
     @property
     def version(self) -> int:
         """Changes with the epoch and with every write, so equal versions mean that nothing has changed."""

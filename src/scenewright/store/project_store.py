@@ -220,6 +220,9 @@ class Store:
         self._advance()
         note_change()
 
+    def look_again(self) -> None:
+        self._begin_epoch()
+
     def begin_live_edit(self) -> None:
         """Announce a change that the running call is about to make in the engine's editor instead of a file."""
         overlay = self._editing()

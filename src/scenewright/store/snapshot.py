@@ -49,6 +49,9 @@ class Snapshot:
     def scanner(self) -> Scanner:
         return self._present.scanner
 
+    def look_again(self) -> None:
+        """A snapshot never changes."""
+
     def normalize(self, path: str) -> str:
         return path if self._replaced.get(path) else self._present.normalize(path)
 

@@ -24,7 +24,7 @@ class View:
     """What a schema is wanted for."""
 
     output: bool = False
-    inside: tuple[type, ...] = ()
+    inside: tuple[object, ...] = ()
     """The records being described. Schemas hold no `$ref`, so a recursive one has to stop."""
 
 

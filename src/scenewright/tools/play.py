@@ -8,9 +8,11 @@ from scenewright.editor.play.mode import check_wanted
 from scenewright.features.results import Keys
 from scenewright.scene.abilities.animation import Animation
 from scenewright.scene.abilities.bodies import Bodies, Player
+from scenewright.scene.abilities.live import Linking
 from scenewright.toolkit.limits import MaxLength
 
 _MOST_WATCHED = 1_000
+_MOST_PRESSED = 16
 _MOST_SETTLED = 5_000
 
 
@@ -24,7 +26,7 @@ def play_start(editor: Editor) -> Keys:
 
     Time moves only in play_step. Until play_stop, reads and screenshots show the simulated state, scene edits take
     effect but are not saved, and other edits are refused. Returns what in this scene is not simulated. With the
-    engine's editor linked, it is that which plays, scripts included, and time runs by itself.
+    engine's editor linked (in Unity, start_unity does that), it plays, scripts included, and time runs by itself.
     """
     return dict(_player(editor).start(editor.scene.path))
 
@@ -103,6 +105,48 @@ def set_animator_parameter(editor: Editor, target: str, name: str, value: Json =
     from scenewright.editor.play.animators import set_parameter
 
     return set_parameter(editor.play.running(), target, name, value)
+
+
+@tool.state(needs=Linking, scene=False, undoable=False)
+def press_keys(editor: Editor, keys: Annotated[list[str], MaxLength(_MOST_PRESSED)], seconds: float = 0.1) -> Keys:
+    """Hold keys, mouse buttons or gamepad controls together while Unity plays, as a player would, and release them.
+
+    The game runs meanwhile, even if it was paused. Then see what it did with read_script_fields or a screenshot.
+
+    Args:
+        keys: Such as w, space, leftShift, <Mouse>/leftButton, <Gamepad>/buttonSouth or <Gamepad>/leftStick/up.
+        seconds: How long, at most 30.
+    """
+    if not keys:
+        raise InvalidArgument('keys is empty. Give some, such as ["w", "space"].')
+    return dict(editor.ability(Linking).required().player.press(keys, seconds))
+
+
+@tool.state(needs=Linking, scene=False, undoable=False)
+def click_ui(editor: Editor, target: str) -> Keys:
+    """Click a UI Button, Toggle or Dropdown while Unity plays. It does not check whether something covers it.
+
+    Args:
+        target: The object's id, path or name.
+    """
+    return dict(editor.ability(Linking).required().player.click(target))
+
+
+@tool.read_only(needs=Linking)
+def read_script_fields(editor: Editor, target: str, component_type: str) -> Keys:
+    """Read a running script's variables while Unity plays: private, static and unsaved fields too, such as a score.
+
+    Auto-properties are among them. No getter is run, and nested values and long lists are cut short.
+
+    Args:
+        target: The object's id, path or name.
+        component_type: The script's class.
+    """
+    player, found = editor.ability(Linking).required().player, editor.scene.find(target)
+    if (component := found.component(component_type)) is None:
+        has = ", ".join(each.type for each in found.components())
+        raise InvalidArgument(f"{found.path} has no {component_type}. It has: {has}.")
+    return {"id": component.id, "path": found.path, **player.script_fields(editor.scene.path, component.id)}
 
 
 @tool.read_only(needs=Bodies)

@@ -55,7 +55,9 @@ def create_prefab(
         kept = "; the instance keeps them as overrides" if connect else ""
         editor.warn(f"References to the scene ({saved.scene_references}) are empty in the prefab{kept}.")
     now = object_link(found.scene.raw, editor.engine.space, saved.new_ids.get(found.id, found.id))
-    return {"success": True, **_asset_keys(editor, saved.path), **now, "newIds": dict(saved.new_ids)}
+    # A linked editor writes the file itself, and so in a dry run there is none.
+    asset = _asset_keys(editor, saved.path) if editor.store.stamp(saved.path) else {"prefabPath": saved.path}
+    return {"success": True, **asset, **now, "newIds": dict(saved.new_ids)}
 
 
 @tool(needs=Prefabs)

@@ -11,8 +11,9 @@ from scenewright.cli.project import open_editor, project_argument
 @click.command()
 @project_argument
 @click.option("--self-test", is_flag=True, help="Try the link in the open editor, in a scratch scene, and report.")
+@click.option("--long", "with_long", is_flag=True, help="With --self-test in Unity, also bake and build a player.")
 @click.option("--from-unity", type=click.Choice(["start", "page"]), hidden=True, help="How Unity starts the server.")
-def link(project: Path, self_test: bool, from_unity: str | None) -> None:
+def link(project: Path, self_test: bool, with_long: bool, from_unity: str | None) -> None:
     """Have the tools work on the open editor.
 
     PROJECT is any folder in a project; the default is the current one. In Unity this puts an editor-only package in
@@ -21,7 +22,7 @@ def link(project: Path, self_test: bool, from_unity: str | None) -> None:
     """
     from scenewright.scene.abilities.live import Linking
 
-    flags = {"allow_edits": True, "project_tools": False} if self_test else {}
+    flags = {"allow_edits": True, "allow_commands": True, "project_tools": False} if self_test else {}
     with open_editor(project, **flags) as editor:
         linking = editor.engine.ability(Linking)
         if linking is None:
@@ -34,14 +35,13 @@ def link(project: Path, self_test: bool, from_unity: str | None) -> None:
         if self_test:
             from scenewright.cli.link.self_test import run_self_test
 
-            sys.exit(0 if run_self_test(editor, linking) else 1)
+            sys.exit(0 if run_self_test(editor, linking, with_long=with_long) else 1)
         if from_unity:
             from scenewright.cli.link.with_unity import serve_with_unity
 
             serve_with_unity(editor, linking, open_page=from_unity == "page")
             return
-        # -P, because Unity starts it in the project's folder, whose files must not be taken for modules.
-        folder = editor.main_thread(lambda: linking.install([sys.executable, "-P", "-m", "scenewright"]))
+        folder = editor.main_thread(linking.install)
         click.echo(
             f"The link is in {editor.root / folder}.\n"
             "Open the project in Unity, or click into Unity if it is open. Window > Scenewright shows the state.\n"

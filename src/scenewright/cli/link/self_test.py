@@ -1,17 +1,19 @@
 """`scenewright link --self-test`: the `Scene` contract in a scratch scene, with the files' answers as the oracle."""
 
-import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 import click
+import psutil
 
-from scenewright.cli.link.report import Report
+from scenewright.cli.link.engine_checks import Check, EngineChecks, add_probe, remove_probe
+from scenewright.cli.link.report import Report, expect
+from scenewright.cli.link.scratch import Scratch
+from scenewright.cli.unity import resident_of, start_resident
 from scenewright.editor.editor import Editor
 from scenewright.errors import ToolError
-from scenewright.scene.abilities.live import Linking, Live
+from scenewright.scene.abilities.live import Linking
 from scenewright.values import Json
 
 _BOX = {"target": "Crate", "componentType": "BoxCollider"}
@@ -35,74 +37,9 @@ _EDITS: dict[str, tuple[str, dict[str, Json]]] = {
     "delete in a prefab instance": ("delete_game_object", {"target": "/Lamp/Bulb"}),
     "unpack a prefab instance": ("unpack_prefab", {"target": "Lamp"}),
 }
-_COMPARED = {"BoxCollider": ("m_Size", "m_IsTrigger"), "SphereCollider": ("m_Radius",), "MeshFilter": ("m_Mesh",)}
 
 
-class _Scratch:
-    def __init__(self, editor: Editor, linking: Linking) -> None:
-        self.folder = f"Assets/ScenewrightSelfTest{secrets.token_hex(3)}"
-        self.scene = f"{self.folder}/Scratch.unity"
-        self._editor = editor
-        self._linking = linking
-        self._step: int | None = None
-
-    def call(self, tool: str, /, dry_run: bool = False, **arguments: Json) -> Any:
-        return self._editor.call(tool, {"scene": self.scene, **arguments}, client="self-test", dry_run=dry_run).data
-
-    def plain(self, tool: str, /, **arguments: Json) -> Any:
-        return self._editor.call(tool, arguments, client="self-test").data
-
-    def edit(self, tool: str, arguments: dict[str, Json]) -> None:
-        self._step = self.call(tool, **arguments)["step"]
-        if self._step is None:
-            raise ToolError("The edit left no step to undo.")
-
-    def undo(self) -> None:
-        """Undo a step by number, so that it is never someone else's step."""
-        self.plain("undo", step=self._step)
-
-    def live(self, act: Callable[[Live], Any]) -> Any:
-        return self._editor.main_thread(lambda: act(self._linking.required()))
-
-    def build(self) -> None:
-        self.plain("create_scene", path=self.scene, empty=True)
-        self.call("create_game_object", name="Level", position=[1, 2, 3])
-        self.call("create_game_object", name="Crate", parent="Level", primitive="cube")
-        self.call("create_game_object", name="Lamp")
-        self.call("create_game_object", name="Bulb", parent="Lamp", components=[{"type": "SphereCollider"}])
-        self.call("create_prefab", target="Lamp", savePath=f"{self.folder}/Lamp.prefab")
-
-    def state(self, *, ids: bool = False) -> list[str]:
-        """A line for each object and component."""
-        lines = []
-        for found in self.call("find_game_objects")["gameObjects"]:
-            shown = self.call("get_game_object", id=found["id"])
-            parts = (shown["transform"][part] for part in ("position", "rotation", "localScale"))
-            pose = [round(part[axis], 3) + 0.0 for part in parts for axis in "xyz"]
-            lines.append(f"{shown['path']} {shown['activeSelf']} {shown.get('prefab')} {pose} {ids and shown['id']}")
-            for component in shown["components"]:
-                names = _COMPARED.get(component["type"], ())
-                fields = self.call("get_component", id=component["id"])["fields"] if names else {}
-                values = [fields.get(name, {}).get("value") for name in names]
-                lines.append(f"{shown['path']} {component['type']} {values} {ids and component['id']}")
-        return lines
-
-    def expect(self, expected: list[str], when: str, *, ids: bool = False) -> None:
-        found = self.state(ids=ids)
-        if found != expected:
-            lacks, has = ([line for line in a if line not in b][:2] for a, b in ((expected, found), (found, expected)))
-            raise ToolError(f"{when}, Unity has {has} in place of {lacks}" if has or lacks else f"{when}: wrong order")
-
-    def reopen(self) -> None:
-        self.close()
-        self.live(lambda live: live.open_beside(self.scene))
-
-    def close(self) -> None:
-        if self.live(lambda live: live.is_open(self.scene)):
-            self.live(lambda live: live.discard(self.scene))
-
-
-def _checks(scratch: _Scratch) -> Iterator[tuple[str, Callable[[], None]]]:
+def _checks(scratch: Scratch) -> Iterator[Check]:
     prefab = {"prefabPath": f"{scratch.folder}/Lamp.prefab", "name": "Second", "parent": "Level"}
     edits = _EDITS | {"instantiate a prefab": ("instantiate_prefab", dict[str, Json](prefab))}
     start, on_file = scratch.state(ids=True), {}
@@ -153,22 +90,50 @@ def _checks(scratch: _Scratch) -> Iterator[tuple[str, Callable[[], None]]]:
     yield "save", save
 
 
-def run_self_test(editor: Editor, linking: Linking) -> bool:
-    scratch, report = _Scratch(editor, linking), Report()
+def run_self_test(editor: Editor, linking: Linking, *, with_long: bool) -> bool:
+    """In the linked Unity, or else in one with no window."""
+    report, resident = Report(), resident_of(editor)
+    if resident.status()["state"] != "stopped":
+        _run_checks(Scratch(editor, linking), report, with_long)
+        return report.finish()
+    last_scenes = editor.root / "Library/LastSceneManagerSetup.txt"
+    before = last_scenes.exists() and last_scenes.read_bytes()
+    try:
+        process = psutil.Process(start_resident(editor)["processId"])
+        _run_checks(Scratch(editor, linking), report, with_long)
+    finally:
+        ended = resident.stop(force=True)
+    with report.check("Unity with no window ends when asked, and leaves the list of last scenes"):
+        expect((ended.get("exitCode"), process.is_running()), (0, False), "Its exit code, and whether it runs")
+        expect(last_scenes.exists() and last_scenes.read_bytes(), before, "That list")
+    return report.finish()
+
+
+def _run_checks(scratch: Scratch, report: Report, with_long: bool) -> None:
+    def run(checks: Iterable[Check], prepare: Callable[[], None]) -> None:
+        for name, check in checks:
+            with report.check(name):
+                prepare()
+                check()
+
     if scratch.live(lambda live: live.player.state) != "stopped":
         raise ToolError("Unity is playing. Stop it, and run this again.")
-    selection = scratch.live(lambda live: live.selection())
-    click.echo(f"Unity {editor.status().get('engineVersion')}, in {scratch.folder}. Leave Unity alone until the end.")
+    selection, status = scratch.live(lambda live: live.selection()), scratch.editor.status()
+    window = "with no window" if status["link"].get("window") is False else "with its window"
+    click.echo(f"Unity {status.get('engineVersion')} {window}, in {scratch.folder}. Leave Unity alone until the end.")
     try:
         scratch.build()
-        for name, check in _checks(scratch):
-            with report.check(name):
-                scratch.reopen()
-                check()
+        run(_checks(scratch), scratch.reopen)
+        with report.check("compile the self-test's scripts"):
+            scratch.close()
+            add_probe(scratch)
+        engine = EngineChecks(scratch)
+        run(engine.beside(), scratch.reopen)
+        run(engine.alone(with_long=with_long), scratch.open_alone)
     finally:
         with report.cleaning_up(f"close the scene Scratch in Unity, and delete {scratch.folder}"):
-            scratch.close()
-            if (editor.root / scratch.folder).exists():
+            scratch.restore_scenes()
+            remove_probe(scratch)
+            if (scratch.editor.root / scratch.folder).exists():
                 scratch.plain("delete_asset", path=scratch.folder, force=True)
             scratch.live(lambda live: live.select(selection))
-    return report.finish()

@@ -32,6 +32,9 @@ A = TypeVar("A")
 ABILITIES = {
     "OpenEditor": "link.linking:UnityLinking",
     "Linking": "link.linking:UnityLinking",
+    "Resident": "link.resident.control:UnityResident",
+    "Confirming": "link.confirming:UnityConfirming",
+    "ToolSupplier": "link.tools.supplier:UnityEditorTools",
     "PrefabVariants": "link.prefabs:LivePrefabs",
     "Prefabs": "link.prefabs:LivePrefabs",
     "SavedValues": "abilities.prefabs.saved_values:UnitySavedValues",

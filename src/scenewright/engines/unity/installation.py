@@ -58,7 +58,7 @@ def find_installation(version: str, chosen: str | None) -> Installation:
     others = sorted({each.name for root in roots for each in root.glob("*") if _VERSION.fullmatch(each.name)})
     only = f" (only {listing(others)})" if others else ""
     raise NotFound(
-        f"Unity {version} is not installed where Unity Hub keeps its editors{only}. "
+        f"Unity {version} is not installed where Unity Hub keeps its editors, in {listing(map(str, roots))}{only}. "
         "A person can install it, or run `scenewright config engine-path FOLDER`."
     )
 

@@ -11,6 +11,7 @@ from scenewright.errors import listing
 EDITOR_INSTANCE = "Library/EditorInstance.json"
 LOCK_FILE = "Temp/UnityLockfile"
 LINK_DESCRIPTOR = "Library/Scenewright/link.json"
+LINK_PACKAGE = "Packages/com.scenewright.link"
 _CLOCK_SLACK = 60
 
 
@@ -64,10 +65,15 @@ def held_by_editor(project: Project, paths: Sequence[str]) -> str | None:
         return None
     risk = "Changing that on disk could discard unsaved work there, or be overwritten at its next save."
     if process := editor_process(project):
+        link = "Run `scenewright link` in the project, so that edits go through Unity"
+        if (root / LINK_PACKAGE).is_dir():
+            link = (
+                "The link is installed but has not started, as when Unity is still loading, or is in Safe Mode "
+                "because scripts do not compile. Mend what compile_status lists, and have a person click into Unity"
+            )
         return (
-            f"Unity is open on this project (process {process}) and may have {listing(held)} open. {risk} Run "
-            "`scenewright link` in the project, so that edits go through Unity; or close Unity; or start Scenewright "
-            "with --edit-while-open."
+            f"Unity is open on this project (process {process}) and may have {listing(held)} open. {risk} {link}; or "
+            "close Unity; or start Scenewright with --edit-while-open."
         )
     if has_editor_files(root):
         return (

@@ -33,6 +33,8 @@ RULES: dict[Kind, str] = {
     "unreadable-file": "A file is damaged or cannot be read.",
     "syntax-error": "A script is not valid C#.",
     "compile-error": "The compiler refuses a script.",
+    "unity-log": "Unity logs an error or a warning as it loads a file.",
+    "unity-differs": "Unity reads a file otherwise than Scenewright does.",
 }
 
 

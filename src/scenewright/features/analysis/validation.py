@@ -42,6 +42,12 @@ def report(
     return {"version": REPORT_VERSION, **totals(problems), "problems": problems, "unverified": apart}
 
 
+def with_problems(found: dict[str, Json], more: Sequence[Problem]) -> dict[str, Json]:
+    """A report with some more problems in it."""
+    problems = sorted([*found["problems"], *map(_keys, _ranked(more))], key=lambda each: each["severity"] != "error")
+    return found | totals(problems) | {"problems": problems}
+
+
 def _validation_of(engine: Engine) -> Validation:
     validation = engine.ability(Validation)
     assert validation is not None

@@ -196,7 +196,13 @@ class Studio:
     def _editor_can_draw(self, scene: Scene, shown: str | None, pose: ClipPose | None) -> bool:
         """Whether the linked editor can take this picture. It draws a scene only as it is."""
         live = self._live()
-        return bool(live and live.is_open(scene.path) and pose is None and (shown is None or is_active(scene, shown)))
+        return bool(
+            live
+            and live.is_open(scene.path)
+            and live.can_draw()
+            and pose is None
+            and (shown is None or is_active(scene, shown))
+        )
 
     def _by_editor(self, scene: Scene, panel: Panel, camera: str | None) -> Panel:
         """The linked editor's picture in place of ours, which still tells what is at each pixel."""

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tree_sitter import Node
 
@@ -30,6 +31,7 @@ from scenewright.formats.csharp.expressions import (
 from scenewright.formats.csharp.syntax import Constant, Expression, Name, NamedType, New, Opaque
 
 Head = tuple[str, int, frozenset[str], tuple[Attribute, ...], str]
+_PARAMETER_DOC = re.compile(r"""<param\s+name\s*=\s*["']@?(\w+)["']\s*>((?:(?!</?param\b).)*+)</param>""")
 _REFERENCE = re.compile(r'<\w++\s++(?:cref|name|langword)="([^"<>]*+)"\s*+/>')
 
 
@@ -57,14 +59,22 @@ def _attributes(node: Node) -> Iterator[Attribute]:
                 yield Attribute(short, arguments, named, target, line_of(attribute))
 
 
-def _summary(node: Node) -> str:
+def _doc_comment(node: Node) -> str:
     lines, comment = [], node.prev_sibling
     while comment and comment.type.endswith("comment"):
         lines += text_of(comment).split("\n")[::-1]
         comment = comment.prev_sibling
-    text = " ".join(line.strip()[3:] for line in reversed(lines) if line.lstrip().startswith("///"))
+    return " ".join(line.strip()[3:] for line in reversed(lines) if line.lstrip().startswith("///"))
+
+
+def _summary(node: Node) -> str:
+    text = _doc_comment(node)
     if "<summary>" in text or text.lstrip().startswith("<"):
         text = text.partition("<summary>")[2].partition("</summary>")[0]
+    return _plain(text)
+
+
+def _plain(text: str) -> str:
     return " ".join(html.unescape(re.sub(r"</?\w[^<>]*+>", "", _REFERENCE.sub(r"\1", text))).split())
 
 
@@ -173,7 +183,8 @@ def parameters(node: Node) -> tuple[Parameter, ...]:
     if name := listed.child_by_field_name("name"):  # The grammar gives a `params` parameter no node of its own.
         element = type_of(listed.child_by_field_name("type"))
         found.append(Parameter(text_of(name), line_of(name), frozenset({"params"}), (), "", element, None))
-    return tuple(found)
+    said = dict(_PARAMETER_DOC.findall(_doc_comment(node)))
+    return tuple(replace(each, summary=_plain(said[each.name])) if each.name in said else each for each in found)
 
 
 def enum_members(body: Node | None, enum_name: str, underlying: str) -> list[EnumMember]:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from scenewright.render.camera import Camera
 
 TestMode = Literal["EditMode", "PlayMode"]
+Bake = Literal["navMesh", "lighting"]
 
 
 class UndoGroup(Protocol):
@@ -23,6 +24,8 @@ class UndoGroup(Protocol):
     """Each change in words, if this is a dry run."""
     saves: list[str]
     """The scenes to save once it is kept."""
+    written: list[str]
+    """The files that the editor itself has written."""
 
     def keep(self) -> None: ...
 
@@ -40,13 +43,44 @@ class LivePlayer(Player, Protocol):
     def set_animator_parameter(self, target: str, name: str, value: Json) -> Mapping[str, Json]: ...
 
 
+class ScriptedPlayer(LivePlayer, Protocol):
+    """Play mode with a player's input, and a look into the running scripts."""
+
+    def press(self, controls: Sequence[str], seconds: float) -> Mapping[str, Json]: ...
+
+    def click(self, target: str) -> Mapping[str, Json]: ...
+
+    def script_fields(self, scene: str, component: str) -> Mapping[str, Json]: ...
+
+
+class Jobs(Protocol):
+    """Long work in the editor, one job at a time. Each start returns the job's id; None stands for the latest."""
+
+    def start_tests(self, mode: TestMode, filter: str | None) -> str: ...
+
+    def start_build(self, target: str | None, folder: str | None, *, development: bool) -> str: ...
+
+    def start_bake(self, what: Bake) -> str: ...
+
+    def outcome(self, id: str | None, seconds: float) -> Mapping[str, Json]:
+        """Its result, or after `seconds` that it still runs."""
+
+    def cancel(self, id: str | None) -> Mapping[str, Json]: ...
+
+
 class Live(Protocol):
     """The linked editor, for the main thread. Its answers hold for the rest of the call; while it is away, it waits."""
 
     @property
-    def player(self) -> LivePlayer: ...
+    def player(self) -> ScriptedPlayer: ...
+
+    @property
+    def jobs(self) -> Jobs: ...
 
     def active_scene(self) -> str: ...
+
+    def can_draw(self) -> bool:
+        """False for an editor that has no graphics device."""
 
     def is_open(self, path: str) -> bool: ...
 
@@ -61,7 +95,10 @@ class Live(Protocol):
         """Show a scene in the editor, or say why not."""
 
     def open_beside(self, path: str) -> None:
-        """Open a scene without closing those that are open."""
+        """Open a scene without closing those that are open, or a prefab for editing."""
+
+    def open_instead(self, path: str) -> None:
+        """Open a scene alone, and drop the unsaved changes of those that are open."""
 
     def discard(self, path: str) -> None:
         """Close a scene, and drop its unsaved changes."""
@@ -92,8 +129,6 @@ class Live(Protocol):
 
     def compile_status(self, *, refresh: bool) -> Mapping[str, Json]: ...
 
-    def run_tests(self, mode: TestMode, filter: str | None, seconds: float) -> Mapping[str, Json]: ...
-
     def execute_menu_item(self, path: str) -> None: ...
 
 
@@ -115,7 +150,7 @@ class Linking(Protocol):
     def status(self) -> Mapping[str, Json]:
         """What editor_status adds. From any thread, and quick even if the editor is blocked."""
 
-    def install(self, command: Sequence[str]) -> str:
+    def install(self) -> str:
         """Put the editor's side in the project, with the command by which it starts Scenewright. Returns its folder."""
 
     def announce(self, text: str) -> None:

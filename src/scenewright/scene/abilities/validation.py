@@ -27,6 +27,8 @@ Kind = Literal[
     "unreadable-file",
     "syntax-error",
     "compile-error",
+    "unity-log",
+    "unity-differs",
 ]
 Severity = Literal["error", "warning"]
 

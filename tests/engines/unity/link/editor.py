@@ -46,6 +46,13 @@ def in_the_middle(call, act):
     return step("meanwhile")
 
 
+def add_probe(call):
+    """Put the self-test's script on the Player."""
+    shutil.copy(PACKAGE.parent / "src/scenewright/cli/link/probe/ScenewrightProbe.cs", call.editor.root / "Assets")
+    call("compile_status", refresh=True)
+    call("add_component", target="Player", componentType="ScenewrightProbe")
+
+
 def until(condition):
     deadline = time.monotonic() + 60
     while not (found := condition()):
@@ -111,13 +118,16 @@ class StandIn:
         self("reset", UNITY.scene)
 
     @contextmanager
-    def holding(self):
-        """A reload or a dialog that begins inside lasts until the end."""
+    def holding(self, *, reloads=True):
+        """A reload, a dialog or a job that begins inside lasts until the end."""
+        if not reloads:
+            (self.root / "Library/hold no reloads").touch()
         (self.root / "Library/hold").touch()
         try:
             yield
         finally:
-            (self.root / "Library/hold").unlink(missing_ok=True)
+            for path in self.root.glob("Library/hold*"):
+                path.unlink()
 
     @contextmanager
     def blocked(self):

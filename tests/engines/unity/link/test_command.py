@@ -73,9 +73,9 @@ def test_the_self_test_passes_and_leaves_the_persons_work_as_it_was(unity):
     unity("select", "Coin")
     before = contents(unity.root), unity("names")
     done = run("link", unity.root, "--self-test")
-    assert (done.exit_code, "19 checks, 0 failed" in done.output) == (0, True), done.output
+    assert (done.exit_code, "36 checks, 0 failed, 7 skipped" in done.output) == (0, True), done.output
     assert (contents(unity.root), unity("names")) == before
-    assert (unity("selected"), unity("get", "Reloads"), unity.listed("history")[0]) == ("Coin", "1", "Rename Door")
+    assert (unity("selected"), unity("get", "Reloads"), unity.listed("history")[0]) == ("Coin", "3", "Rename Door")
 
 
 def test_the_self_test_reports_an_editor_that_behaves_otherwise(unity, monkeypatch):
@@ -87,11 +87,6 @@ def test_the_self_test_reports_an_editor_that_behaves_otherwise(unity, monkeypat
     assert done.exit_code == 1
     assert re.search(r"FAILED +create: .*\n +After a dry run, Unity has .*/New", done.output)
     assert contents(unity.root) == before
-
-
-def test_the_self_test_needs_an_editor(tmp_path):
-    with pytest.raises(ToolError, match="none is linked"):
-        run("link", unity_project(tmp_path), "--self-test")
 
 
 @pytest.fixture

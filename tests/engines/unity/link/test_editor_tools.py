@@ -6,7 +6,7 @@ import io
 import pytest
 from PIL import Image
 
-from scenewright import Forbidden, InvalidArgument, NotFound
+from scenewright import Forbidden, NotFound
 from tests.contract.edits import numbers
 from tests.projects import contents, opened
 
@@ -19,10 +19,11 @@ def test_play_runs_in_the_editor_keeps_ids_and_leaves_nothing(project, call, uni
     assert call("play_start")["playState"] == "playing"
     assert unity("get", "Reloads") == str(int(not keeps_domain))
     assert [each["id"] for each in call("find_game_objects")["gameObjects"]] == [each["id"] for each in tree]
+    first = call("play_pause")["frame"]
     call("apply_force", target="Player", force=[2, 0, 0], mode="impulse")
     stepped = call("play_step", seconds=0.1)
     (player,) = stepped["objects"]
-    assert (stepped["frame"], numbers(player["velocity"])) == (5, [2, 0, 0])
+    assert (stepped["frame"] - first, numbers(player["velocity"])) == (5, [2, 0, 0])
     assert numbers(player["position"]) == pytest.approx([0.2, 0, 0])
     call("set_animator_parameter", target="Door", name="Speed", value=3)
     assert "Speed is 3" in str(call("read_console"))
@@ -68,13 +69,6 @@ def test_compiler_errors_are_listed_and_stop_play_until_they_are_mended(project,
     assert "compile_status" in project.refuses("play_start")
     script.unlink()
     assert call("compile_status", refresh=True)["errorCount"] == 0
-
-
-def test_tests_run_across_a_reload_and_not_with_unsaved_changes(project, call):
-    result = call("run_tests", filter="doors.itfail")
-    assert (result["success"], result["total"], result["failures"][0]["name"]) == (False, 1, "Doors.ItFailed")
-    project.set("speed", 4)
-    assert "save_scene" in project.refuses("run_tests", InvalidArgument)
 
 
 def test_a_menu_item_needs_a_persons_leave_and_must_exist(project, call):

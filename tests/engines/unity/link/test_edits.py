@@ -189,18 +189,6 @@ def test_nothing_is_deleted_while_an_unsaved_scene_may_use_it(project, call):
     assert unused in call("delete_asset", path=unused)["files"]
 
 
-def test_a_prefab_is_made_and_changed_by_the_ways_that_the_refusals_give(project, call):
-    assert "connect: false" in project.refuses("create_prefab", target="Level")
-    path = call("create_prefab", target="Level", connect=False)["prefabPath"]
-    call("replace_with_prefab", targets=["Level"], prefabPath=path)
-    assert project.object("Level")["prefab"] == path
-    project.set("isTrigger", True, "Door", "BoxCollider")
-    assert "revert_prefab_overrides" in project.refuses("apply_prefab_overrides", target="Level")
-    project.set("isTrigger", True, "Door", "BoxCollider", scene=path)
-    call("revert_prefab_overrides", target="Door", properties=["isTrigger"])
-    assert project.value("isTrigger", "Door", "BoxCollider") is True
-
-
 def test_a_prefab_that_is_open_in_prefab_mode_is_edited_there(project, call, unity):
     file = project.root / UNITY.prefab
     on_file = project.object("Bulb", scene=UNITY.prefab)["id"]

@@ -194,7 +194,7 @@ def framed(content):
 
 
 @pytest.mark.parametrize(
-    "says", [b"HTTP/1.1 400 Bad Request\r\n\r\n", framed(b'{"protocol":1,"nonce":"a"}') + framed(b'{"ok":"trust me"}')]
+    "says", [b"HTTP/1.1 400 Bad Request\r\n\r\n", framed(b'{"protocol":2,"nonce":"a"}') + framed(b'{"ok":"trust me"}')]
 )
 def test_another_program_on_the_port_gets_neither_token_nor_request(project, unity, impatient, says):
     heard = []

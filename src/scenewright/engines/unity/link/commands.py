@@ -1,19 +1,15 @@
-"""Compiling, running tests and menu items."""
+"""Compiling and menu items."""
 
-import re
-from collections import Counter
 from typing import TYPE_CHECKING
 
-from scenewright.engines.unity.link.connection import PATIENCE, NotOffered
-from scenewright.errors import Conflict, InvalidArgument, NotFound, ToolError, listing
-from scenewright.scene.abilities.live import TestMode
+from scenewright.engines.unity.link.connection import PATIENCE
+from scenewright.errors import Conflict, InvalidArgument, NotFound
 from scenewright.values import Json
 
 if TYPE_CHECKING:
     from scenewright.engines.unity.link.link import UnityLink
 
 _MOST_SHOWN = 50
-_LONGEST_TEXT = 600
 
 
 def compile_status(link: "UnityLink", refresh: bool) -> dict[str, Json]:
@@ -33,47 +29,14 @@ def compile_status(link: "UnityLink", refresh: bool) -> dict[str, Json]:
     return status
 
 
-def run_tests(link: "UnityLink", mode: TestMode, filter: str | None, seconds: float) -> dict[str, Json]:
-    connection = link.connection
-    if link.player.state != "stopped":
-        raise InvalidArgument("Tests cannot start while Unity is playing. Call play_stop first.")
-    if unsaved := [each["path"] for each in link.look()["scenes"] if each["dirty"]]:
-        raise InvalidArgument(f"Unity would stop to ask about saving {listing(unsaved)}. Call save_scene first.")
-    if connection.ask("compilation")["failed"]:
+def load_latest_code(link: "UnityLink") -> None:
+    """An editor in the background does not notice changed scripts, and would run the old ones."""
+    status = compile_status(link, refresh=True)
+    link.look_again()
+    if status["isCompiling"]:
+        raise Conflict("Unity is still compiling the scripts. Call again.")
+    if status["failed"]:
         raise InvalidArgument("The project's scripts do not compile. compile_status lists the errors.")
-    try:
-        connection.tell("test", play=mode == "PlayMode", filter=filter and f"(?i){re.escape(filter)}")
-    except NotOffered:
-        raise InvalidArgument("The project does not have the Test Framework package, which runs tests.") from None
-
-    def outcome() -> Json:
-        try:
-            return connection.ask("tested")
-        except Conflict:  # A long test keeps the editor busy.
-            if link.engine.open_editor.is_linked():
-                return None
-            raise
-
-    found = connection.wait_for(outcome, seconds)
-    if found is None:
-        raise Conflict(f"The tests still run after {seconds:g} s. Unity's Test Runner window will have the results.")
-    if "error" in found:
-        raise ToolError(f"Unity could not run the tests: {found['error']}")
-    counts = Counter(each["status"] for each in found["tests"])
-    failures = [
-        {"name": each["name"], **{key: (each[key] or "")[:_LONGEST_TEXT] for key in ("message", "stack")}}
-        for each in found["tests"]
-        if each["status"] == "Failed"
-    ]
-    if not counts:
-        link.project.warn(f"No {mode} test was found{f' with {filter!r} in its name' if filter else ''}.")
-    return {
-        "success": bool(counts) and not failures,
-        "total": counts.total(),
-        **{status.lower(): counts[status] for status in ("Passed", "Failed", "Skipped", "Inconclusive")},
-        "seconds": round(found["seconds"], 3),
-        "failures": failures[: _MOST_SHOWN // 2],
-    }
 
 
 def execute_menu_item(link: "UnityLink", path: str) -> None:

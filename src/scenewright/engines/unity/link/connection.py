@@ -41,6 +41,14 @@ class Refused(InvalidArgument):
     """The editor understood the request, and will not do it."""
 
 
+class Thrown(ToolError):
+    """A C# tool threw. The text is JSON of the exception's type, message and stack."""
+
+
+def job_in_the_way(job: str) -> Conflict:
+    return Conflict(f"Unity is in the middle of {job}, and nothing can change until it ends. get_job waits for that.")
+
+
 class _WrongPeer(Exception):
     """What answers at the descriptor's port is not the editor that wrote it."""
 
@@ -240,6 +248,10 @@ def _value(reply: dict[str, Any]) -> Any:
             raise Refused(str(message))
         case "conflict":
             raise Conflict(str(message))
+        case "job":
+            raise job_in_the_way(str(message))
+        case "thrown":
+            raise Thrown(str(message))
         case "unknown":
             raise NotOffered(f"The Scenewright package in Unity cannot do '{message}'. Run `scenewright link` again.")
     raise ToolError(f"The request failed in Unity: {message}")

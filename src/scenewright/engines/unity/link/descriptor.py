@@ -8,7 +8,7 @@ from scenewright.engines.unity.open_editor import EDITOR_INSTANCE, LINK_DESCRIPT
 from scenewright.errors import Conflict
 from scenewright.frozen import frozen
 
-PROTOCOL = 1
+PROTOCOL = 2
 _READS = 10
 
 

@@ -15,6 +15,9 @@ class Group:
         self.scenes: list[str] = []
         self.changes: list[Json] = []
         self.saves: list[str] = []
+        self.written: list[str] = []
+        self.as_if_applied: set[str] = set()
+        """The keys of the overrides that this dry run would have applied."""
         self.is_dry_run = is_dry_run
         self._claim = claim
         self._connection = connection
@@ -27,7 +30,7 @@ class Group:
         is_first, self._is_open = not self._is_open, True
         if scene not in self.scenes:
             self.scenes.append(scene)
-        return self._connection.tell(op, group=self.name, first=is_first, **fields)
+        return self._connection.tell(op, group=self.name, first=is_first, dryRun=self.is_dry_run, **fields)
 
     def keep(self) -> None:
         outcome = self._connection.tell("end", name=self.name, keep=True) if self._is_open else "empty"

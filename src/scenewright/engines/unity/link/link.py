@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 from scenewright.engines.unity.engine import UnityEngine
 from scenewright.engines.unity.link import commands
-from scenewright.engines.unity.link.connection import PATIENCE, Connection, Refused
+from scenewright.engines.unity.link.connection import PATIENCE, Connection, Refused, job_in_the_way
 from scenewright.engines.unity.link.descriptor import StaleDescriptor, read_descriptor
 from scenewright.engines.unity.link.group import Group
+from scenewright.engines.unity.link.jobs import UnityJobs
 from scenewright.engines.unity.link.play import UnityPlayer
 from scenewright.engines.unity.link.scene import LiveScene
 from scenewright.engines.unity.link.view import LiveView
 from scenewright.engines.unity.values.links import Key, nested_address
 from scenewright.errors import Conflict, InvalidArgument, ToolError, listing
-from scenewright.scene.abilities.live import TestMode
 from scenewright.values import Json
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ class UnityLink:
         self.project = engine.project
         self.connection = Connection(self.project.files.root, on_wait)
         self.player = UnityPlayer(self)
+        self.jobs = UnityJobs(self)
         self._views: dict[str, LiveView] = {}
         self._stale = self._said = ""
         self._epoch = -1
@@ -84,12 +85,18 @@ class UnityLink:
         path = tree["path"]
         if "rows" in tree:
             identity = self.project.index.guid_of(path) or path
-            self._views[path] = LiveView(tree, identity, self._read, self._aliases(path))
+            self._views[path] = LiveView(tree, identity, self.read_bodies, self._aliases(path))
         self._views[path].unload()
         self._scenes[path] = LiveScene(self, self._views[path])
 
-    def _read(self, handles: list[int]) -> Any:
+    def read_bodies(self, handles: list[int]) -> Any:
         return self.connection.ask("read", objects=handles)
+
+    def see_written_files(self) -> None:
+        """After Unity has written a file in the middle of a call."""
+        self.project.files.look_again()
+        self._epoch = self.project.files.epoch
+        self.look_again()
 
     def _aliases(self, path: str) -> dict[int, Key]:
         """Play mode dissolves prefab instances, and numbers their parts as a prefab numbers its nested ones."""
@@ -112,7 +119,17 @@ class UnityLink:
         return self._scenes[path]
 
     def active_scene(self) -> str:
-        return str(self.look("")["active"])
+        look = self.look("")
+        # A test run has a scene of its own open.
+        return str(look["job"][1] if look["job"] else look["active"])
+
+    def check_no_job(self) -> None:
+        # Beside the main thread, which a build holds.
+        if (job := self.connection.ask("job")) and job["state"] == "running":
+            raise job_in_the_way(job["id"])
+
+    def can_draw(self) -> bool:
+        return bool(self.look()["draws"])
 
     def is_open(self, path: str) -> bool:
         return self._entry(path) is not None
@@ -141,10 +158,16 @@ class UnityLink:
         return None
 
     def open_beside(self, path: str) -> None:
-        self.connection.tell("open", scene=path, how="beside")
+        self.connection.tell("open", scene=path, how="stage" if path.lower().endswith(".prefab") else "beside")
+        self.look_again()
+
+    def open_instead(self, path: str) -> None:
+        self.connection.tell("open", scene=path, how="instead")
+        self.look_again()
 
     def discard(self, path: str) -> None:
         self.connection.tell("open", scene=path, how="close")
+        self.look_again()
 
     def reload_scripts(self) -> None:
         connection = self.connection
@@ -202,6 +225,8 @@ class UnityLink:
 
     def held(self, paths: Sequence[str]) -> str | None:
         """Why these files must not be changed on disk."""
+        if job := self.look()["job"]:
+            raise job_in_the_way(job[0])
         if opened := [path for path in paths if self.is_open(path)]:
             return (
                 f"Unity has {listing(opened)} open, and this call would change the file behind its back. Open another "
@@ -237,9 +262,6 @@ class UnityLink:
 
     def compile_status(self, *, refresh: bool) -> Mapping[str, Json]:
         return commands.compile_status(self, refresh)
-
-    def run_tests(self, mode: TestMode, filter: str | None, seconds: float) -> Mapping[str, Json]:
-        return commands.run_tests(self, mode, filter, seconds)
 
     def execute_menu_item(self, path: str) -> None:
         commands.execute_menu_item(self, path)

@@ -14,6 +14,11 @@ if TYPE_CHECKING:
     from scenewright.engines.unity.link.link import UnityLink
     from scenewright.engines.unity.link.side_channel import SideChannel
 
+WAYS_TO_LINK = (
+    "start_unity starts one with no window, and so does `scenewright unity start`. Or a person runs `scenewright link` "
+    "in the project once, and opens the project in Unity."
+)
+
 
 @final
 class UnityLinking(OpenEditor):
@@ -45,10 +50,7 @@ class UnityLinking(OpenEditor):
     def required(self) -> "UnityLink":
         if link := self.live():
             return link
-        raise ToolError(
-            "This needs the Unity Editor, and none is linked. A person runs `scenewright link` in the project once, "
-            "and opens the project in Unity."
-        )
+        raise ToolError(f"This needs the Unity Editor, and none is linked. {WAYS_TO_LINK}")
 
     @property
     def side_channel(self) -> "SideChannel | None":
@@ -69,10 +71,10 @@ class UnityLinking(OpenEditor):
     def status(self) -> Mapping[str, Json]:
         return channel.status() if (channel := self.side_channel) else {}
 
-    def install(self, command: Sequence[str]) -> str:
+    def install(self) -> str:
         from scenewright.engines.unity.link.installing import install
 
-        return install(self._engine.project, command)
+        return install(self._engine.project)
 
     def announce(self, text: str) -> None:
         (self._files.root / LINK_DESCRIPTOR).with_name("server.txt").write_text(text, encoding="utf-8")

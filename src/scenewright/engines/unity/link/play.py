@@ -6,8 +6,12 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from scenewright.engines.unity import space
+from scenewright.engines.unity.link import commands
 from scenewright.engines.unity.link.connection import PATIENCE
+from scenewright.engines.unity.link.controls import controls_for
 from scenewright.engines.unity.link.scene import LiveScene
+from scenewright.engines.unity.link.tagged import as_json
+from scenewright.engines.unity.scripts import is_a
 from scenewright.engines.unity.values.links import Key
 from scenewright.errors import Conflict, InvalidArgument
 from scenewright.scene import lookup
@@ -19,9 +23,12 @@ if TYPE_CHECKING:
     from scenewright.engines.unity.link.link import UnityLink
 
 _LONGEST_STEP = 600
+_LONGEST_PRESS = 30
+_STALL_SECONDS = 3
 _ONE_FRAME = 1e-3
 _MOST_BODIES = 50
 _BODIES = ("Rigidbody", "Rigidbody2D")
+_CLICKED = ("Button", "Toggle", "Dropdown", "TMP_Dropdown")
 
 
 class UnityPlayer:
@@ -39,10 +46,16 @@ class UnityPlayer:
             raise Conflict("Unity is already playing. Go on with play_step, or call play_stop first to start again.")
         if not self._link.is_open(scene) or scene.lower().endswith(".prefab"):
             raise InvalidArgument(f"Unity plays the scenes that it has open, and {scene} is none. Call open_scene.")
-        if self._link.connection.ask("compilation")["failed"]:
-            raise InvalidArgument("Unity cannot play, because scripts do not compile. compile_status lists the errors.")
+        commands.load_latest_code(self._link)
         note = "Unity is playing, with the game's scripts. Time runs by itself until play_pause or play_step."
-        return self._change("playing") | {"scene": scene, "note": note}
+        first = self._change("playing")["frame"]
+        if not self._link.connection.wait_for(lambda: self._has_moved_on(first), _STALL_SECONDS):
+            note = "Unity is playing, but its frames stand still. play_step moves them, or a person clicks into Unity."
+        return self._keys() | {"scene": scene, "note": note}
+
+    def _has_moved_on(self, frame: Json) -> bool:
+        play = self._fresh()
+        return bool(play["frame"] != frame or play["state"] != "playing")
 
     def pause(self, paused: bool) -> Mapping[str, Json]:
         self._check_playing()
@@ -108,8 +121,40 @@ class UnityPlayer:
         id = scene.ids.of(key)
         return {"success": True, "id": id, "path": lookup.path_of(scene, id), "name": name, "value": value}
 
-    def _call(self, component: Key, method: str, arguments: list[Any]) -> None:
-        self._link.connection.tell("member", object=component, name=method, arguments=arguments)
+    def press(self, controls: Sequence[str], seconds: float) -> Mapping[str, Json]:
+        self._check_playing()
+        if not 0 <= seconds <= _LONGEST_PRESS:
+            raise InvalidArgument(f"seconds must be from 0 to {_LONGEST_PRESS}, not {seconds}.")
+        was_paused, connection = self.state == "paused", self._link.connection
+        connection.tell("hold", seconds=seconds, **controls_for(self._link.project, controls))
+        if not connection.wait_for(lambda: not self._fresh()["stepping"], seconds + _STALL_SECONDS * 3):
+            self._change("paused")
+            raise Conflict("The game's frames stand still, so it has not seen the input. It is paused now.")
+        return self._change("paused") if was_paused and self.state == "playing" else self._keys()
+
+    def click(self, target: str) -> Mapping[str, Json]:
+        self._check_playing()
+        scene, key = self._find(target)
+        path = lookup.path_of(scene, scene.ids.of(key))
+        parts = (each for each in scene.view.components(key) if any(is_a(scene.class_of(each), c) for c in _CLICKED))
+        if (control := next(parts, None)) is None:
+            raise InvalidArgument(f"{path} has no Button, Toggle or Dropdown.")
+        if not (self._call(control, "IsActive", []) and self._call(control, "IsInteractable", [])):
+            raise InvalidArgument(f"{path} is hidden or not interactable, so a player could not click it either.")
+        self._call(control, "OnSubmit", [None])
+        self._link.look_again()
+        return self._keys() | {"clicked": path}
+
+    def script_fields(self, scene: str, component: str) -> Mapping[str, Json]:
+        self._check_playing()
+        opened = self._link.scene(scene)
+        if opened is None:
+            raise InvalidArgument(f"Unity is not playing {scene}.")
+        tagged = self._link.connection.ask("fields", object=opened.key(component))
+        return self._keys() | {"fields": as_json(self._link, tagged, as_fields=True)}
+
+    def _call(self, component: Key, method: str, arguments: list[Any]) -> Any:
+        return self._link.connection.tell("member", object=component, name=method, arguments=arguments)
 
     def _change(self, to: PlayState) -> dict[str, Json]:
         connection = self._link.connection

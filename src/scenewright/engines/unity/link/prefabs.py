@@ -1,6 +1,6 @@
 """The `Prefabs` protocol on the scenes that a linked editor has open, which falls back on the files."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import final
 
@@ -10,12 +10,14 @@ from scenewright.engines.unity.edits.cutting import STRUCTURE
 from scenewright.engines.unity.edits.instancing import PLACEMENT, refuse_inside_itself
 from scenewright.engines.unity.hierarchy.ids import height, public_id
 from scenewright.engines.unity.hierarchy.source import Source
+from scenewright.engines.unity.link import applying
 from scenewright.engines.unity.link.scene import LiveScene
 from scenewright.engines.unity.scripts import full_name
 from scenewright.engines.unity.values.links import Key
 from scenewright.engines.unity.values.overrides import field_of
 from scenewright.errors import InvalidArgument, NotFound
 from scenewright.scene.abilities.prefabs import Carried, Differences, NewIds, Override, OverrideKind, Saved
+from scenewright.scene.prefab_instance import key_of
 
 
 @final
@@ -31,13 +33,36 @@ class LivePrefabs(UnityPrefabs):
     def create(self, scene: str, id: str, path: str, *, connect: bool) -> Saved:
         live = self._live(scene)
         if live and connect:
-            raise InvalidArgument(
-                f"Unity has {scene} open, and one call cannot both write a prefab and change that scene. Pass "
-                "connect: false, then call replace_with_prefab."
-            )
+            return self._connect(live, id, path)
         if live and live.link.is_unsaved(live.path):
             raise InvalidArgument(f"A prefab is cut from the saved file, and {scene} is not saved. Call save_scene.")
         return super().create(scene, id, path, connect=connect)
+
+    def _connect(self, live: LiveScene, id: str, wanted: str) -> Saved:
+        view, key, link = live.view, live.key(id), live.link
+        name = view.text(key, "m_Name")
+        if view.document(key).instance not in (0, key) or (view.file.is_prefab and view.parent(key) is None):
+            raise InvalidArgument(
+                f"'{name}' is a prefab's root or a part of an instance, so it cannot become an instance. Pass "
+                "connect: false to save only a copy."
+            )
+        if link.player.state != "stopped":
+            raise InvalidArgument("No prefab can be made while Unity is playing. Call play_stop first.")
+        path, before = self._free_path(wanted, name), {each: live.ids.of(each) for each in view.members(key)}
+        loose = sum(each not in before for part in before for each in applying.links_in(view.document(part).body))
+        live.note("createPrefab", key, prefabPath=path)
+        link.group.written += [path, f"{path}.meta"]
+        if link.group.is_dry_run:
+            return Saved(path, {}, loose)
+        live.restructure("connect", object=key, path=path)
+        link.see_written_files()
+        self._project.warn(f"Unity wrote {path}. As with its own Undo, undo frees the object and leaves that file.")
+        return Saved(path, self._ids_after(live, before), loose)
+
+    def _ids_after(self, live: LiveScene, before: Mapping[Key, str]) -> NewIds:
+        after = self._engine.scene(live.path)
+        new = {old: after.ids.of(key) for key, old in before.items() if after.view.exists(key)}
+        return {old: id for old, id in new.items() if old != id}
 
     def root_above(self, scene: str, id: str) -> str | None:
         if not (live := self._live(scene)):
@@ -70,15 +95,24 @@ class LivePrefabs(UnityPrefabs):
                 name = str(source.get(address, "m_Name")) if is_object else known.name
                 kind = "removedObject" if is_object else "removedComponent"
                 found.append(Override(kind, id, live.ids.of(owner), name, where=tuple(part.items())))
-        return Differences(source.path, found, 0)
+        return Differences(
+            source.path, [each for each in found if key_of(each) not in live.link.group.as_if_applied], 0
+        )
 
     def apply(self, scene: str, root: str, overrides: Sequence[Override], *, force: bool) -> NewIds:
-        if self._live(scene):
-            raise InvalidArgument(
-                f"Unity has {scene} open, and one call cannot change both that scene and a prefab's file. Make the "
-                "change in the prefab (pass it as `scene`) and call revert_prefab_overrides, or use Apply in Unity."
-            )
-        return super().apply(scene, root, overrides, force=force)
+        if not (live := self._live(scene)):
+            return super().apply(scene, root, overrides, force=force)
+        top, group = live.key(root), live.link.group
+        source = self._source(live.view.facts[top].prefab or "")[1]
+        others = [each for each in self.differences(scene, root).overrides if each not in overrides]
+        before = {key: live.ids.of(key) for key in live.view.members(top)}
+        applied = applying.apply(live, top, source, overrides, others, force)
+        group.written += [source.path] if applied else []
+        if group.is_dry_run:  # Unity would write the prefab at once.
+            group.as_if_applied.update(map(key_of, applied))
+            return {}
+        live.link.see_written_files()
+        return self._ids_after(live, before)
 
     def revert(self, scene: str, root: str, overrides: Sequence[Override], *, force: bool) -> None:
         if not (live := self._live(scene)):
@@ -107,9 +141,7 @@ class LivePrefabs(UnityPrefabs):
         live.note("unpack", top)
         live.restructure("unpack", object=top, completely=completely)
         live.link.look_again()
-        after = self._engine.scene(scene)
-        new = {old: after.ids.of(key) for key, old in before.items() if after.view.exists(key)}
-        return {old: id for old, id in new.items() if old != id}
+        return self._ids_after(live, before)
 
     def carry_over(self, scene: str, overrides: Sequence[Override], heirs: NewIds) -> Carried:
         if not (live := self._live(scene)):

@@ -20,10 +20,10 @@ from scenewright.engines.unity.values.field_types import FieldType
 from scenewright.engines.unity.values.links import Key, Link
 from scenewright.engines.unity.values.overrides import SIZE, differences
 from scenewright.engines.unity.values.shapes import STRING
-from scenewright.errors import InvalidArgument
+from scenewright.errors import InvalidArgument, listing
 from scenewright.scene.folding import fold_all
 from scenewright.scene.lookup import path_of
-from scenewright.scene.records import Change, ObjectInfo
+from scenewright.scene.records import Change, Field, ObjectInfo
 from scenewright.values import Json
 from scenewright.values.scalars import json_number
 
@@ -39,6 +39,9 @@ class _InEditor(InScene):
 
     def put(self, name: str, old: Raw | None, new: Raw) -> None:
         view = self.scene.view
+        # Its items would move without what could not be read of them.
+        if any(path.startswith(f"{name}.") and ".Array." in path for path in view.document(self.key).unread):
+            raise InvalidArgument(f"{name} holds values that the link cannot read. Close the scene in Unity first.")
         with self.scene.editing():
             view.file.change(view.origin(self.key))[name] = to_saved(view, new)
 
@@ -88,6 +91,13 @@ class LiveScene(UnityScene):
 
     # Values
 
+    def fields(self, id: str) -> Sequence[Field]:
+        found = super().fields(id)
+        if unread := self.view.document(self.key(id)).unread:
+            shown = listing(f"{path} ({kind})" for path, kind in unread.items())
+            self.project.warn(f"The link cannot read {shown}, so that is left out. The saved file has it.")
+        return found
+
     @contextmanager
     def editing(self) -> Iterator[None]:
         """What is changed in the documents goes to the editor, and they are then as the editor has them."""
@@ -107,7 +117,9 @@ class LiveScene(UnityScene):
         self._set(leaves)
 
     def _set(self, leaves: Leaves) -> None:
-        changes = [[handle, [[path, _sent(leaf)] for path, leaf in pairs]] for handle, pairs in leaves.items() if pairs]
+        changes = [
+            [handle, [[path, sent_leaf(leaf)] for path, leaf in pairs]] for handle, pairs in leaves.items() if pairs
+        ]
         if not changes:
             return
         shown = self.link.group.is_dry_run
@@ -226,7 +238,7 @@ class LiveScene(UnityScene):
             raise InvalidArgument(f"'{name}' is the root of {self.path}, and a prefab has just one. {instead} instead.")
 
 
-def _sent(leaf: Raw) -> Json:
+def sent_leaf(leaf: Raw) -> Json:
     if not is_reference(leaf):
         return leaf
     return {"fileID": file_id_of(leaf), "guid": leaf.get("guid")}

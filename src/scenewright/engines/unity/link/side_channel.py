@@ -3,6 +3,7 @@
 import re
 import threading
 from pathlib import Path
+from typing import Any
 
 from scenewright.engines.unity.link.connection import Connection
 from scenewright.engines.unity.link.descriptor import PROTOCOL, StaleDescriptor, check_protocol, read_descriptor
@@ -44,9 +45,13 @@ class SideChannel:
                     ping = self._connection.ask("ping")
                     link |= {"state": "blocked or busy", "secondsSinceLastTick": round(ping["sinceTick"], 1)}
                     status["playState"] = ping["playState"]
-                    look = self._connection.ask("look")
+                    job = self._connection.ask("job")
+                    if job and job["state"] == "running":
+                        status["job"] = job["id"]
+                    look = self._connection.ask("look", glance=True)
                 scenes = [{"path": each["path"], "isDirty": each["dirty"]} for each in look["scenes"]]
                 link = {"state": "ready", "processId": found.pid, "activeScene": look["active"], "scenes": scenes}
+                link |= {"window": False} if look["resident"] else {}
         except StaleDescriptor as stale:
             return {"link": {"state": "gone", "problem": f"{stale}. Open the project in Unity to link it."}}
         except ToolError as error:
@@ -65,6 +70,16 @@ class SideChannel:
             if entries:
                 self._last_entries = {found.pid: entries[-1]["number"]}
         return [_entry(each["type"], each["message"], each["stack"]) for each in entries]
+
+    def tools_since(self, load: str | None) -> tuple[str, Any] | None:
+        """The project's C# tools, with a name for this load of the scripts. None if that is still `load`."""
+        with self._lock:
+            found = read_descriptor(self._root)
+            if found.token == load or found.state != "ready":
+                return None
+            listed = self._connection.ask("tools", glance=True)
+            assert self._connection.descriptor is not None
+            return self._connection.descriptor.token, listed
 
     def close(self) -> None:
         with self._lock:

@@ -24,7 +24,7 @@ _SINGLE_READS = 4
 
 
 class LiveDocument(Document):
-    __slots__ = ("instance", "kind", "overridden", "owner", "saved_key", "tree_fields", "view")
+    __slots__ = ("instance", "kind", "overridden", "owner", "saved_key", "tree_fields", "unread", "view")
 
     def __init__(
         self, view: "LiveView", handle: int, kind: str, tree_fields: dict[str, Raw], instance: int = 0
@@ -46,6 +46,8 @@ class LiveDocument(Document):
         self.saved_key: Key = 0
         """What the scene's file calls it, or 0."""
         self.overridden: list[str] = []
+        self.unread: dict[str, str] = {}
+        """The kinds of the properties that the package cannot read, by their paths."""
 
     @property
     def body(self) -> dict[str, Raw]:
@@ -226,7 +228,7 @@ class LiveView(View):
                 continue
             document = self.document(handle)
             body = document.body = self._raw(answer["body"])
-            document.overridden = answer["overridden"]
+            document.overridden, document.unread = answer["overridden"], dict(answer["unread"])
             self._unread[document.kind].discard(handle)
             self._loaded.add(handle)
             for name in _CHANGEABLE:

@@ -19,7 +19,7 @@ _FIRST_PASS = ("assets/plugins/", "assets/standard assets/", "assets/pro standar
 _RELEASES = [
     *((5, minor) for minor in range(3, 7)),
     *((year, minor) for year in range(2017, 2024) for minor in range(1, 5 if year < 2020 else 4)),
-    *((6000, minor) for minor in range(10)),
+    *((major, minor) for major in (6000, 7000) for minor in range(10)),
 ]
 _ALWAYS = (
     *("UNITY_EDITOR", "UNITY_STANDALONE", "DEBUG", "UNITY_ASSERTIONS", "ENABLE_MONO"),

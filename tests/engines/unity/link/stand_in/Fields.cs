@@ -14,6 +14,10 @@ namespace StandIn
 
         public string Name, RefersTo;
         public object Value;
+        /// <summary>Where its shape does not tell it. A description gives it as `name@Kind`.</summary>
+        public UnityEditor.SerializedPropertyType? Kind;
+        /// <summary>The instance id that a reference to a missing asset still has.</summary>
+        public int MissingId;
         public Field Example;
         public List<Field> Members;
 
@@ -21,7 +25,8 @@ namespace StandIn
 
         public static Field Described(Yaml example)
         {
-            var field = new Field { Name = example.Key };
+            var field = new Field { Name = example.Key?.Split('@')[0] };
+            if (example.Key != field.Name) field.Kind = (UnityEditor.SerializedPropertyType)Enum.Parse(typeof(UnityEditor.SerializedPropertyType), example.Key.Split('@')[1]);
             var text = example.Text;
             if (example.Items.Count > 0) field.Members = example.IsList ? new List<Field>() : example.Items.ConvertAll(Described);
             if (example.IsList) field.Example = Described(example.Items[0]);
@@ -64,6 +69,9 @@ namespace StandIn
                 for (var at = 0; at < Members.Count; at++) Members[at].Rows($"{path}.Array.data[{at}]", depth + 2, rows);
             }
             else if (RefersTo != null) rows.Add(new Row { Path = path + ".m_FileID", Depth = depth + 1, Field = new Field { Value = 0L } });
+            // As in the type trees, these have other children than their saved text has members.
+            else if (Kind >= UnityEditor.SerializedPropertyType.Hash128 && Kind != UnityEditor.SerializedPropertyType.RenderingLayerMask)
+                rows.Add(new Row { Path = path + ".data[0]", Depth = depth + 1, Field = new Field { Value = 0L } });
             else if (Members != null)
                 foreach (var member in Members)
                     if (member.Name != "serializedVersion") member.Rows(path == "" ? member.Name : path + "." + member.Name, depth + 1, rows);
@@ -86,13 +94,20 @@ namespace StandIn
         public Field Field;
         public bool IsSize;
 
-        public object Value => IsSize ? Field.Members.Count : Field.Value;
+        public object Value => IsSize ? Field.Members.Count : Field.Kind == UnityEditor.SerializedPropertyType.Hash128 ? Field["Hash"].Value : Field.Value;
     }
 }
 
 namespace UnityEditor
 {
-    public enum SerializedPropertyType { Generic = -1, Integer, Boolean, Float, String, ObjectReference, Enum, ArraySize, Character, ManagedReference }
+    /// <summary>All 32 of 6000.7.</summary>
+    public enum SerializedPropertyType
+    {
+        Generic = -1, Integer, Boolean, Float, String, Color, ObjectReference, LayerMask, Enum, Vector2, Vector3, Vector4, Rect, ArraySize, Character,
+        AnimationCurve, Bounds, Gradient, Quaternion, ExposedReference, FixedBufferSize, Vector2Int, Vector3Int, RectInt, BoundsInt, ManagedReference,
+        Hash128, RenderingLayerMask, EntityId, GUID, LoadableObjectId, LoadableSceneId,
+    }
+
     public enum SerializedPropertyNumericType { Unknown, UInt64, Double }
 
     /// <summary>It works on a copy, which ApplyModifiedProperties stores through Undo.</summary>
@@ -118,10 +133,12 @@ namespace UnityEditor
             return at < 0 ? null : new SerializedProperty { Owner = this, At = at };
         }
 
+        public void ApplyModifiedPropertiesWithoutUndo() => targetObject.State.Fields = Copy.Clone();
+
         public bool ApplyModifiedProperties()
         {
             var before = targetObject.Live.Fields.Rows().ToDictionary(row => row.Path, row => row.Value);
-            var changed = Rows.FindAll(row => (row.IsSize || row.Field.Members == null) && !(before.TryGetValue(row.Path, out var old) && Equals(old, row.Value)));
+            var changed = Rows.FindAll(row => (row.IsSize || row.Field.Members == null || row.Field.Kind == SerializedPropertyType.Hash128) && !(before.TryGetValue(row.Path, out var old) && Equals(old, row.Value)));
             if (changed.Count == 0) return false;
             Undo.Record(targetObject, "Modified Property in " + targetObject.name);
             targetObject.State.Fields = Copy.Clone();
@@ -144,12 +161,15 @@ namespace UnityEditor
         public int depth => Row.Depth;
         public bool isArray => !Row.IsSize && (Field.Example != null || Field.Value is string);
         public bool hasChildren => !Row.IsSize && (isArray || Field.Members != null || Field.RefersTo != null);
-        public long managedReferenceId => throw new InvalidOperationException("It is not a managed reference.");
+        public long managedReferenceId => propertyType == SerializedPropertyType.ManagedReference ? At : throw new InvalidOperationException("It is not a managed reference.");
+        public int objectReferenceInstanceIDValue => ((Object)Field.Value)?.Id ?? Field.MissingId;
+        public UnityEngine.EntityId objectReferenceEntityIdValue => ((Object)Field.Value)?.GetEntityId() ?? UnityEngine.EntityId.FromULong((ulong)Field.MissingId);
+        public UnityEngine.Hash128 hash128Value { get { return UnityEngine.Hash128.Parse((string)Field["Hash"].Value); } set { Field["Hash"].Value = value.ToString(); } }
         public bool prefabOverride => Owner.targetObject.Instance != null && Owner.targetObject.State.Overrides.Exists(Covers);
         internal bool Covers(string path) => (path + ".").StartsWith(Row.Path + ".", StringComparison.Ordinal);
 
         public SerializedPropertyType propertyType =>
-            Row.IsSize ? SerializedPropertyType.ArraySize : Field.RefersTo != null ? SerializedPropertyType.ObjectReference
+            Row.IsSize ? SerializedPropertyType.ArraySize : Field.Kind != null ? Field.Kind.Value : Field.RefersTo != null ? SerializedPropertyType.ObjectReference
             : Field.Members != null ? SerializedPropertyType.Generic : Field.Value is string ? SerializedPropertyType.String
             : Field.Value is bool ? SerializedPropertyType.Boolean
             : Field.Value is float || Field.Value is double ? SerializedPropertyType.Float : SerializedPropertyType.Integer;
@@ -169,7 +189,11 @@ namespace UnityEditor
         public Object objectReferenceValue
         {
             get { return (Object)Field.Value == null ? null : (Object)Field.Value; }
-            set { Field.Value = value != null && World.Classes[Field.RefersTo].IsInstanceOfType(value) ? value : null; }
+            set
+            {
+                Field.Value = value != null && World.Classes[Field.RefersTo].IsInstanceOfType(value) ? value : null;
+                Field.MissingId = 0;
+            }
         }
 
         public int arraySize

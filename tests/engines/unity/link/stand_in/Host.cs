@@ -20,7 +20,7 @@ namespace StandIn
         const string CommandFile = "Library/command", HoldFile = "Library/hold";
 
         public static readonly AutoResetEvent Signal = new AutoResetEvent(false);
-        public static string Role;
+        public static string Role, PackagePath;
         public static int Locks;
         public static bool WantsReload;
         static readonly List<string> Drawn = new List<string>();
@@ -30,7 +30,9 @@ namespace StandIn
 
         static World W => World.Now;
 
-        /// <summary>Takes the package's assembly, the process's role, and a scene.</summary>
+        public static bool IsHeld => File.Exists(HoldFile);
+
+        /// <summary>Takes the package's assembly, and then the process's role and a scene, or Unity's own flags.</summary>
         static void Main(string[] arguments)
         {
             if (!AppDomain.CurrentDomain.IsDefaultAppDomain())
@@ -38,7 +40,9 @@ namespace StandIn
                 Run(arguments);
                 return;
             }
-            new Thread(() => { Console.In.ReadToEnd(); System.Diagnostics.Process.GetCurrentProcess().Kill(); }) { IsBackground = true }.Start();
+            PackagePath = arguments[0];
+            if (Batch.IsOn) Batch.Start();
+            else new Thread(() => { Console.In.ReadToEnd(); System.Diagnostics.Process.GetCurrentProcess().Kill(); }) { IsBackground = true }.Start();
             object world = null;
             do
             {
@@ -47,7 +51,7 @@ namespace StandIn
                 domain.ExecuteAssembly(typeof(Host).Assembly.Location, arguments);
                 world = domain.GetData("world");
                 AppDomain.Unload(domain);
-                while (File.Exists(HoldFile)) Thread.Sleep(5);
+                while (File.Exists(HoldFile) && !File.Exists(HoldFile + " no reloads")) Thread.Sleep(5);
             } while (world != null);
         }
 
@@ -55,17 +59,20 @@ namespace StandIn
         {
             CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
             main = Thread.CurrentThread;
-            Role = arguments[1];
+            PackagePath = arguments[0];
+            Role = Batch.IsOn ? "batch" : arguments[1];
             var saved = (byte[])AppDomain.CurrentDomain.GetData("world");
             AppDomain.CurrentDomain.SetData("world", null);
-            if (saved == null) Reset(arguments[2]);
+            if (saved == null) Reset(Batch.IsOn ? null : arguments[2]);
             else World.Now = (World)new BinaryFormatter().Deserialize(new MemoryStream(saved));
             package = Assembly.LoadFrom(arguments[0]);
-            foreach (var type in package.GetTypes().Where(each => each.IsDefined(typeof(InitializeOnLoadAttribute))))
+            Scripts.Load();
+            var hasPackage = !Batch.IsOn || Directory.Exists("Packages/com.scenewright.link");
+            foreach (var type in package.GetTypes().Where(each => hasPackage && each.IsDefined(typeof(InitializeOnLoadAttribute))))
                 RuntimeHelpers.RunClassConstructor(type.TypeHandle);
             while (!isUnloading)
             {
-                if (Signal.WaitOne(4) || !W.IsUnfocused) EditorApplication.update?.Invoke();
+                if (Signal.WaitOne(4) || !W.IsUnfocused || Batch.IsOn) Tick();
                 if (W.IsPlaying != W.WillPlay)
                 {
                     W.SwitchPlay();
@@ -85,12 +92,23 @@ namespace StandIn
             AppDomain.CurrentDomain.SetData("world", stream.ToArray());
         }
 
+        // Without the focus, a game runs only with Run In Background, and only as the editor ticks (unity-cli-loop#1712, #2029).
+        static void Tick()
+        {
+            if (W.IsPlaying && !W.IsPaused && !W.IsFrozen && (W.RunsInBackground || !W.IsUnfocused)) EditorApplication.Step();
+            EditorApplication.update?.Invoke();
+            W.DrawInspector();
+            W.PrefabStage.AutoSave();
+        }
+
+        /// <summary>Batch mode starts on an untitled scene, and never has the focus.</summary>
         static void Reset(string scene)
         {
             var before = World.Now;
-            World.Now = new World();
+            World.Now = new World { IsUnfocused = Batch.IsOn };
             W.Scan();
-            EditorSceneManager.OpenScene(scene, OpenSceneMode.Single);
+            if (scene == null) W.Scenes.Add(Place.Untitled());
+            else EditorSceneManager.OpenScene(scene, OpenSceneMode.Single);
             if (before != null) W.Session = before.Session;
         }
 
@@ -122,7 +140,7 @@ namespace StandIn
             return item != null || path == "Test/Dialog";
         }
 
-        static void Block()
+        public static void Block()
         {
             while (File.Exists(HoldFile)) Thread.Sleep(5);
         }
@@ -137,12 +155,13 @@ namespace StandIn
                 case "reset": Reset(words[1]); break;
                 case "set": typeof(World).GetField(words[1]).SetValue(W, Convert.ChangeType(words[2], typeof(World).GetField(words[1]).FieldType)); break;
                 case "get": return typeof(World).GetField(words[1]).GetValue(W);
+                case "devices": return string.Join("\t", UnityEngine.InputSystem.InputSystem.Devices.Select(each => each.Layout));
                 case "locks": return Locks;
                 case "reload": WantsReload = true; break;
                 case "quit": EditorApplication.Quit(); break;
                 case "block": Console.WriteLine(); Block(); break;
                 case "open": EditorSceneManager.OpenScene(words[1], words.Length > 2 ? OpenSceneMode.Additive : OpenSceneMode.Single); break;
-                case "stage": W.Stage = new Place(words[1]).Read(File.ReadAllText(words[1])); break;
+                case "stage": PrefabStageUtility.OpenPrefab(words[1]); break;
                 case "untitle": W.Scenes[0].Path = ""; break;
                 case "mirror": File.WriteAllText(W.Scenes[0].Path, W.Scenes[0].Write()); break;
                 case "soil": AssetDatabase.LoadMainAssetAtPath(words[1]).State.Place.IsDirty = true; break;

@@ -5,9 +5,6 @@ using S = StandIn.SavesAttribute;
 
 namespace UnityEngine
 {
-    [Serializable, Saves(223, S.Component + "m_Enabled: true, m_RenderMode: 2")]
-    public class Canvas : Behaviour { }
-
     [Serializable, Saves(222, S.Component + "m_CullTransparentMesh: true")]
     public class CanvasRenderer : Component { }
 
@@ -33,15 +30,27 @@ namespace UnityEngine.UI
         Guid = "5f7201a12d95ffc409449d95f23cf332")]
     public class Text : MonoBehaviour { }
 
-    [Serializable, Saves(114, S.Script + "m_TargetGraphic: &MonoBehaviour, m_OnClick: {m_PersistentCalls: {m_Calls: [{m_Target: &Object, "
+    [Serializable, Saves(114, S.Script + "m_Interactable: true, m_TargetGraphic: &MonoBehaviour, m_OnClick: {m_PersistentCalls: {m_Calls: [{m_Target: &Object, "
         + "m_TargetAssemblyTypeName: '', m_MethodName: '', m_Mode: 0, m_Arguments: {m_ObjectArgument: &Object, m_ObjectArgumentAssemblyTypeName: '', "
         + "m_IntArgument: 0, m_FloatArgument: 0.0, m_StringArgument: '', m_BoolArgument: false}, m_CallState: 0}]}}",
         Guid = "4e29b1a8efbd4b44bb3f3716e73f07ff")]
-    public class Button : MonoBehaviour { }
+    public class Button : MonoBehaviour
+    {
+        public bool IsActive() => isActiveAndEnabled;
+        public bool IsInteractable() => (bool)this["m_Interactable"].Value;
+
+        public void OnSubmit(EventSystems.BaseEventData data)
+        {
+            foreach (var call in this["m_OnClick"]["m_PersistentCalls"]["m_Calls"].Members)
+                call["m_Target"].Value.GetType().GetMethod(call["m_MethodName"].Text)?.Invoke(call["m_Target"].Value, null);
+        }
+    }
 }
 
 namespace UnityEngine.EventSystems
 {
+    public class BaseEventData { }
+
     [Serializable, Saves(114, S.Script + "m_DragThreshold: 10", Guid = "76c392e42b5098c458856cdf6ecaaaa1")]
     public class EventSystem : MonoBehaviour { }
 

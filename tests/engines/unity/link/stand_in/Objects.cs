@@ -101,6 +101,7 @@ namespace UnityEngine
         public HideFlags hideFlags { get { return (HideFlags)(long)this["m_ObjectHideFlags"].Value; } set { this["m_ObjectHideFlags"].Value = (long)value; } }
         public int GetInstanceID() => Id;
         public EntityId GetEntityId() => EntityId.FromULong(0xFEDCBA98UL << 32 | (uint)Id);
+        public static T[] FindObjectsOfType<T>() => World.Now.InScenes<T>().ToArray();
         public static void DestroyImmediate(Object target) => target.Members().ForEach(each => each.State.IsAlive = false);
         public static void DontDestroyOnLoad(Object target) => ((GameObject)target).Attach(World.Now.Undying.Top);
 
@@ -166,6 +167,7 @@ namespace UnityEngine
         public string tag => (string)this["m_TagString"].Value;
         public int layer { get { return (int)(long)this["m_Layer"].Value; } set { this["m_Layer"].Value = (long)value; } }
         public T AddComponent<T>() where T : Component => (T)Add(typeof(T));
+        public Component AddComponent(Type type) => Add(type);
         public T GetComponent<T>() => GetComponents<T>().FirstOrDefault();
         public T[] GetComponents<T>() => Live.Components.FindAll(each => each != null).OfType<T>().ToArray();
         public T[] GetComponentsInChildren<T>(bool includeInactive) => Members().OfType<T>().ToArray();
@@ -175,6 +177,7 @@ namespace UnityEngine
     public class Component : Object
     {
         public GameObject gameObject => Live.Owner;
+        public Transform transform => gameObject.transform;
         public override string name => gameObject.name;
     }
 
@@ -182,15 +185,25 @@ namespace UnityEngine
     public class Behaviour : Component
     {
         public bool enabled { get { return (bool)this["m_Enabled"].Value; } set { this["m_Enabled"].Value = value; } }
+        public bool isActiveAndEnabled => enabled && gameObject.activeSelf;
     }
 
     [Serializable]
-    public class MonoBehaviour : Behaviour { }
+    public class MonoBehaviour : Behaviour
+    {
+        internal virtual void Update() { }
+    }
 
     [Serializable, Saves(4, SavesAttribute.Component + "serializedVersion: 2, " + SavesAttribute.Pose)]
     public class Transform : Component
     {
         GameObject Above => gameObject.State.Owner;
+
+        public Vector3 localPosition
+        {
+            get { return new Vector3(Get("m_LocalPosition")[0], Get("m_LocalPosition")[1], Get("m_LocalPosition")[2]); }
+            set { Put("m_LocalPosition", value.x, value.y, value.z); }
+        }
 
         public Transform parent => Above.transform;
         public int childCount => gameObject.Children.Count;

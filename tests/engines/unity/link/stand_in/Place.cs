@@ -14,15 +14,30 @@ namespace StandIn
     {
         public readonly GameObject Top = new GameObject(true);
         public List<Object> Loose = new List<Object>();
-        public string Path;
+        public string Path, ReadFrom;
         /// <summary>Only an asset has one.</summary>
         public string Guid;
         public bool IsDirty, IsStale;
+        /// <summary>What Unity logs as it loads the file.</summary>
+        public List<string> Complaints = new List<string>();
 
         public Place(string path)
         {
             Path = path;
             Top.State.Place = this;
+        }
+
+        public static Place Untitled()
+        {
+            var place = new Place("");
+            place.Loose.Add(new RenderSettings { State = { Place = place } });
+            return place;
+        }
+
+        public void SaveAsset()
+        {
+            System.IO.File.WriteAllText(Path, ReadFrom = Write());
+            IsDirty = false;
         }
 
         public List<Object> Members => Loose.Concat(Top.Members().Skip(1)).ToList();
@@ -35,6 +50,8 @@ namespace StandIn
             foreach (var each in Members.Concat(known.Values)) each.State.IsAlive = false;
             Top.State.Children.Clear();
             Loose.Clear();
+            Complaints.Clear();
+            ReadFrom = text;
             Func<Type, long, Object> make = (type, address) =>
             {
                 if (known.TryGetValue(address, out var old) && old.GetType() == type) old.Reset();
@@ -59,6 +76,7 @@ namespace StandIn
                     (objects[id] = make(type, id)).FileId = id;
                     own.Add(document);
                 }
+                else if (name == null) Complaints.Add("The referenced script (Unknown) on this Behaviour is missing!");
             }
             foreach (var document in own)
             {
@@ -66,6 +84,7 @@ namespace StandIn
                 Fill(made.State.Fields, document, objects);
                 if (made is Component) ((GameObject)objects[document["m_GameObject"].FileId]).Add((Component)made);
                 else if (!(made is GameObject)) Loose.Add(made);
+                made.OnValidate();
             }
             Link(documents, own, instances, objects);
             return this;
@@ -92,7 +111,13 @@ namespace StandIn
 
         static void Fill(Field field, Yaml saved, Dictionary<long, Object> objects)
         {
-            if (field.RefersTo != null) field.Value = Resolve(saved, objects);
+            if (field.RefersTo != null)
+            {
+                field.Value = Resolve(saved, objects);
+                if (field.Value != null || saved["guid"].Text == "" || World.Now.Paths.ContainsKey(saved["guid"].Text)) return;
+                World.Now.Missing.Add(new[] { saved["guid"].Text, saved["fileID"].Text });
+                field.MissingId = World.Now.Missing.Count;
+            }
             else if (field.Members == null) field.Parse(saved.Text);
             else if (field.Example != null)
             {
@@ -123,11 +148,11 @@ namespace StandIn
             $"--- !u!{target.GetType().GetCustomAttribute<SavesAttribute>(false).ClassId} &{target.Address}{mark}\n"
             + (target is MonoBehaviour ? "MonoBehaviour" : target.GetType().Name) + ":\n";
 
-        static string Refer(Object target, SortedDictionary<long, string> documents)
+        string Refer(Object target, SortedDictionary<long, string> documents)
         {
             if (target == null) return "{fileID: 0}";
             var guid = target.State.Place.Guid;
-            if (guid != null) return $"{{fileID: {target.Address}, guid: {guid}, type: {(guid.StartsWith("00000000") ? 0 : target is Material ? 2 : 3)}}}";
+            if (guid != null && target.State.Place != this) return $"{{fileID: {target.Address}, guid: {guid}, type: {(guid.StartsWith("00000000") ? 0 : target is Material ? 2 : 3)}}}";
             if (target.State.Instance != null)
                 documents[target.Address] = Header(target, " stripped") + $"  m_CorrespondingSourceObject: {Refer(target.State.Source, documents)}\n"
                     + $"  m_PrefabInstance: {{fileID: {target.State.Instance.FileId}}}\n  m_PrefabAsset: {{fileID: 0}}\n";
@@ -163,7 +188,8 @@ namespace StandIn
         }
 
         static string Inline(Field field, Func<Object, string> refer) =>
-            field.RefersTo != null ? refer((Object)field.Value) : field.Members == null ? field.Text
+            field.MissingId != 0 ? string.Format("{{fileID: {1}, guid: {0}, type: 2}}", World.Now.Missing[field.MissingId - 1])
+            : field.RefersTo != null ? refer((Object)field.Value) : field.Members == null ? field.Text
             : field.Members[0].Name.Length > 1 ? null : "{" + string.Join(", ", field.Members.Select(each => $"{each.Name}: {each.Text}")) + "}";
     }
 }

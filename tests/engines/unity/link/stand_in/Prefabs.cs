@@ -45,13 +45,14 @@ namespace StandIn
             {
                 var copy = copies[each];
                 (copy.State.Fields = each.State.Fields.Clone()).Redirect(copies);
+                if (each == members[0]) continue;
                 if (each is Component) ((GameObject)copies[each.State.Owner]).Add((Component)copy);
-                else if (each != members[0]) ((GameObject)copy).Attach((GameObject)copies[each.State.Owner]);
+                else ((GameObject)copy).Attach((GameObject)copies[each.State.Owner]);
             }
             return copies;
         }
 
-        public Object Part(long address) => Parts.Find(each => each.State.Source.Address == address);
+        public Object Part(long address) => Parts.Find(each => each.State.Source?.Address == address);
         public IEnumerable<Object> Removed => Parts.Where(each => each == null && each.State.Owner != null && each.State.Source != null);
 
         public void Modify(Yaml saved, Func<Yaml, Object> resolve)
@@ -72,7 +73,7 @@ namespace StandIn
 
         public string Write(Func<Object, string> refer)
         {
-            var alive = Parts.FindAll(each => each != null);
+            var alive = Parts.Distinct().Where(each => each != null && each.State.Instance == this).ToList();
             var changes =
                 from part in alive
                 from row in part.State.Overrides.Select(part.State.Fields.Find)
@@ -100,8 +101,19 @@ namespace UnityEditor.SceneManagement
     public class RemovedComponent { public GameObject containingInstanceGameObject; public Component assetComponent; }
     public class RemovedGameObject { public GameObject parentOfRemovedGameObjectInInstance, assetGameObject; }
 
+    [Serializable]
     public class PrefabStage
     {
+        bool m_TemporarilyDisableAutoSave = false;
+
+        /// <summary>On each tick of the stage, as HandleAutoSave in PrefabStage.cs.</summary>
+        internal void AutoSave()
+        {
+            if (!World.Now.SavesStage || m_TemporarilyDisableAutoSave || World.Now.Stage?.IsDirty != true) return;
+            World.Now.AutoSaves++;
+            PrefabUtility.SaveAsPrefabAsset(prefabContentsRoot, assetPath, out var isSaved);
+        }
+
         public Scene scene => new Scene { Place = World.Now.Stage };
         public string assetPath => World.Now.Stage.Path;
         public GameObject prefabContentsRoot => World.Now.Stage.Top.Children[0];
@@ -110,7 +122,13 @@ namespace UnityEditor.SceneManagement
 
     public static class PrefabStageUtility
     {
-        public static PrefabStage GetCurrentPrefabStage() => World.Now.Stage == null ? null : new PrefabStage();
+        public static PrefabStage GetCurrentPrefabStage() => World.Now.Stage == null ? null : World.Now.PrefabStage;
+        public static void OpenPrefab(string path) => World.Now.Stage = new Place(path).Read(System.IO.File.ReadAllText(path));
+    }
+
+    public static class StageUtility
+    {
+        public static void GoToMainStage() => EditorSceneManager.CloseScene(World.Now.PrefabStage.scene, true);
     }
 }
 
@@ -119,7 +137,7 @@ namespace UnityEditor
     public enum InteractionMode { AutomatedAction, UserAction }
     public enum PrefabUnpackMode { OutermostRoot, Completely }
 
-    public static class PrefabUtility
+    public static partial class PrefabUtility
     {
         static Instance RootOf(Object target) => target == null || target.Instance == null ? null
             : target.Instance.Root == target ? target.Instance : RootOf(target.State.Source);
@@ -159,7 +177,7 @@ namespace UnityEditor
             var part = property.Owner.targetObject;
             Undo.Record(part, "Revert Prefab property override");
             var original = part.State.Source.State.Fields.Find(property.propertyPath).Field.Clone();
-            original.Redirect(part.Instance.Parts.ToDictionary(each => each.State.Source));
+            original.Redirect(SourcesOf(part.Instance).ToDictionary(each => each.Value, each => each.Key));
             var field = part.State.Fields.Find(property.propertyPath).Field;
             field.Value = original.Value;
             field.Members = original.Members;

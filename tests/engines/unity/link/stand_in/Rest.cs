@@ -1,6 +1,5 @@
 // The parts of the API that need little or no behaviour.
 using System;
-using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using StandIn;
@@ -9,13 +8,8 @@ using Object = UnityEngine.Object;
 
 namespace UnityEngine
 {
-    public enum LogType { Error, Warning, Log }
+    public enum LogType { Error, Warning, Log, Exception }
     public enum RuntimePlatform { LinuxEditor, WindowsEditor }
-    public enum TextureFormat { RGB24 }
-    public struct Rect { public Rect(float x, float y, float width, float height) { } }
-    public struct Quaternion { public static Quaternion LookRotation(Vector3 forward, Vector3 up) => new Quaternion(); }
-    public struct Vector2 { public float x, y; public Vector2(float x, float y) { this.x = x; this.y = y; } }
-    [Serializable] public struct Vector3 { public float x, y, z; public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; } }
     public static class GUILayout { public static bool Button(string text) => Host.Draw($"[{text}]"); }
     public class ScriptableObject { public HideFlags hideFlags; public static T CreateInstance<T>() where T : new() => new T(); }
 
@@ -24,8 +18,14 @@ namespace UnityEngine
         public static event Action<string, string, LogType> logMessageReceivedThreaded;
         public static string dataPath => Environment.CurrentDirectory.Replace('\\', '/') + "/Assets";
         public static bool isBatchMode => Host.Role == "batch";
+        public static bool runInBackground { get { return World.Now.RunsInBackground; } set { World.Now.RunsInBackground = value; } }
         public static RuntimePlatform platform => Path.DirectorySeparatorChar == '/' ? RuntimePlatform.LinuxEditor : RuntimePlatform.WindowsEditor;
-        internal static void Log(object message, LogType type) => logMessageReceivedThreaded?.Invoke($"{message}", "Patrol.Update () (at Assets/Patrol.cs:7)", type);
+
+        internal static void Log(object message, LogType type)
+        {
+            Batch.Log($"{message}");
+            logMessageReceivedThreaded?.Invoke($"{message}", "Patrol.Update () (at Assets/Patrol.cs:7)", type);
+        }
     }
 
     public static class Debug
@@ -39,39 +39,8 @@ namespace UnityEngine
     {
         public static int frameCount => World.Now.Frame;
         public static double timeAsDouble => frameCount * 0.02;
+        public static double unscaledTimeAsDouble => timeAsDouble;
         public static float timeScale => 1;
-    }
-
-    public class RenderTexture
-    {
-        public static RenderTexture active;
-        internal byte Shade;
-        public static RenderTexture GetTemporary(int width, int height, int depthBuffer) => new RenderTexture();
-        public static void ReleaseTemporary(RenderTexture texture) { }
-    }
-
-    /// <summary>What is read into it is red in its lower half and blue above, as bright as the camera drew.</summary>
-    [Serializable, Saves(28, "m_Name: ''")]
-    public class Texture2D : Object
-    {
-        readonly byte[] bytes;
-        public Texture2D(int width, int height, TextureFormat format, bool mipChain) { bytes = new byte[width * height * 3]; }
-        public byte[] GetRawTextureData() => bytes;
-
-        public void ReadPixels(Rect source, int x, int y)
-        {
-            for (var at = 0; at < bytes.Length; at += 3) bytes[at < bytes.Length / 2 ? at : at + 2] = RenderTexture.active.Shade;
-        }
-    }
-
-    [Serializable, Saves(20, SavesAttribute.Component + "m_Enabled: true")]
-    public class Camera : Behaviour
-    {
-        public float fieldOfView, orthographicSize, nearClipPlane, farClipPlane;
-        public bool orthographic;
-        [NonSerialized] public SceneManagement.Scene scene;
-        [NonSerialized] public RenderTexture targetTexture;
-        public void Render() => targetTexture.Shade = 255;
     }
 }
 
@@ -81,7 +50,8 @@ namespace UnityEditor
     public class InitializeOnLoadAttribute : Attribute { }
     public class MenuItem : Attribute { internal string Path; public MenuItem(string itemName) { Path = itemName; } }
     public class LightmapEditorSettings { }
-    public static class TypeCache { public static IEnumerable<Type> GetTypesDerivedFrom<T>() => World.Classes.Values.Where(typeof(T).IsAssignableFrom); }
+    public enum PlayModeStateChange { ExitingPlayMode }
+    public static class L10n { public static string Tr(string english) => World.Now.IsTranslated && english == "Select" ? "選択" : english; }
 
     public class EditorWindow
     {
@@ -127,10 +97,13 @@ namespace UnityEditor
     {
         public static Action update;
         public static event Action quitting;
+        public static event Action<PlayModeStateChange> playModeStateChanged;
+        internal static void AnnouncePlayMode() => playModeStateChanged?.Invoke(0);
+        public static void Exit(int returnValue) => Batch.End(returnValue);
         internal static void Quit() => quitting?.Invoke();
         internal static void SignalTick() => Host.Signal.Set();
         public static double timeSinceStartup => (DateTime.UtcNow - World.Now.Started).TotalSeconds;
-        public static bool isCompiling => false;
+        public static bool isCompiling => Host.WantsReload && Host.Locks == 0;
         public static bool isPlaying { get { return Host.OnMainThread(World.Now.IsPlaying); } set { World.Now.WillPlay = value; } }
         public static bool isPlayingOrWillChangePlaymode => World.Now.WillPlay;
         public static bool isPaused { get { return World.Now.IsPaused; } set { World.Now.IsPaused = value; } }
@@ -141,6 +114,7 @@ namespace UnityEditor
         public static void Step()
         {
             World.Now.Frame++;
+            foreach (var script in World.Now.InScenes<MonoBehaviour>()) script.Update();
             foreach (var body in World.Now.Scenes[0].Top.GetComponentsInChildren<Rigidbody>(true))
             {
                 var at = body.gameObject.transform.Get("m_LocalPosition");
@@ -152,6 +126,7 @@ namespace UnityEditor
     public static class EditorUtility
     {
         public static bool scriptCompilationFailed => World.Now.CompilationFailed;
+        public static void CopySerializedManagedFieldsOnly(Object source, Object target) => target.State.Fields = source.State.Fields.Clone();
         public static void RequestScriptReload() => Host.WantsReload = true;
         public static bool IsPersistent(Object target) => target.State.Place?.Guid != null;
         public static bool IsDirty(Object target) => target.State.Place.IsDirty;
@@ -166,69 +141,13 @@ namespace UnityEditor
     }
 }
 
+namespace UnityEditorInternal
+{
+    public static class InternalEditorUtility { public static bool isApplicationActive => !World.Now.IsUnfocused; }
+}
+
 namespace UnityEditor.MPE
 {
     public enum ProcessLevel { Undefined, Main, Secondary }
     public class ProcessService { public static ProcessLevel level => Host.Role == "profiler" ? ProcessLevel.Secondary : ProcessLevel.Main; }
-}
-
-namespace UnityEditor.Compilation
-{
-    public enum CompilerMessageType { Error }
-    public struct CompilerMessage { public CompilerMessageType type; public string message, file; public int line; }
-
-    /// <summary>A script fails to compile if it starts with #error.</summary>
-    public static class CompilationPipeline
-    {
-        public static event Action<object> compilationStarted, compilationFinished;
-        public static event Action<string, CompilerMessage[]> assemblyCompilationFinished;
-
-        internal static void CompileWhatChanged()
-        {
-            var errors = Directory.GetFiles("Assets", "*.cs").Where(path => File.ReadAllText(path).StartsWith("#error"))
-                .Select(path => new CompilerMessage { file = path, line = 1, message = File.ReadAllText(path) }).ToArray();
-            if (errors.Length == 0 && !World.Now.CompilationFailed) return;
-            compilationStarted(null);
-            assemblyCompilationFinished("Assembly-CSharp.dll", errors);
-            World.Now.CompilationFailed = errors.Length > 0;
-            compilationFinished(null);
-            Host.WantsReload = errors.Length == 0;
-        }
-    }
-}
-
-namespace UnityEditor.TestTools.TestRunner.Api
-{
-    public enum TestMode { EditMode, PlayMode }
-    public class Filter { public TestMode testMode; public string[] groupNames; }
-    public class ExecutionSettings { internal Filter Filter; public ExecutionSettings(Filter filter) { Filter = filter; } }
-    public interface ITestAdaptor { bool IsSuite { get; } }
-    public interface IErrorCallbacks { void RunFinished(ITestResultAdaptor result); }
-
-    public class ITestResultAdaptor : ITestAdaptor
-    {
-        public string FullName, TestStatus, Message, StackTrace;
-        public double Duration;
-        public ITestResultAdaptor[] Children;
-        public bool IsSuite => Children != null;
-        public ITestAdaptor Test => this;
-    }
-
-    /// <summary>A run ends after a reload, as one in play mode does.</summary>
-    public class TestRunnerApi : ScriptableObject
-    {
-        public void Execute(ExecutionSettings settings)
-        {
-            World.Now.Session["test filter"] = settings.Filter.groupNames?[0] ?? "";
-            Host.WantsReload = true;
-        }
-
-        public void RegisterCallbacks(IErrorCallbacks callbacks)
-        {
-            if (!World.Now.Session.TryGetValue("test filter", out var filter)) return;
-            World.Now.Session.Remove("test filter");
-            var tests = new[] { "Passed", "Failed" }.Select(status => new ITestResultAdaptor { FullName = "Doors.It" + status, TestStatus = status, Message = "Expected 1" });
-            callbacks.RunFinished(new ITestResultAdaptor { Children = tests.Where(each => System.Text.RegularExpressions.Regex.IsMatch(each.FullName, (string)filter)).ToArray() });
-        }
-    }
 }

@@ -23,6 +23,7 @@ namespace StandIn
             Target.State = Other;
             Other = now;
             now.Place.IsDirty = true;
+            if (now.Place.Guid != null) World.Now.UndoneAssets.Add(now.Place);
         }
     }
 }
@@ -49,6 +50,7 @@ namespace UnityEditor
             undoCursor = W.Records.Take(W.Done).Select(each => each.Group).Distinct().Count() - 1;
         }
 
+        public static void RecordObject(Object target, string name) => Record(target, name);
         public static int GetCurrentGroup() => W.Group;
         public static void IncrementCurrentGroup() => W.Group++;
         public static void FlushUndoRecordObjects() { }
@@ -71,6 +73,14 @@ namespace UnityEditor
         {
             while (W.Done > 0 && W.Records[W.Done - 1].Group >= group) W.Records[--W.Done].Swap();
             W.Group++;
+            SaveAssets();
+        }
+
+        // Undoing an apply writes the prefab again (UndoRedoPerformed in PrefabUtility.cs).
+        static void SaveAssets()
+        {
+            foreach (var each in W.UndoneAssets.Distinct()) each.SaveAsset();
+            W.UndoneAssets.Clear();
         }
 
         public static void RevertAllDownToGroup(int group)
@@ -85,6 +95,7 @@ namespace UnityEditor
         {
             var group = W.Records.ElementAtOrDefault(W.Done)?.Group;
             while (W.Done < W.Records.Count && W.Records[W.Done].Group == group) W.Records[W.Done++].Swap();
+            SaveAssets();
         }
 
         public static void RegisterCreatedObjectUndo(Object made, string name)
@@ -133,7 +144,7 @@ namespace UnityEditor
             get { return World.Now.Selection.Where(each => each != null).ToArray(); }
             set
             {
-                if (!value.SequenceEqual(objects)) Undo.Record(null, value.Length == 0 ? "Clear Selection" : $"Select {value[0].name} (GameObject)");
+                if (!value.SequenceEqual(objects)) Undo.Record(null, value.Length == 0 ? "Clear Selection" : $"{L10n.Tr("Select")} {value[0].name} (GameObject)");
                 World.Now.Selection = value;
             }
         }

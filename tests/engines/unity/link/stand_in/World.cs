@@ -29,7 +29,13 @@ namespace StandIn
         public Dictionary<string, Place> Assets = new Dictionary<string, Place>();
         public List<Record> Records = new List<Record>();
         public Dictionary<int, string> GroupNames = new Dictionary<int, string>();
-        public int Done, Group, Frame, Reloads, ReloadIn;
+        public int Done, Group, Frame, Reloads, ReloadIn, AutoSaves;
+        public bool RunsInBackground, IsFrozen, IsUniversal, InspectsColliders, IsTranslated, SavesStage;
+        public List<string> Held = new List<string>();
+        public List<Place> UndoneAssets = new List<Place>();
+        /// <summary>References to assets that are not there, each as its guid and fileID.</summary>
+        public List<string[]> Missing = new List<string[]>();
+        public UnityEditor.SceneManagement.PrefabStage PrefabStage = new UnityEditor.SceneManagement.PrefabStage();
         public bool IsPlaying, WillPlay, IsPaused, KeepsDomain, IsUnfocused, CompilationFailed, ForgetsCreation;
         public DateTime Started = DateTime.UtcNow;
         long lastFileId = 5000000000;
@@ -42,11 +48,37 @@ namespace StandIn
 
         public IEnumerable<Place> Open => Scenes.Concat(new[] { Stage }).Where(each => each != null);
 
+        public IEnumerable<T> InScenes<T>() => Scenes.SelectMany(each => each.Members).OfType<T>();
+
+        /// <summary>With null for its text, a folder.</summary>
+        public void WriteAsset(string path, string text)
+        {
+            if (text == null) Directory.CreateDirectory(path);
+            else File.WriteAllText(path, text);
+            File.WriteAllText(path + ".meta", $"fileFormatVersion: 2\nguid: {Guid.NewGuid():N}\n");
+            Scan();
+        }
+
+        /// <summary>An inspector adds what its component lacks as it first draws it: UniversalRenderPipelineSerializedLight does.</summary>
+        public void DrawInspector()
+        {
+            foreach (var shown in Selection.OfType<GameObject>().Where(each => each != null))
+            {
+                var lacks = IsUniversal && shown.GetComponent<Light>() != null ? typeof(UnityEngine.Rendering.Universal.UniversalAdditionalLightData)
+                    : InspectsColliders && shown.GetComponent<BoxCollider>() != null ? typeof(SphereCollider) : null;
+                if (lacks == null || shown.GetComponents<Component>().Any(lacks.IsInstanceOfType)) continue;
+                Undo.AddComponent(shown, lacks);
+                Undo.IncrementCurrentGroup();
+            }
+        }
+
         public void Scan()
         {
             Paths = new Dictionary<string, string> { [BuiltIn] = "Library/unity default resources", [Extra] = "Resources/unity_builtin_extra" };
             foreach (var each in Classes.Values.Where(each => each.GetCustomAttribute<SavesAttribute>(false)?.Guid != null))
                 Paths[each.GetCustomAttribute<SavesAttribute>(false).Guid] = $"Assets/{each.Name}.cs";
+            foreach (var script in Directory.GetFiles("Assets", "*Probe.cs", SearchOption.AllDirectories).Where(path => !File.Exists(path + ".meta")))
+                File.WriteAllText(script + ".meta", $"fileFormatVersion: 2\nguid: {new string('9', 32)}\n");
             foreach (var meta in Directory.GetFiles("Assets", "*.meta", SearchOption.AllDirectories))
                 Paths[File.ReadLines(meta).First(line => line.StartsWith("guid: ")).Substring(6)] = meta.Substring(0, meta.Length - 5).Replace('\\', '/');
         }
@@ -91,6 +123,8 @@ namespace StandIn
         public void SwitchPlay()
         {
             IsPlaying = WillPlay;
+            EditorApplication.AnnouncePlayMode();
+            Held.Clear();
             Frame = 0;
             if (IsPlaying)
             {
@@ -146,6 +180,7 @@ namespace UnityEditor.SceneManagement
         public static Scene OpenScene(string path, OpenSceneMode mode)
         {
             var opened = new Place(path).Read(File.ReadAllText(path));
+            opened.Complaints.ForEach(Debug.LogWarning);
             if (mode == OpenSceneMode.Single) World.Now.Open.ToList().ForEach(each => CloseScene(new Scene { Place = each }, true));
             World.Now.Scenes.Add(opened);
             return new Scene { Place = opened };
@@ -159,9 +194,12 @@ namespace UnityEditor.SceneManagement
             return World.Now.Scenes.Remove(scene.Place);
         }
 
-        public static bool SaveScene(Scene scene)
+        internal static void ClearSceneDirtiness(Scene scene) => scene.Place.IsDirty = false;
+
+        public static bool SaveScene(Scene scene, string path = null, bool saveAsCopy = false)
         {
-            File.WriteAllText(scene.Place.Path, scene.Place.Write());
+            File.WriteAllText(path ?? scene.Place.Path, scene.Place.Write());
+            if (saveAsCopy) return true;
             foreach (var each in scene.Place.Members)
             {
                 each.IsSaved = true;
@@ -179,7 +217,7 @@ namespace UnityEditor
     public class MonoScript : Object
     {
         public static MonoScript FromMonoBehaviour(MonoBehaviour behaviour) =>
-            (MonoScript)AssetDatabase.LoadMainAssetAtPath($"Assets/{behaviour.GetType().Name}.cs");
+            (MonoScript)AssetDatabase.LoadMainAssetAtPath(World.Now.Paths.Values.FirstOrDefault(path => path.EndsWith($"/{behaviour.GetType().Name}.cs")));
     }
 
     /// <summary>An object has none until it is saved, which is the worse of what Unity might do.</summary>
@@ -192,7 +230,9 @@ namespace UnityEditor
             for (var at = 0; at < objects.Length; at++)
             {
                 var each = objects[at];
-                if (!(each.State.Instance?.IsSaved ?? each.IsSaved)) continue;
+                // A part of an asset goes by its fileID there (the scripting reference on targetPrefabId).
+                if (each.State.Place.Guid != null) ids[at].targetObjectId = (ulong)each.Address;
+                if (each.State.Place.Guid != null || !(each.State.Instance?.IsSaved ?? each.IsSaved)) continue;
                 ids[at].targetObjectId = (ulong)(each.Instance == null ? each : each.State.Source).Address;
                 ids[at].targetPrefabId = (ulong)(each.Instance?.FileId ?? 0);
             }
@@ -212,10 +252,30 @@ namespace UnityEditor
         public static bool IsNativeAsset(Object target) => target is Material;
         public static void ImportAsset(string path) => World.Now.Import(new[] { path });
 
+        public static string GetAssetPath(Object target) => target?.State.Place?.Guid == null ? "" : target.State.Place.Path;
+        public static bool IsValidFolder(string path) => Directory.Exists(path);
+        public static void CreateFolder(string parent, string name) => World.Now.WriteAsset($"{parent}/{name}", null);
+        public static bool TryGetGUIDAndLocalFileIdentifier(EntityId id, out string guid, out long localId) => TryGetGUIDAndLocalFileIdentifier((int)id.Value, out guid, out localId);
+
+        public static bool TryGetGUIDAndLocalFileIdentifier(int instanceID, out string guid, out long localId)
+        {
+            var missing = World.Now.Missing.ElementAtOrDefault(instanceID - 1);
+            localId = long.Parse(missing?[1] ?? "0");
+            return (guid = missing?[0]) != null;
+        }
+
+        public static void DeleteAsset(string path)
+        {
+            if (Directory.Exists(path)) Directory.Delete(path, true);
+            else File.Delete(path);
+            File.Delete(path + ".meta");
+            World.Now.Scan();
+        }
+
         public static void Refresh()
         {
             World.Now.Scan();
-            World.Now.Import(World.Now.Paths.Values);
+            World.Now.Import(World.Now.Assets.Values.Where(each => !File.Exists(each.Path) || File.ReadAllText(each.Path) != each.ReadFrom).Select(each => each.Path).ToList());
             Compilation.CompilationPipeline.CompileWhatChanged();
         }
 

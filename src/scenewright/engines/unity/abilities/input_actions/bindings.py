@@ -94,7 +94,7 @@ def _row(given: Mapping[str, Json], action: str, schemes: Sequence[Row]) -> Row:
         raise InvalidArgument(
             f"A binding is a path, {{path, groups, interactions, processors}} or {{composite, ...}}: {quoted(given)}."
         )
-    path = _checked(to_text(given["path"]).strip())
+    path = checked_path(to_text(given["path"]).strip())
     groups = list(_groups_for(path, schemes)) if given.get("groups") is None else _groups(given["groups"], schemes)
     return _saved("", path, given, ";".join(groups), action)
 
@@ -112,7 +112,7 @@ def _saved(name: str, path: str, options: Mapping[str, Json], groups: str, actio
     } | flags
 
 
-def _checked(path: str) -> str:
+def checked_path(path: str) -> str:
     """Unity takes any text for a path, and a wrong one never fires."""
     found = _PATH.fullmatch(path)
     if not found and not _ANY_DEVICE.fullmatch(path):

@@ -174,7 +174,7 @@ class UnityPrefabs(Prefabs, PrefabVariants):
                 f"Prefabs can be written for Unity 2018.3 and later, and this project is {settings.editor_version}."
             )
 
-    def _empty_prefab(self, given: str, name: str) -> UnityScene:
+    def _free_path(self, given: str, name: str) -> str:
         self._check_version()
         project = self._project
         wanted = prefab_path(project.files, given, name)
@@ -183,6 +183,10 @@ class UnityPrefabs(Prefabs, PrefabVariants):
         path = unused_path(project.files, wanted, " ")
         if path != wanted:
             project.warn(f"{wanted} is taken, so the prefab is {path}.")
+        return path
+
+    def _empty_prefab(self, given: str, name: str) -> UnityScene:
+        project, path = self._project, self._free_path(given, name)
         # A file with no object cannot be opened, so it starts with one.
         seed = (GAME_OBJECT, 1, "GameObject", catalogue.required("GameObject").template(project.settings.version))
         create_asset(project.files, path, write_file([seed], project.settings.style), "PrefabImporter")
