@@ -37,7 +37,6 @@ def test_an_instance_is_placed_in_the_world_under_its_parent(project, call):
     assert kinds(call, made["id"]) == []
 
 
-@pytest.mark.edits_prefab_and_scene
 def test_references_to_and_from_the_scene_survive_create_and_unpack(project, call):
     call("create_prefab", target="Level")
     assert project.value("target")["id"] == project.object("/Level/Door")["id"]
@@ -65,7 +64,7 @@ def test_a_taken_name_is_numbered_and_without_connect_the_scene_is_untouched(pro
     assert before.items() <= contents(project.root).items()
 
 
-@pytest.mark.edits_prefab_and_scene
+@pytest.mark.beyond_the_stand_in
 def test_nested_instances_stay_instances_until_unpacked_completely(project, call):
     call("move_game_object", target="Lamp", newParent="Level", keepWorld=False)
     project.set("center", [1, 1, 1], "Bulb", "BoxCollider")
@@ -92,7 +91,7 @@ def changed(project, call):
     assert kinds(call, "/Lamp") == ["addedComponent", "addedObject", "property", "removedComponent"]
 
 
-@pytest.mark.edits_prefab_and_scene
+@pytest.mark.beyond_the_stand_in
 def test_apply_reaches_other_instances_and_leaves_the_root_where_it_is(project, call, changed):
     call("apply_prefab_overrides", target="/Lamp")
     assert kinds(call, "/Lamp") == []
@@ -112,7 +111,6 @@ def test_revert_brings_back_the_prefab_and_keeps_the_placement(project, call, ch
     assert numbers(project.object("/Lamp")["transform"]["position"]) == [0, 0, 0]
 
 
-@pytest.mark.edits_prefab_and_scene
 def test_properties_choose_among_the_overrides(project, call, changed):
     call("apply_prefab_overrides", target="/Lamp", properties=["Rigidbody"])
     call("revert_prefab_overrides", target="Globe", properties=["name"])
@@ -120,7 +118,7 @@ def test_properties_choose_among_the_overrides(project, call, changed):
     assert "Shade" in project.refuses("revert_prefab_overrides", NotFound, target="/Lamp", properties=["mass"])
 
 
-@pytest.mark.edits_prefab_and_scene
+@pytest.mark.beyond_the_stand_in
 def test_a_reference_to_the_scene_is_never_applied(project, call):
     path = call("create_prefab", target="Player")["prefabPath"]
     project.set("speed", 9)
@@ -136,7 +134,6 @@ def test_a_reference_to_the_scene_is_never_applied(project, call):
     assert project.value("target")["name"] == "Door"
 
 
-@pytest.mark.edits_prefab_and_scene
 def test_a_removal_that_another_file_depends_on_needs_force(project, call):
     other = {"scene": project.paths.other_scene}
     call("instantiate_prefab", prefabPath=project.paths.prefab, **other)
@@ -149,7 +146,7 @@ def test_a_removal_that_another_file_depends_on_needs_force(project, call):
     assert project.children("Lamp", scene=project.paths.prefab) == []
 
 
-@pytest.mark.edits_prefab_and_scene
+@pytest.mark.beyond_the_stand_in
 def test_a_prefab_cannot_be_put_inside_itself(project, call):
     lamp = project.paths.prefab
     assert "inside itself" in project.refuses("instantiate_prefab", prefabPath=lamp, scene=lamp)
@@ -274,7 +271,7 @@ def test_an_sbox_prefab_and_instance_have_the_keys_of_those_that_the_editor_wrot
     assert list(ours["__PrefabIdToInstanceId"]) == re.findall(r'"__guid": "(.*?)"', json.dumps(prefab))
 
 
-@pytest.mark.edits_prefab_and_scene
+@pytest.mark.beyond_the_stand_in
 def test_a_users_tool_places_applies_and_saves_through_the_handles(project):
     (project.root / "McpTools").mkdir()
     (project.root / "McpTools/street.py").write_text(f'''

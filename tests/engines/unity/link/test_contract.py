@@ -19,8 +19,8 @@ from tests.contract.test_handles import script  # noqa: F401
 from tests.contract.test_prefabs import changed  # noqa: F401
 from tests.projects import UNITY, opened
 
-LEFT_OUT = {"files_only", "edits_prefab_and_scene"}
-"""The marks of the tests that do not run here. pyproject.toml explains them, and test_edits.py has the refusals."""
+LEFT_OUT = {"files_only", "beyond_the_stand_in"}
+"""The marks of the tests that do not run here. pyproject.toml explains them."""
 
 
 def _tests():

@@ -77,3 +77,8 @@ def test_a_reference_to_the_scene_stays_on_the_instance_with_no_dialog(project, 
     applied = call("apply_prefab_overrides", target="Player")
     assert [[each["property"] for each in applied[key]] for key in ("applied", "kept")] == [["speed"], ["target"]]
     assert project.value("speed", scene=path) == 9
+
+
+def test_an_instance_of_the_prefab_itself_is_not_applied_to_it(project, call):
+    call("instantiate_prefab", prefabPath=UNITY.prefab, parent="Lamp", name="Inner")
+    assert "inside itself" in project.refuses("apply_prefab_overrides", target="/Lamp")

@@ -104,6 +104,10 @@ class LivePrefabs(UnityPrefabs):
             return super().apply(scene, root, overrides, force=force)
         top, group = live.key(root), live.link.group
         source = self._source(live.view.facts[top].prefab or "")[1]
+        added = (live.key(each.id) for each in overrides if each.kind == "addedObject")
+        for nested in {live.view.facts[key].prefab for part in added for key in live.view.walk(part)}:
+            if nested:
+                refuse_inside_itself(source.path, self._source(nested)[1])
         others = [each for each in self.differences(scene, root).overrides if each not in overrides]
         before = {key: live.ids.of(key) for key in live.view.members(top)}
         applied = applying.apply(live, top, source, overrides, others, force)
