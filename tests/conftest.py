@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.systems import skip_what_windows_lacks  # noqa: F401
 from tests.trash import system_trash  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -12,7 +12,7 @@ from typing import Literal
 NAME = "scenewright"
 
 Transport = Literal["stdio", "http", "sse"]
-Entry = dict[str, str | list[str]]
+Entry = dict[str, str | int | list[str]]
 
 _ROUTES = {"http": "/mcp", "sse": "/sse"}
 
@@ -21,7 +21,7 @@ _ROUTES = {"http": "/mcp", "sse": "/sse"}
 class Client:
     title: str
     user_file: str
-    """Begins with `~`, or with `APP` for the system's folder of application data."""
+    """Begins with `~`, or with `APP` or `CONFIG` for the system's folder of application data or of configuration."""
     project_file: str | None = None
     types: Mapping[Transport, str] = field(default_factory=dict)
     """What the entry's `type` says, where it has one."""
@@ -31,8 +31,16 @@ class Client:
     """None for a client that only starts programs, and so reaches a URL through a bridge."""
     reads_comments: bool = False
     """Its JSON may hold comments and trailing commas."""
-    home_variable: str | None = None
-    """An environment variable that names another folder for the user's file."""
+    moved_by: Mapping[str, str] = field(default_factory=dict)
+    """The environment variables that name another place for the user's file, each with the rest of its path."""
+    store_package: str | None = None
+    """On Windows, the packaged app whose own copy of the application data it reads."""
+    defaults: Mapping[str, int] = field(default_factory=dict)
+    """What the entry says unless the user has chosen otherwise."""
+    awaited: Mapping[str, bool] = field(default_factory=dict)
+    """What makes it wait for the server to start. Only a project's file gets it: a failure then stops the client."""
+    skills: tuple[str, str] | None = (".agents/skills", ".agents/skills")
+    """Its folder of skills in a project, and in the user's home."""
 
     @property
     def format(self) -> Literal["json", "toml"]:
@@ -40,9 +48,18 @@ class Client:
 
     def user_path(self, platform: str = sys.platform) -> Path:
         start, _, rest = self.user_file.partition("/")
-        path = (Path.home() if start == "~" else _application_data(platform)) / rest
-        moved = os.environ.get(self.home_variable) if self.home_variable else None
-        return Path(moved, path.name) if moved else path
+        for variable, below in self.moved_by.items():
+            if moved := os.environ.get(variable, "").strip():
+                return Path(moved, below)
+        if start == "~":
+            return Path.home() / rest
+        # A command-line program keeps to ~/.config on macOS too.
+        path = _application_data("linux" if start == "CONFIG" and platform == "darwin" else platform) / rest
+        if platform != "win32" or not self.store_package:
+            return path
+        packages = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData/Local", "Packages")
+        copies = [each / "LocalCache/Roaming" / rest for each in sorted(packages.glob(self.store_package))]
+        return next((each for each in (*copies, path) if each.exists()), copies[0] if len(copies) == 1 else path)
 
     def path(self, root: Path) -> Path:
         """The project's own file if this client reads one, else the user's."""
@@ -76,23 +93,52 @@ class Client:
         }
 
     def _typed(self, transport: Transport, entry: Entry) -> Entry:
-        return {"type": self.types[transport], **entry} if transport in self.types else entry
+        typed: Entry = {"type": self.types[transport]} if transport in self.types else {}
+        return {**typed, **entry, **self.defaults}
 
 
 _TYPES: Mapping[Transport, str] = {"stdio": "stdio", "http": "http", "sse": "sse"}
+_CLINE = "settings/cline_mcp_settings.json"
+_CALL_SECONDS = 600
+"""For the clients that give up on a call after a minute, which a first check of a large project can take."""
 
 CLIENTS = {
-    "claude-code": Client("Claude Code", "~/.claude.json", ".mcp.json", _TYPES, home_variable="CLAUDE_CONFIG_DIR"),
-    "claude-desktop": Client("Claude Desktop", "APP/Claude/claude_desktop_config.json", url_key=None),
+    "claude-code": Client(
+        "Claude Code",
+        "~/.claude.json",
+        ".mcp.json",
+        _TYPES,
+        moved_by={"CLAUDE_CONFIG_DIR": ".claude.json"},
+        skills=(".claude/skills", ".claude/skills"),
+    ),
+    "claude-desktop": Client(
+        "Claude Desktop", "APP/Claude/claude_desktop_config.json", url_key=None, store_package="Claude_*", skills=None
+    ),
     "cursor": Client("Cursor", "~/.cursor/mcp.json", ".cursor/mcp.json", reads_comments=True),
-    "windsurf": Client("Windsurf", "~/.codeium/windsurf/mcp_config.json", url_key="serverUrl", reads_comments=True),
+    "windsurf": Client(
+        "Windsurf",
+        "~/.codeium/windsurf/mcp_config.json",
+        url_key="serverUrl",
+        reads_comments=True,
+        skills=(".windsurf/skills", ".codeium/windsurf/skills"),
+    ),
+    "devin": Client(
+        "Devin",
+        "CONFIG/devin/mcp_config.json",
+        ".devin/mcp_config.json",
+        transports=("stdio", "http"),
+        reads_comments=True,
+    ),
     "vscode": Client(
         "VS Code", "APP/Code/User/mcp.json", ".vscode/mcp.json", _TYPES, servers_key="servers", reads_comments=True
     ),
     "cline": Client(
         "Cline",
-        "APP/Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json",
+        f"~/.cline/data/{_CLINE}",
         types={**_TYPES, "http": "streamableHttp"},
+        moved_by={"CLINE_MCP_SETTINGS_PATH": "", "CLINE_DATA_DIR": _CLINE, "CLINE_DIR": f"data/{_CLINE}"},
+        defaults={"timeout": _CALL_SECONDS},
+        skills=(".cline/skills", ".cline/skills"),
     ),
     "codex": Client(
         "Codex",
@@ -100,7 +146,9 @@ CLIENTS = {
         ".codex/config.toml",
         transports=("stdio", "http"),
         servers_key="mcp_servers",
-        home_variable="CODEX_HOME",
+        moved_by={"CODEX_HOME": "config.toml"},
+        defaults={"tool_timeout_sec": _CALL_SECONDS},
+        awaited={"required": True},
     ),
     "gemini": Client(
         "Gemini CLI",
@@ -108,6 +156,7 @@ CLIENTS = {
         ".gemini/settings.json",
         {"http": "http", "sse": "sse"},
         reads_comments=True,
+        moved_by={"GEMINI_CLI_HOME": ".gemini/settings.json"},
     ),
 }
 

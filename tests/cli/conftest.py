@@ -2,6 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from scenewright.cli import scenewright
+from scenewright.clients import CLIENTS
 from tests.projects import unity_project
 
 
@@ -20,3 +21,18 @@ def run():
         return result.stdout
 
     return run
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """Every folder of the user's is a temporary one."""
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "me"))
+    for name in (
+        "APPDATA",
+        "LOCALAPPDATA",
+        "XDG_CONFIG_HOME",
+        *(each for one in CLIENTS.values() for each in one.moved_by),
+    ):
+        monkeypatch.delenv(name, raising=False)
+    return tmp_path / "me"

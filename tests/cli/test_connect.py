@@ -8,6 +8,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+import yaml
 from mcp import Client, StdioServerParameters
 
 from scenewright import ToolError
@@ -17,7 +18,7 @@ from tests.projects import sbox_project, unity_project
 
 URL = "http://127.0.0.1:6400/mcp"
 APP = {"win32": "AppData/Roaming", "darwin": "Library/Application Support", "linux": ".config"}
-CLINE = "Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json"
+CLINE = "settings/cline_mcp_settings.json"
 SHAPES = {
     "claude-code": ("game/.mcp.json", "mcpServers", {"type": "http", "url": URL}, "stdio"),
     "claude-desktop": (
@@ -28,21 +29,16 @@ SHAPES = {
     ),
     "cursor": ("game/.cursor/mcp.json", "mcpServers", {"url": URL}, None),
     "windsurf": ("me/.codeium/windsurf/mcp_config.json", "mcpServers", {"serverUrl": URL}, None),
+    "devin": ("game/.devin/mcp_config.json", "mcpServers", {"url": URL}, None),
     "vscode": ("game/.vscode/mcp.json", "servers", {"type": "http", "url": URL}, "stdio"),
-    "cline": (f"me/{APP[sys.platform]}/{CLINE}", "mcpServers", {"type": "streamableHttp", "url": URL}, "stdio"),
-    "codex": ("game/.codex/config.toml", "mcp_servers", {"url": URL}, None),
+    "cline": (f"me/.cline/data/{CLINE}", "mcpServers", {"type": "streamableHttp", "url": URL, "timeout": 600}, "stdio"),
+    "codex": ("game/.codex/config.toml", "mcp_servers", {"url": URL, "tool_timeout_sec": 600}, None),
     "gemini": ("game/.gemini/settings.json", "mcpServers", {"type": "http", "url": URL}, None),
 }
 HTTP = ("--write", "--transport", "http")
 
 
-@pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    for name in ("HOME", "USERPROFILE"):
-        monkeypatch.setenv(name, str(tmp_path / "me"))
-    for name in ("APPDATA", "XDG_CONFIG_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR"):
-        monkeypatch.delenv(name, raising=False)
-    return tmp_path / "me"
+pytestmark = pytest.mark.usefixtures("home")
 
 
 def saved(path, content):
@@ -77,7 +73,46 @@ def test_each_client_gets_its_own_shape_in_its_own_file(run, root, tmp_path, nam
 
 @pytest.mark.parametrize("platform", APP)
 def test_application_data_lies_where_each_system_keeps_it(home, platform):
-    assert CLIENTS["cline"].user_path(platform) == home / APP[platform] / CLINE
+    assert CLIENTS["vscode"].user_path(platform) == home / APP[platform] / "Code/User/mcp.json"
+    assert CLIENTS["devin"].user_path(platform).parents[1] == home / APP[platform.replace("darwin", "linux")]
+
+
+def test_claude_desktop_from_the_store_gets_the_file_that_it_reads(home):
+    def place():
+        return CLIENTS["claude-desktop"].user_path("win32")
+
+    classic = home / "AppData/Roaming/Claude/claude_desktop_config.json"
+    packaged = home / "AppData/Local/Packages/Claude_abc/LocalCache/Roaming/Claude" / classic.name
+    assert place() == classic
+    packaged.parents[3].mkdir(parents=True)
+    assert place() == packaged
+    assert saved(classic, "{}") == place()
+    assert saved(packaged, "{}") == place()
+
+
+def test_a_variable_moves_the_users_file_as_it_does_for_the_client(home, monkeypatch):
+    for name, variable, below in [
+        ("cline", "CLINE_DIR", f"data/{CLINE}"),
+        ("cline", "CLINE_DATA_DIR", CLINE),
+        ("cline", "CLINE_MCP_SETTINGS_PATH", ""),
+        ("gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"),
+    ]:
+        monkeypatch.setenv(variable, str(home / variable))
+        assert CLIENTS[name].user_path() == home / variable / below
+
+
+def test_the_skill_is_the_shell_guide_and_never_replaces_someones_own(run, root, home):
+    run("connect", "claude-code", root, "--skill")
+    run("connect", "codex", root, "--skill", "--user", "--write")
+    skill = root / ".claude/skills/scenewright/SKILL.md"
+    _, head, guide = skill.read_text("utf-8").split("---\n", 2)
+    assert (yaml.safe_load(head)["name"], "scenewright call undo" in guide) == ("scenewright", True)
+    assert (home / ".agents/skills/scenewright/SKILL.md").read_bytes() == skill.read_bytes()
+    assert ((root / ".mcp.json").exists(), (home / ".codex/config.toml").exists()) == (False, True)
+    run("connect", "claude-code", root, "--skill")
+    skill.write_text("Mine")
+    with pytest.raises(ToolError, match="someone's own"):
+        run("connect", "claude-code", root, "--skill")
 
 
 def test_user_chooses_the_users_file_wherever_the_client_is_told_to_keep_it(run, root, home, monkeypatch):
@@ -145,7 +180,7 @@ n = 0x10"""
     ("name", "before", "after"),
     [
         ("vscode", JSONC % ("", ""), JSONC % (",", ADDED)),
-        ("codex", TOML, f'{TOML}\n\n[mcp_servers.scenewright]\nurl = "{URL}"\n'),
+        ("codex", TOML, f'{TOML}\n\n[mcp_servers.scenewright]\nurl = "{URL}"\ntool_timeout_sec = 600\n'),
     ],
     ids=["jsonc", "toml"],
 )
@@ -169,7 +204,7 @@ def test_write_only_adds_bytes(run, root, name, before, after, mark, encoding, n
 def test_toml_is_added_to_however_it_spells_its_tables(run, root, servers):
     file = saved(root / ".codex/config.toml", servers)
     run("connect", "codex", root, *HTTP)
-    assert parsed(file)["mcp_servers"] == {"other": {"command": "x"}, "scenewright": {"url": URL}}
+    assert parsed(file)["mcp_servers"] == {"other": {"command": "x"}, "scenewright": SHAPES["codex"][2]}
     assert "# keep" in file.read_text()
 
 

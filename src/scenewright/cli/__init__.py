@@ -14,6 +14,7 @@ _MODULES = {
     "demo": "demo",
     "connect": "connect",
     "config": "config",
+    "doctor": "doctor",
     "link": "link.command",
     "unity": "unity",
     "serve": "serve",
@@ -48,6 +49,7 @@ def scenewright() -> None:
     Then, in your project's folder:
       Connect an agent:     scenewright connect claude-code --write
       Let it edit:          scenewright config allow-edits on
+      If something fails:   scenewright doctor
       Or use it yourself:   scenewright call scene_tree
     """
 

@@ -13,7 +13,7 @@ from scenewright.formats.text import decoded
 from scenewright.store.durable import replace_file
 
 _WAYS_TO_CONNECT = {"type", "command", "args", "url", "serverUrl", "httpUrl"}
-_FOR_A_COMMAND = {"env", "env_vars", "envFile", "cwd"}
+_FOR_A_COMMAND = {"env", "env_vars", "envFile", "cwd", "required"}
 _FOR_A_URL = {"headers", "http_headers", "env_http_headers", "bearer_token_env_var"}
 
 
@@ -45,7 +45,9 @@ class ClientFile:
     def write(self, entry: Entry) -> bool:
         """Whether that changed the file. What else the old entry says stays, if it suits the new way to connect."""
         stale = (_WAYS_TO_CONNECT | (_FOR_A_URL if "command" in entry else _FOR_A_COMMAND)) - entry.keys()
-        wanted = {key: value for key, value in self.entry.items() if key not in stale} | entry
+        wanted = {key: value for key, value in self.entry.items() if key not in stale}
+        chosen = {*self._client.defaults, *self._client.awaited} & wanted.keys()
+        wanted |= {key: value for key, value in entry.items() if key not in chosen}
         if wanted == self.entry:
             return False
         text = self._toml_with(wanted) if self._client.format == "toml" else self._json_with(wanted)

@@ -19,8 +19,6 @@ def confirmed(editor: Editor, report: dict[str, Any], on_progress: OnProgress | 
     try:
         start_resident(editor)
         return _with_findings(editor, report, on_progress)
-    except ToolError as error:
-        raise ToolError(resident.status().get("problem") or str(error)) from None
     finally:
         if is_ours:
             resident.stop(force=True)
@@ -40,12 +38,15 @@ def _with_findings(editor: Editor, report: dict[str, Any], on_progress: OnProgre
             compared.append(found.values)
 
     paths = editor.main_thread(confirming.files)
-    try:
-        for done, path in enumerate(paths):
-            if on_progress:
-                on_progress(done, len(paths), "Loading in Unity")
+    for done, path in enumerate(paths):
+        if on_progress:
+            on_progress(done, len(paths), "Loading in Unity")
+        try:
             editor.main_thread(partial(confirm, path))
-    finally:
-        editor.main_thread(confirming.finish)
+        except ToolError as error:
+            raise ToolError(
+                f"The check stopped as Unity loaded {path}. {error} `scenewright unity status` has more."
+            ) from None
+    editor.main_thread(confirming.finish)
     warnings = {"warnings": [*report.get("warnings", ()), *left_out]} if left_out else {}
     return with_problems(report, problems) | {"unity": {"files": len(compared), "values": sum(compared)}} | warnings

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from scenewright.store.user_settings import UserSettings
 
 # Spelt out here, so that other commands start without the clients' table.
-NAMES = ("claude-code", "claude-desktop", "cursor", "windsurf", "vscode", "cline", "codex", "gemini")
+NAMES = ("claude-code", "claude-desktop", "cursor", "windsurf", "devin", "vscode", "cline", "codex", "gemini")
 _TRUST_FLAGS = {True: "--project-tools", False: "--no-project-tools"}
 
 
@@ -32,14 +32,15 @@ _TRUST_FLAGS = {True: "--project-tools", False: "--no-project-tools"}
     default="stdio",
     help="With stdio, the default, the client starts Scenewright. With the others it connects to `scenewright serve`.",
 )
+@click.option("--skill", is_flag=True, help="Install the shell guide as a skill of the client's. It needs no --write.")
 @project_tools_option
 def connect(
-    name: str, project: Path, write: bool, user: bool, transport: "Transport", project_tools: bool | None
+    name: str, project: Path, write: bool, user: bool, skill: bool, transport: "Transport", project_tools: bool | None
 ) -> None:
     """Set up an MCP client for a project.
 
-    CLIENT is claude-code, claude-desktop, cursor, windsurf, vscode, cline, codex or gemini. PROJECT is any folder in
-    the project; the default is the current one. Without --write, the configuration is only printed.
+    CLIENT is claude-code, claude-desktop, cursor, windsurf, devin, vscode, cline, codex or gemini. PROJECT is any
+    folder in the project; the default is the current one. Without --write, the configuration is only printed.
     --project-tools and --no-project-tools are passed on to the server that the client starts.
 
     \b
@@ -61,10 +62,21 @@ def connect(
         port = editor.engine.default_port if settings.port is None else settings.port
     if transport != "stdio" and not port:
         raise InvalidArgument("The port is set to 0, so it differs at each start. Fix one: scenewright config port N")
+    if skill:
+        from scenewright.cli.skill import install_skill
+
+        if client.skills is None:
+            raise InvalidArgument(f"{client.title} has no shell, and so no use for the skill. Leave out --skill.")
+        click.echo(
+            f"The skill is in {install_skill(Path.home() / client.skills[1] if user else root / client.skills[0])}."
+        )
+        if not write:
+            return
     path = client.user_path() if user else client.path(root)
     address = f"http://127.0.0.1:{port}"
     command = stdio_command(root, _with_trust([], project_tools))
-    entry = client.stdio_entry(command) if transport == "stdio" else client.url_entry(transport, address)
+    awaited = {} if user else client.awaited
+    entry = {**client.stdio_entry(command), **awaited} if transport == "stdio" else client.url_entry(transport, address)
     if not write:
         click.echo(client.text(entry), nl=False)
         click.echo(f"\n{client.title} reads this from {path}. --write puts it there.", err=True)
@@ -74,7 +86,7 @@ def connect(
 
     file = ClientFile(client, path)
     if transport == "stdio":
-        entry = client.stdio_entry(stdio_command(root, _with_trust(_flags_in(file.entry, root), project_tools)))
+        entry |= client.stdio_entry(stdio_command(root, _with_trust(_flags_in(file.entry, root), project_tools)))
     if not file.write(entry):
         click.echo(f"{path} is already set up for {root}.")
     elif file.entry:
@@ -129,6 +141,8 @@ def _next_steps(
     if transport != "stdio":
         yield "Run `scenewright serve` in the project's folder, and keep it running."
     yield f"Restart {client.title}, and approve the server or trust the folder if it asks."
+    if client.title == "Windsurf":
+        yield "That is for Cascade. For Devin Desktop's default agent, run `scenewright connect devin --write`."
     if not settings.allow_edits and "--allow-edits" not in entry.get("args", ()):
         yield "Agents can only read. To let them edit, run `scenewright config allow-edits on` in the project's folder."
     if transport == "stdio":

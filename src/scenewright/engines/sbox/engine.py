@@ -35,6 +35,7 @@ ABILITIES = {
     "Scripting": "abilities.scripting:SboxScripting",
     "EngineLog": "link.console:SboxConsole",
     "Attaching": "link.link:SboxLink",
+    "Health": "link.health:SboxHealth",
     "ToolSupplier": "link.tools:SboxEditorTools",
     "Drawing": "abilities.drawing:SboxDrawing",
     "Comparing": "abilities.comparing:SboxComparing",

@@ -32,6 +32,7 @@ A = TypeVar("A")
 ABILITIES = {
     "OpenEditor": "link.linking:UnityLinking",
     "Linking": "link.linking:UnityLinking",
+    "Health": "link.health:UnityHealth",
     "Resident": "link.resident.control:UnityResident",
     "Confirming": "link.confirming:UnityConfirming",
     "ToolSupplier": "link.tools.supplier:UnityEditorTools",

@@ -1,0 +1,65 @@
+"""The `Health` protocol on a Unity project."""
+
+from collections.abc import Iterator
+from typing import final
+
+from scenewright.engines.unity.engine import UnityEngine
+from scenewright.engines.unity.installation import find_installation
+from scenewright.engines.unity.link.installing import is_installed
+from scenewright.engines.unity.link.resident.control import UnityResident
+from scenewright.engines.unity.open_editor import LINK_PACKAGE, LOCK_FILE, editor_process, has_editor_files
+from scenewright.errors import NotFound
+from scenewright.scene.abilities.health import Health, Observation
+
+_FORCE_TEXT = "2"
+
+
+@final
+class UnityHealth(Health):
+    def __init__(self, engine: UnityEngine) -> None:
+        self._engine, self._project = engine, engine.project
+
+    def project(self) -> Iterator[Observation]:
+        if self._project.settings.value("EditorSettings", "m_SerializationMode") not in (None, _FORCE_TEXT):
+            yield Observation(
+                "fault",
+                "Unity may save scenes as binary files, which cannot be read. In Project Settings > Editor, set Asset "
+                "Serialization to Force Text.",
+            )
+
+    def installation(self, engine_path: str | None) -> Iterator[Observation]:
+        try:
+            found = find_installation(self._project.settings.editor_version, engine_path)
+        except NotFound as reason:
+            lost = "Until then, C# is checked only for syntax, and Unity cannot be started."
+            yield Observation("fault" if engine_path else "note", f"{reason} {lost}")
+            return
+        if found.program.is_file():
+            yield Observation("ok", f"Unity {found.version} is {found.program}.")
+        else:
+            yield Observation("fault", f"{found.program} is missing. Install Unity {found.version} again.")
+        if found.compiler() is None:
+            yield Observation(
+                "note", "It has no compiler where Unity 2021 and later keep it, so only syntax is checked."
+            )
+
+    def link(self) -> Iterator[Observation]:
+        root = self._project.files.root
+        has_package, process = (root / LINK_PACKAGE).is_dir(), editor_process(self._project)
+        if has_package and not is_installed(self._project):
+            yield Observation("fault", f"{LINK_PACKAGE} is of another version. Run `scenewright link`.")
+        elif process:
+            way = "Click into Unity, and mend any compile errors." if has_package else "Run `scenewright link`."
+            yield Observation("fault", f"Unity is open and not linked, so edits to scenes are refused. {way}")
+        elif has_editor_files(root):
+            yield Observation(
+                "fault",
+                f"Unity has crashed or runs out of sight, so edits to scenes are refused. If it is closed, delete "
+                f"{LOCK_FILE}.",
+            )
+        elif has_package:
+            yield Observation("ok", "The link is installed, and Unity is not open.")
+        else:
+            yield Observation("note", "The link is not installed. To edit while Unity is open, run `scenewright link`.")
+        if problem := UnityResident(self._engine).status().get("problem"):
+            yield Observation("note", f"The last Unity with no window failed. {problem}")

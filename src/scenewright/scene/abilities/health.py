@@ -1,0 +1,20 @@
+"""What `scenewright doctor` asks of an engine."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, Protocol
+
+
+class Observation(NamedTuple):
+    state: Literal["ok", "note", "fault"]
+    """A note is about something that the user may not need."""
+    text: str
+    """Unless all is well, it says what to do."""
+
+
+class Health(Protocol):
+    def project(self) -> Iterator[Observation]: ...
+
+    def installation(self, engine_path: str | None) -> Iterator[Observation]: ...
+
+    def link(self) -> Iterator[Observation]:
+        """Why no editor is linked. It is asked only then."""

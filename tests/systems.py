@@ -1,0 +1,43 @@
+"""What Windows, or Wine in its place, cannot do. A test that needs it skips there, with the reason."""
+
+import ctypes
+import os
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+IS_WINDOWS = sys.platform == "win32"
+IS_WINE = IS_WINDOWS and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
+
+windows_only = pytest.mark.skipif(not IS_WINDOWS, reason="it is about Windows")
+
+
+def not_on_windows(reason):
+    return pytest.mark.skipif(IS_WINDOWS, reason=reason)
+
+
+@cache
+def _can_symlink():
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            Path(folder, "link").symlink_to(folder)
+        except OSError:
+            return False
+        return Path(folder, "link").is_symlink()
+
+
+@pytest.fixture(autouse=True)
+def skip_what_windows_lacks(monkeypatch):
+    if not IS_WINDOWS:
+        return
+    monkeypatch.setattr(os, "mkfifo", lambda *_: pytest.skip("Windows has no named pipes among files"), raising=False)
+    if not _can_symlink():
+        monkeypatch.setattr(os, "symlink", _no_symlink)
+
+
+def _no_symlink(_target, link, *_more, **_options):
+    if not str(link).endswith("current"):  # Those are pytest's own, beside each temporary folder.
+        pytest.skip("symbolic links cannot be made here")
