@@ -74,9 +74,9 @@ def served(root, *, all_tools=False, port=0, **options):
 
 
 @contextmanager
-def server_process(root, **options):
+def server_process(root, *flags, **options):
     """Serve a project from a process of its own, with edits allowed. `options` are those of `Popen`."""
-    command = [*COMMAND, "serve", root, "--port", "0", "--allow-edits"]
+    command = [*COMMAND, "serve", root, "--port", "0", "--allow-edits", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", **options) as process:
         try:
             yield Served(next(found[1] for line in process.stdout if (found := re.search(r"(http://\S+)/mcp", line))))
