@@ -10,8 +10,8 @@ Options Result Rotation SceneHandle ToolError UNSET Unset Vector2 Vector2Int Vec
 tool toolset
 """
 EDITOR = """
-ability assets attached call call_async close console dry_run engine live main_thread open_scene open_scene_path
-options play preferences progress root scene scene_at select selection status store tools warn
+ability assets attached call call_async close console dry_run engine full_results live main_thread open_scene
+open_scene_path options play preferences progress root scene scene_at select selection status store tools warn
 """
 
 

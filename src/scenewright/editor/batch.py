@@ -78,7 +78,8 @@ class BatchRun:
                 self._labels.record(call.as_.removeprefix("$"), whole)
             if len(self._calls) > 1:
                 editor.progress(index + 1, len(self._calls))
-        return Result((Value({"results": results}), *self._blocks), Origin(is_batch=True))
+        edits = tuple(tool.name if tool.access == "edits" else "" for tool in self.tools)
+        return Result((Value({"results": results}), *self._blocks), Origin(is_batch=True, batch_edits=edits))
 
     def _repeats(
         self, editor: Editor, call: BatchCall, tool: Tool, arguments: dict[str, Json]

@@ -243,7 +243,8 @@ class Dispatcher:
             blocks: list[Block] = []
             shown = {"result": summary(result, blocks)}
             shown |= {"diff": encodable(diff)} if isinstance(diff, str) else {"changes": diff}
-            result = Result((Value(shown), *blocks), Origin(is_edit=result.origin.is_edit))
+            origin = Origin(is_edit=result.origin.is_edit, is_dry_run=True, batch_edits=result.origin.batch_edits)
+            result = Result((Value(shown), *blocks), origin)
         elif call.opened:
             self.project.open(call.opened)
         if call.selected is not None and not call.dry_run:

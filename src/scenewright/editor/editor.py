@@ -22,7 +22,7 @@ from scenewright.scene.protocols import Engine
 from scenewright.store.project_store import Store
 from scenewright.toolkit.declare import Access
 from scenewright.toolkit.registry import Registry
-from scenewright.toolkit.result import Result
+from scenewright.toolkit.result import FullResults, Result
 from scenewright.values import Json
 from scenewright.values.masking import masked_text
 
@@ -68,6 +68,11 @@ class Editor:
     @property
     def console(self) -> Console:
         return self._project.console
+
+    @property
+    def full_results(self) -> FullResults:
+        """What was left out of the latest results that agents got."""
+        return self._project.full_results
 
     @property
     def tools(self) -> Registry:

@@ -21,6 +21,7 @@ from scenewright.scene.protocols import Engine
 from scenewright.store.files import Workspace
 from scenewright.store.project_store import Store
 from scenewright.toolkit.registry import Registry
+from scenewright.toolkit.result import FullResults
 from scenewright.toolkit.supplied import Supply, ToolSupplier
 from scenewright.toolkit.tool import Tool
 from scenewright.toolkit.typemap import TypeMap
@@ -42,6 +43,7 @@ class Project:
         flags = {name: getattr(options, name) for name in ("allow_edits", "allow_commands", "project_tools")}
         self.preferences = Preferences(store.root, flags)
         self.console = Console()
+        self.full_results = FullResults()
         store.scanner.on_progress = _report_scan
         with store.reading():
             self.engine = open_engine(store, self.warn)

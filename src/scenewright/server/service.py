@@ -12,6 +12,7 @@ from anyio import to_thread
 from scenewright.editor.editor import Editor
 from scenewright.errors import NotFound, ToolError
 from scenewright.server.request_log import RequestLog
+from scenewright.toolkit.brief import brief
 from scenewright.toolkit.cap import capped
 from scenewright.toolkit.result import Result
 from scenewright.toolkit.tool import Tool
@@ -38,7 +39,7 @@ class Service:
     async def run_tool(self, name: str, arguments: Any, client: str, on_progress: OnProgress | None = None) -> Result:
         with self.log.recording(name, arguments, client) if self.log else nullcontext() as keep:
             result = await self.editor.call_async(name, arguments, client=client, on_progress=on_progress)
-            result = result if self.for_scripts else capped(result)
+            result = result if self.for_scripts else capped(brief(result, self.editor.full_results.keep))
             if keep:
                 keep(result)
         return result

@@ -95,7 +95,8 @@ class FunctionTool(Tool):
         names_scene = scene is not None and (isinstance(scene, str) or self.gains_scene)
         bound = self._bind(given, context_in(to_text(scene) if names_scene else None))
         offset = bound.get("offset", 0) if "offset" in self._optional_keys else None
-        origin = Origin(self._optional_keys, max(offset, 0) if isinstance(offset, int) else None)
+        start = max(offset, 0) if isinstance(offset, int) else None
+        origin = Origin(self._optional_keys, start, tool=self.name, given=given)
         return self.function(*[bound.pop(p.name, p.default) for p in self.signature.positional], **bound), origin
 
     def match(self, arguments: Json) -> dict[str, Json]:

@@ -1,8 +1,9 @@
 """What a call answers with."""
 
 import json
+import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class Value:
 
 @dataclass(frozen=True, slots=True)
 class Origin:
-    """What the size cap must know of the call behind a result."""
+    """What must be known of the call behind a result to shorten it, or to cap its size."""
 
     arguments: tuple[str, ...] = ()
     """The optional arguments, with which the call could be narrowed."""
@@ -38,6 +39,12 @@ class Origin:
     """Where the page began, if the tool pages."""
     is_edit: bool = False
     is_batch: bool = False
+    is_dry_run: bool = False
+    tool: str = ""
+    given: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """The arguments that were sent."""
+    batch_edits: tuple[str, ...] = ()
+    """For each call of a batch its tool's name, or "" if it does not edit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,3 +117,25 @@ class Result:
             if part["type"] == "text":
                 return part["text"]
         return None
+
+
+class FullResults:
+    """The whole text of what was shortened in the latest results, since an edit cannot be repeated to see it."""
+
+    _MOST_CHARACTERS = 4_000_000
+
+    def __init__(self) -> None:
+        self._kept: dict[str, dict[str, str]] = {}
+        self._size = 0
+
+    def keep(self, members: Mapping[str, Any]) -> str:
+        """Returns an id. It is random, so that one from before a restart names no other result."""
+        texts = {key: value if isinstance(value, str) else to_json_text(value) for key, value in members.items()}
+        self._size += sum(map(len, texts.values()))
+        while self._kept and self._size > self._MOST_CHARACTERS:
+            self._size -= sum(map(len, self._kept.pop(next(iter(self._kept))).values()))
+        self._kept[id := f"r{os.urandom(4).hex()}"] = texts
+        return id
+
+    def get(self, id: str) -> dict[str, str] | None:
+        return self._kept.get(id)

@@ -4,14 +4,15 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 
-from scenewright import Editor, Json, tool
-from scenewright.errors import Conflict, InvalidArgument, listing
+from scenewright import Editor, Json, Result, tool
+from scenewright.errors import Conflict, InvalidArgument, NotFound, listing
 from scenewright.scene.replay_guard import ReplayGuard
 from scenewright.store.history import Watcher
 from scenewright.store.steps import Step
 
 _MOST_STEPS = 200
 _MOST_FILES = 20
+_PAGE_CHARACTERS = 30_000
 
 
 @tool(scene=False)
@@ -59,6 +60,25 @@ def get_history(editor: Editor, limit: int = 20, offset: int = 0, step: int | No
         return {"steps": [_in_detail(editor, history.step(step))], "total": history.count()}
     steps = history.steps(min(limit, _MOST_STEPS), offset)
     return {"steps": [_described(step) | {"undone": step.undone} for step in steps], "total": history.count()}
+
+
+@tool.read_only(scene=False, by_name=True)
+def get_full_result(editor: Editor, id: str, key: str, offset: int = 0) -> Result:
+    """Read the whole of a diff or list that an edit's or a dry run's result says was shortened.
+
+    Args:
+        id: The id that the result gives under shortened.
+        key: Which part, such as diff.
+        offset: How many characters to skip.
+    """
+    if (texts := editor.full_results.get(id)) is None:
+        raise NotFound(f"No result '{id[:80]}' is kept. Repeat a dry run; for a saved edit, give get_history its step.")
+    if key not in texts:
+        raise NotFound(f"'{key[:80]}' was not shortened in that result. These were: {', '.join(texts)}.")
+    if not 0 <= offset <= (total := len(texts[key])):
+        raise InvalidArgument(f"offset must be from 0 to {total}.")
+    page = Result.text(texts[key][offset : (end := offset + _PAGE_CHARACTERS)])
+    return page.with_text(f"It has {total:,} characters. Go on with offset {end}.") if end < total else page
 
 
 def _in_detail(editor: Editor, step: Step) -> dict[str, Json]:
