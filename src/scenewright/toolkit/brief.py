@@ -8,10 +8,10 @@ from scenewright.toolkit.names import fold
 from scenewright.toolkit.result import Origin, Result, Value
 from scenewright.values import Json
 
-_SCHEMAS_SHOWN = 3
+_SCHEMAS_SHOWN = 2  # A third would spare a call in 4 of 100 searches, and lengthen all of them.
 _LARGE_BATCH = 10
 _MOST_LISTED = 50
-_ECHOES = ("instanceID", "name", "path", "gameObject", "components", "oldValue")
+_ECHOES = ("instanceID", "name", "path", "deleted", "gameObject", "components", "oldValue")
 """Keys of an edit's result that repeat its arguments, or that no later call needs beside the id."""
 
 Members = dict[str, Json]
@@ -56,6 +56,8 @@ def _edit(whole: Members, origin: Origin, keep: Callable[[Members], str]) -> Mem
         return whole
     id = keep({key: whole[key] for key in keys})
     note = f"Shortened: {', '.join(keys)}. get_full_result with id {id} and one of these as key gives it whole."
+    if {"result", "results"} & set(keys):
+        note += " A tool's later results leave out names and what equals its first."
     return whole | shorter | ({"fileCount": len(whole["files"])} if "files" in keys else {}) | {"shortened": note}
 
 

@@ -30,7 +30,7 @@ def search_tools(editor: Editor, query: str = "", limit: int = 5, offset: int = 
 
     Args:
         query: What you want to do, in your own words. Empty lists all.
-        limit: How many tools, max 100. Default 5, of which agents get 3 with schemas.
+        limit: How many tools with schemas, max 100. Default 2 for agents, else 5.
         offset: How many to skip.
     """
     from scenewright.toolkit.search import unoffered  # A one-shot call does not load the stemmer.
