@@ -3,6 +3,7 @@
 import os
 import shutil
 import stat
+import sys
 from pathlib import Path
 
 import pytest
@@ -25,8 +26,8 @@ SBOX_SAMPLES = ("mill-2024", "mill")
 
 
 def lacking(reason):
-    """Skip the test, except in CI, where everything must be there."""
-    if os.environ.get("CI"):
+    """Skip the test, except in CI on Linux, where everything must be there."""
+    if os.environ.get("CI") and sys.platform == "linux":
         pytest.fail(reason)
     pytest.skip(reason)
 

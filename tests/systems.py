@@ -1,7 +1,9 @@
-"""What Windows, or Wine in its place, cannot do. A test that needs it skips there, with the reason."""
+"""What differs on Windows. A test that needs what it, or Wine in its place, cannot do skips with the reason."""
 
 import ctypes
 import os
+import signal
+import subprocess
 import sys
 import tempfile
 from functools import cache
@@ -13,6 +15,28 @@ IS_WINDOWS = sys.platform == "win32"
 IS_WINE = IS_WINDOWS and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 
 windows_only = pytest.mark.skipif(not IS_WINDOWS, reason="it is about Windows")
+
+HEEDING_CTRL_C = (
+    {"creationflags": subprocess.CREATE_NO_WINDOW}
+    if IS_WINDOWS
+    else {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+)
+"""Options of `Popen`: a console of its own, or no inherited wish to ignore the signal."""
+
+_CTRL_C = """
+import ctypes, sys
+kernel = ctypes.windll.kernel32
+kernel.FreeConsole()
+assert kernel.AttachConsole(int(sys.argv[1])) and kernel.SetConsoleCtrlHandler(None, True)
+assert kernel.GenerateConsoleCtrlEvent(0, 0)
+"""
+
+
+def press_ctrl_c(process):
+    if IS_WINDOWS:  # It goes to a whole console, so it is sent by a process that joins that one.
+        subprocess.run([sys.executable, "-c", _CTRL_C, str(process.pid)], check=True)
+    else:
+        process.send_signal(signal.SIGINT)
 
 
 def not_on_windows(reason):

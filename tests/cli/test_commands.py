@@ -4,12 +4,10 @@ import json
 import os
 import re
 import select
-import signal
 import socket
 import subprocess
 import sys
 from contextlib import contextmanager
-from functools import partial
 from importlib import metadata
 from itertools import takewhile
 from pathlib import Path
@@ -22,6 +20,7 @@ from scenewright.cli import scenewright
 from scenewright.store.user_settings import SettingsFile
 from tests.clients import COMMAND, Served, run_command
 from tests.projects import UNITY, contents, sbox_project, unity_project
+from tests.systems import HEEDING_CTRL_C, press_ctrl_c
 
 MASS = ["set_component_property", "target=Player", "componentType=Rigidbody", "propertyName=mass", "value=2.5"]
 
@@ -223,11 +222,9 @@ def test_each_engine_has_its_own_default_port(tmp_path, monkeypatch, make, port)
         scenewright(["serve", str(make(tmp_path))])
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl+C to one process")
 def test_ctrl_c_stops_serve_quietly_despite_an_open_stream_and_a_stuck_tool(root):
     with_tool(root, "import time\n@tool\ndef stuck(): time.sleep(600)")
-    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A runner in the background ignores Ctrl+C.
-    with started("serve", root, "--port", 0, "--allow-edits", preexec_fn=heeding) as process:
+    with started("serve", root, "--port", 0, "--allow-edits", **HEEDING_CTRL_C) as process:
         server = server_announced_on(process.stdout)
         stream, call = server.connection(), server.connection()
         stream.request("GET", "/sse")
@@ -236,19 +233,18 @@ def test_ctrl_c_stops_serve_quietly_despite_an_open_stream_and_a_stuck_tool(root
         call.request("POST", "/rpc", '{"id": 1, "method": "unity/stuck"}')
         while "running" not in server.http("GET", "/health").json:
             pass
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         assert process.wait(30) == 0
         (said,) = process.stderr.read().splitlines()
         assert "McpTools" in said
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl+C to one process")
 def test_ctrl_c_stops_stdio_while_it_waits_for_input(root):
-    with started("stdio", root) as process:
+    with started("stdio", root, **HEEDING_CTRL_C) as process:
         print('{"jsonrpc": "2.0", "id": 1, "method": "ping"}', file=process.stdin, flush=True)
         assert json.loads(process.stdout.readline())["result"] == {}
-        process.send_signal(signal.SIGINT)
-        assert process.wait(30) == -signal.SIGINT
+        press_ctrl_c(process)
+        assert process.wait(30) != 0
 
 
 def test_stdio_also_serves_http_on_a_port_and_ends_with_its_input(root):

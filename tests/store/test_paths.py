@@ -10,12 +10,16 @@ from tests.store.projects import LAYOUT, STATE, Lines, open_store, put, tree, un
 A = "Assets/a.txt"
 
 
-def test_a_path_is_taken_however_a_user_spells_it(store, root, tmp_path):
-    (tmp_path / "alias").symlink_to(root)
+def test_a_path_is_taken_however_a_user_spells_it(store, root):
     spellings = ["Assets\\a.txt", "./Assets//a.txt", "Assets/Art/../a.txt", f"../{root.name}/{A}"]
-    for spelling in (*spellings, str(root / A), str(tmp_path / "alias" / A)):
+    for spelling in (*spellings, str(root / A)):
         assert store.normalize(spelling) == A
     assert store.normalize(".") == store.normalize(str(root)) == ""
+
+
+def test_a_path_through_a_link_to_the_project_is_the_projects(store, root, tmp_path):
+    (tmp_path / "alias").symlink_to(root)
+    assert store.normalize(str(tmp_path / "alias" / A)) == A
 
 
 @pytest.mark.parametrize(
@@ -73,9 +77,13 @@ def test_a_name_that_windows_forbids_is_refused(store, name):
 
 
 @pytest.mark.parametrize("paths", [["A.TXT"], ["art/new.png"], ["Ж.txt", "ж.txt"], ["\u00e9", "e\u0301"]])
-def test_a_name_that_differs_only_in_case_is_refused(store, paths):
+def test_a_name_that_differs_only_in_case_is_refused_or_means_the_file_that_is_there(store, root, paths):
+    files = {f"Assets/{path}": b"" for path in paths}
+    if len(paths) == 1 and (root / "ASSETS").exists():
+        assert write(store, files).files in ([A], ["Assets/Art/new.png"])
+        return
     with pytest.raises(InvalidArgument, match="only in case"):
-        write(store, {f"Assets/{path}": b"" for path in paths})
+        write(store, files)
 
 
 @pytest.mark.parametrize("path", ["Assets/Art", "Assets/a.txt/below.txt"])

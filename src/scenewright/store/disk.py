@@ -13,6 +13,7 @@ from scenewright.errors import BadFile, Forbidden, NotFound
 from scenewright.store import paths
 from scenewright.store.changes import digest, digest_of_file
 from scenewright.store.files import Layout
+from scenewright.store.long_paths import extended, usual
 
 MAX_FILE_SIZE = 1 << 30
 STAGED_PREFIX = ".scenewright-"
@@ -39,14 +40,14 @@ def _may_be_link(status: os.stat_result) -> bool:
 
 
 def _is_within(real_path: str, folder: str) -> bool:
-    return os.path.normcase(real_path + os.sep).startswith(os.path.normcase(folder.rstrip(os.sep) + os.sep))
+    return os.path.normcase(usual(real_path) + os.sep).startswith(os.path.normcase(folder.rstrip(os.sep) + os.sep))
 
 
 class Disk:
     """Finds, stats, lists and reads files, and keeps all of that inside the project and its packages."""
 
     def __init__(self, root: Path, layout: Layout) -> None:
-        self.root = os.path.realpath(root)
+        self.root = usual(os.path.realpath(root))
         self.layout = layout
         self._first_generation = 0
         self._generations: dict[str, int] = {}
@@ -120,7 +121,7 @@ class Disk:
         return stamp
 
     def stamps_stand(self, stamps: Mapping[str, Hashable | None]) -> bool:
-        prefix, generations = self.root + os.sep, self._generations
+        prefix, generations = extended(self.root.rstrip(os.sep)) + os.sep, self._generations
         for path, stamp in stamps.items():
             if stamp is None or path in self._stamps or path in self._read_young:
                 if self.stamp(path) != stamp:
@@ -128,7 +129,10 @@ class Disk:
                 continue
             # The same file as before needs no check of where its path leads, which is most of what `stamp` does.
             try:
-                if (*_signature(os.stat(prefix + path)), generations.get(path, self._first_generation)) != stamp:
+                if (
+                    *_signature(os.stat(prefix + path.replace("/", os.sep))),
+                    generations.get(path, self._first_generation),
+                ) != stamp:
                     return False
             except OSError:
                 return False
@@ -200,14 +204,14 @@ class Disk:
         target = self.location(path) if deleting else self.real(path)
         if not _is_within(target, self.root):
             raise Forbidden(f"{path} lies outside the project, so it can be read but not changed.")
-        landing = target[len(self.root) :].replace(os.sep, "/").lstrip("/")
+        landing = usual(target)[len(self.root) :].replace(os.sep, "/").lstrip("/")
         if landing != path:
             paths.check_place(landing, self.layout, moving=moving)
         return landing
 
     def _relative(self, path: str) -> str:
         paths.check_shape(path)
-        clean = posixpath.normpath(path.replace("\\", "/"))
+        clean = posixpath.normpath(usual(path).replace("\\", "/"))
         if os.path.isabs(clean) or os.path.splitdrive(clean)[0] or clean.partition("/")[0] == "..":
             absolute = os.path.abspath(os.path.join(self.root, clean))
             if not _is_within(absolute, self.root):
@@ -288,7 +292,9 @@ class Disk:
                     return real_path, None
                 if not _may_be_link(status):
                     return real_path, status
-            real_path = os.path.realpath(os.path.join(self.root, path))
+            place = os.path.join(self.root, path)
+            # Windows folds `..` before it follows a link, and not at all in an extended path.
+            real_path = os.path.realpath(extended(os.path.abspath(place)) if sys.platform == "win32" else place)
         except (OSError, ValueError):
             return None, None
         if not self._may_read(real_path):

@@ -4,6 +4,7 @@ import os
 import tempfile
 
 from scenewright.store.changes import Change
+from scenewright.store.long_paths import usual
 
 
 def bound_for_trash(changes: list[Change]) -> list[str]:
@@ -20,18 +21,18 @@ def send_to_trash(real_paths: list[str]) -> None:
     # Links go first, while more of their targets are there.
     for link in filter(os.path.islink, real_paths):
         if os.path.exists(link):
-            send2trash(link)
+            send2trash(usual(link))
             continue
         # The library takes no link that leads nowhere, but it takes a folder that holds one.
         folder, name = os.path.split(link)
         wrapper = tempfile.mkdtemp(prefix=f"{name[:40]}-", dir=folder)
         try:
             os.replace(link, os.path.join(wrapper, name))
-            send2trash(wrapper)
+            send2trash(usual(wrapper))
         except OSError:
             if not os.path.lexists(link):
                 os.replace(os.path.join(wrapper, name), link)
             os.rmdir(wrapper)
             raise
     if files := [path for path in real_paths if os.path.lexists(path)]:
-        send2trash(files)
+        send2trash([usual(path) for path in files])

@@ -16,7 +16,9 @@ def prefab_path(files: Files, given: str, name: str) -> str:
     path = files.normalize(given)
     suffix = PurePosixPath(path).suffix
     if suffix.lower() == ".prefab":
-        return path
+        # Where letter case is ignored, `path` has that of a file which is in the way.
+        typed = given.replace("\\", "/").rpartition("/")[2]
+        return f"{path.rpartition('/')[0]}/{typed}" if path.casefold().endswith(f"/{typed.casefold()}") else path
     if (suffix or path.lower().endswith(".prefab")) and not files.is_folder(path):
         raise InvalidArgument(f"'{given}' is no folder and no prefab's name. Give one like Assets/Prefabs/Door.prefab.")
     stem = _NOT_IN_A_FILE_NAME.sub("_", name)[:_LONGEST_NAME].strip(" .") or "Prefab"
