@@ -4,6 +4,7 @@ import http.client
 import json
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -68,6 +69,16 @@ def corpus_copy(name: str, folder: Path) -> Path:
     if not os.environ.get("SCENEWRIGHT_CORPUS"):
         sys.exit("This topic needs SCENEWRIGHT_CORPUS, the folder of real projects.")
     return copy_of(name, folder)
+
+
+def games() -> list[Path]:
+    """The whole games in the folders that SCENEWRIGHT_GAMES names."""
+    places = filter(None, os.environ.get("SCENEWRIGHT_GAMES", "").split(os.pathsep))
+    return sorted(each.parent for place in places for each in Path(place).glob("*/ProjectSettings"))
+
+
+def copy_of_game(game: Path, folder: Path) -> Path:
+    return shutil.copytree(game, folder / game.name, ignore=shutil.ignore_patterns(".git", "Library"))
 
 
 class PeakMemory:

@@ -1,4 +1,4 @@
-"""Set one value in anyrpg's FeaturesDemoZone in a whole process, against two libraries that edit Unity's YAML."""
+"""Set one value in a whole process, against two YAML libraries: on AnyRPG and each large scene in SCENEWRIGHT_GAMES."""
 
 import itertools
 import shutil
@@ -7,12 +7,14 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks._harness import Figure, corpus_copy, ratio, seconds_of
+from benchmarks._harness import Figure, copy_of_game, corpus_copy, games, ratio, seconds_of
 from benchmarks.unity_reads import SCENE
 from scenewright.cli.demo import SAMPLE
 from tests.clients import COMMAND
+from tests.projects import opened
 
 _ROUNDS = 5
+_LARGE = 2_000_000
 _UNITYFLOW = """
 import sys
 from unityflow.parser import UnityYAMLDocument
@@ -52,33 +54,56 @@ def peer_seconds(requirement: str, script: str, *arguments: str) -> float:
 
 
 def run(folder: Path) -> Iterator[Figure]:
-    root = corpus_copy("anyrpg", folder)
-    original = Path(shutil.copyfile(root / SCENE, folder / "original.unity"))
-    values = itertools.count(101)
-
-    def ours() -> float:
-        before = (root / SCENE).read_bytes()
-        arguments = ["componentType=Transform", "propertyName=m_LocalPosition.x", f"value={next(values)}"]
-        command = [*COMMAND, "call", "set_component_property", "target=/Directional Light", *arguments, "--allow-edits"]
-        seconds = seconds_of(
-            lambda: subprocess.run([*command, "--scene", SCENE], cwd=root, check=True, stdout=subprocess.DEVNULL)
-        )
-        if (root / SCENE).read_bytes() == before:
-            raise RuntimeError("scenewright call changed nothing")
-        return seconds
-
-    def peer(requirement: str, script: str) -> float:
-        scene = shutil.copyfile(original, folder / "peer.unity")
-        return peer_seconds(requirement, script, str(scene))
-
     sample = shutil.copytree(SAMPLE, folder / "sample")
     compiling = [*COMMAND, "call", "set_transform", "target=Door", "position=1,2,3", "--allow-edits"]
     subprocess.run(compiling, cwd=sample, check=True, stdout=subprocess.DEVNULL)
+    root = corpus_copy("anyrpg", folder)
+    first, call, unityflow = _times(root, SCENE, "/Directional Light", folder)
+    yield ratio("unityflow 0.11.4 / scenewright call, on AnyRPG", unityflow, call, at_least=10)
+    yield ratio("The same, on the first call in a project, with no cache or history yet", unityflow, first)
+    unityparser = _peer("unityparser==4.0.0", _UNITYPARSER, root / SCENE, folder)
+    yield ratio("unityparser 4.0.0 (one run) / scenewright call", unityparser, call, at_least=15)
+    pairs = [(unityflow, call)]
+    for game in games():
+        for scene in (each for each in sorted(game.glob("Assets/**/*.unity")) if each.stat().st_size >= _LARGE):
+            root, path = copy_of_game(game, folder), scene.relative_to(game).as_posix()
+            _, call, unityflow = _times(root, path, _plain_root(root, path), folder)
+            yield ratio(f"{game.name}, {scene.stem} ({scene.stat().st_size / 1e6:.1f} MB)", unityflow, call)
+            pairs.append((unityflow, call))
+            shutil.rmtree(root)
+    yield ratio(f"The worst of {len(pairs)} scenes", *min(pairs, key=lambda each: each[0] / each[1]), at_least=5)
+
+
+def _plain_root(root: Path, scene: str) -> str:
+    """The id of an object like the one that the peers change: it has a Transform, and is no prefab instance."""
+    with opened(root) as call:
+        ids = (each["id"] for each in call("get_scene_hierarchy", scene=scene)["scenes"][0]["rootGameObjects"])
+        shown = (call("get_game_object", scene=scene, id=id) for id in ids)
+        return next(
+            each["id"] for each in shown if each["components"][0]["type"] == "Transform" and not each.get("prefab")
+        )
+
+
+def _peer(requirement: str, script: str, scene: Path, folder: Path) -> float:
+    return peer_seconds(requirement, script, str(shutil.copyfile(scene, folder / "peer.unity")))
+
+
+def _times(root: Path, scene: str, target: str, folder: Path) -> tuple[float, float, float]:
+    """Our first call, our later ones and unityflow's."""
+    values = itertools.count(101)
+
+    def ours() -> float:
+        before = (root / scene).read_bytes()
+        arguments = [f"target={target}", "componentType=Transform", "propertyName=m_LocalPosition.x"]
+        command = [*COMMAND, "call", "set_component_property", *arguments, f"value={next(values)}", "--allow-edits"]
+        seconds = seconds_of(
+            lambda: subprocess.run([*command, "--scene", scene], cwd=root, check=True, stdout=subprocess.DEVNULL)
+        )
+        if (root / scene).read_bytes() == before:
+            raise RuntimeError("scenewright call changed nothing")
+        return seconds
+
     first = ours()
-    rounds = [(ours(), peer("unityflow==0.11.4", _UNITYFLOW)) for _ in range(_ROUNDS)]
+    rounds = [(ours(), _peer("unityflow==0.11.4", _UNITYFLOW, root / scene, folder)) for _ in range(_ROUNDS)]
     call, unityflow = map(statistics.median, zip(*rounds, strict=True))
-    yield ratio("unityflow 0.11.4 / scenewright call", unityflow, call, at_least=4)
-    yield ratio("unityflow 0.11.4 / the first call in a project, with no cache or history yet", unityflow, first)
-    yield ratio(
-        "unityparser 4.0.0 (one run) / scenewright call", peer("unityparser==4.0.0", _UNITYPARSER), call, at_least=15
-    )
+    return first, call, unityflow

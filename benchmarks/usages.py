@@ -1,6 +1,5 @@
 """A warm find_usages against grep -r, on a generated project and on each game with C# in SCENEWRIGHT_GAMES."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -10,7 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks._harness import Figure, medians, ratio, session_with
+from benchmarks._harness import Figure, copy_of_game, games, medians, ratio, session_with
 from benchmarks.asset_index import generate, guid_of, meta_of
 from tests.projects import unity_object, unity_project
 
@@ -76,9 +75,8 @@ def _figures(root: Path, symbols: list[str]) -> Iterator[Figure]:
 
 def run(folder: Path) -> Iterator[Figure]:
     yield from _figures(_generated(folder / "generated"), ["Part0", "Part0.Run0"])
-    places = filter(None, os.environ.get("SCENEWRIGHT_GAMES", "").split(os.pathsep))
-    for game in sorted(each.parent for place in places for each in Path(place).glob("*/ProjectSettings")):
+    for game in games():
         if symbols := _most_used(game):
-            root = shutil.copytree(game, folder / game.name, ignore=shutil.ignore_patterns(".git", "Library"))
+            root = copy_of_game(game, folder)
             yield from _figures(root, symbols)
             shutil.rmtree(root)

@@ -33,7 +33,7 @@ def files_in(folder):
 def repository(tmp_path_factory):
     """The working tree as one commit, so that what is not yet committed is tried too."""
     copy = tmp_path_factory.mktemp("repository")
-    for name in ("src", "unity-package"):
+    for name in ("src", "unity-package", "docs"):
         shutil.copytree(CHECKOUT / name, copy / name, ignore=CACHES)
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore", ".gitattributes"):
         shutil.copy(CHECKOUT / name, copy)
