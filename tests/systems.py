@@ -54,9 +54,12 @@ def _can_symlink():
 
 
 @pytest.fixture(autouse=True)
-def skip_what_windows_lacks(monkeypatch):
+def skip_what_windows_lacks(monkeypatch, request):
     if not IS_WINDOWS:
         return
+    # Wine takes a second to list the connections. Servers in processes of their own, and that check's tests, still do.
+    if IS_WINE and request.path.name != "test_other_users.py":
+        monkeypatch.setattr("scenewright.server.peers.by_connection_table", lambda *_: True)
     monkeypatch.setattr(os, "mkfifo", lambda *_: pytest.skip("Windows has no named pipes among files"), raising=False)
     if not _can_symlink():
         monkeypatch.setattr(os, "symlink", _no_symlink)
