@@ -73,6 +73,8 @@ def start_resident(editor: "Editor", idle: float = IDLE_MINUTES, scene: str | No
 
     resident = resident_of(editor)
     found = editor.main_thread(started)
+    if "installed" in found:
+        click.echo(f"The link's package is now in {found['installed']}.", err=True)
     if found["state"] == "starting":
         click.echo(f"Starting Unity {found['version']}. A first import can take long; see {found['log']}.", err=True)
         found = resident.wait_until_ready(math.inf)

@@ -53,6 +53,7 @@ def test_it_starts_once_serves_calls_and_stops_only_if_nothing_is_lost(root):
     assert (unity(root, "status").returncode, unity(root, "stop").stdout) == (1, "state: stopped\n")
     started = unity(root, "start")
     assert f"scene: {UNITY.scene}" in started.stdout, started.stderr
+    assert "now in Packages/com.scenewright.link" in started.stderr
     assert unity(root, "start").stdout == unity(root, "status").stdout == started.stdout
     before = contents(root)
     with opened(root, allow_commands=True) as call:

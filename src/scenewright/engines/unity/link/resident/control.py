@@ -38,12 +38,14 @@ class UnityResident(Resident):
 
     def start(self, launch: Launch, seconds: float) -> dict[str, Json]:
         self._record.folder.mkdir(parents=True, exist_ok=True)
+        had_package = is_installed(self._engine.project)
         with self._record.starting:
             if not self._record.is_supervised():
                 if self._engine.open_editor.is_linked():
                     return {"state": "open", "note": "Unity already has this project open, and is linked."}
                 self._launch(launch)
-        return self.wait_until_ready(seconds)
+        is_new = not had_package and is_installed(self._engine.project)
+        return self.wait_until_ready(seconds) | ({"installed": LINK_PACKAGE} if is_new else {})
 
     def wait_until_ready(self, seconds: float) -> dict[str, Json]:
         try:
@@ -104,7 +106,6 @@ class UnityResident(Resident):
             if launch.why_no_edits:
                 raise Forbidden(f"{LINK_PACKAGE} has to be put into the project first. {launch.why_no_edits}")
             install(project)
-            project.warn(f"The link's package is now in {LINK_PACKAGE}.")
         has_display = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
         command = [installation.program, "-batchmode", *([] if has_display else ["-nographics"])]
         command += ["-projectPath", self._root, "-logFile", self._record.log]
