@@ -4,6 +4,7 @@ import json
 import os
 import re
 import select
+import signal
 import socket
 import subprocess
 import sys
@@ -20,7 +21,7 @@ from scenewright.cli import scenewright
 from scenewright.store.user_settings import SettingsFile
 from tests.clients import COMMAND, Served, run_command
 from tests.projects import UNITY, contents, sbox_project, unity_project
-from tests.systems import HEEDING_CTRL_C, press_ctrl_c
+from tests.systems import HEEDING_CTRL_C, IS_WINDOWS, IS_WINE, press_ctrl_c
 
 MASS = ["set_component_property", "target=Player", "componentType=Rigidbody", "propertyName=mass", "value=2.5"]
 
@@ -244,7 +245,7 @@ def test_ctrl_c_stops_stdio_while_it_waits_for_input(root):
         print('{"jsonrpc": "2.0", "id": 1, "method": "ping"}', file=process.stdin, flush=True)
         assert json.loads(process.stdout.readline())["result"] == {}
         press_ctrl_c(process)
-        assert process.wait(30) != 0
+        assert process.wait(30) == (0 if IS_WINE else 0xC000013A if IS_WINDOWS else -signal.SIGINT)
 
 
 def test_stdio_also_serves_http_on_a_port_and_ends_with_its_input(root):

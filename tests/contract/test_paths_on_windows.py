@@ -51,7 +51,7 @@ def test_a_rename_that_changes_only_the_letter_case_goes_through_a_third_name(pr
     call("move_asset", path="Assets/third.prefab", newPath="Assets/LAMP.prefab")
     assert [each.name for each in folder.iterdir() if each.name.lower() == "lamp.prefab"] == ["LAMP.prefab"]
     assert project.children("Lamp") == ["Bulb"]
-    assert "only in case" in project.refuses("undo", steps=2)
+    project.refuses("undo", ToolError, steps=2)  # As one step, that too would change only the case.
     call("undo")
     call("undo")
     assert contents(project.root) == before

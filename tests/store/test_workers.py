@@ -3,6 +3,7 @@
 import os
 import struct
 import time
+from contextlib import suppress
 from functools import partial
 
 import psutil
@@ -17,15 +18,25 @@ def one_spare_core(monkeypatch):
     monkeypatch.setattr(workers, "_spare_cores", lambda: 1)
 
 
+def running():
+    """The workers among this process's children. On Windows their consoles are children too."""
+    found = set()
+    for child in psutil.Process().children():
+        with suppress(psutil.Error, OSError):
+            if workers.__name__ in child.cmdline():
+                found.add(child.pid)
+    return found
+
+
 def shared(parts, work, make_work):
     return workers.shared_out(parts, work, make_work, 100, lambda: None)
 
 
 def test_what_a_dying_worker_took_is_done_here():
-    before = set(psutil.Process().children())
+    before = running()
 
     def after_its_death(part):
-        while set(psutil.Process().children()) - before:
+        while running() - before:
             time.sleep(0.01)
         return part * 2
 
@@ -33,12 +44,12 @@ def test_what_a_dying_worker_took_is_done_here():
 
 
 def test_a_job_that_is_given_up_leaves_no_process():
-    before = set(psutil.Process().children())
+    before = running()
     job = shared([600] * 4, lambda part: part, partial(partial, time.sleep))
     assert next(job) == (600, 600)
-    assert set(psutil.Process().children()) - before
+    assert running() - before
     job.close()
-    assert not set(psutil.Process().children()) - before
+    assert not running() - before
 
 
 def test_change_times_are_read_from_a_windows_listing_and_a_file_without_one_is_left_out():

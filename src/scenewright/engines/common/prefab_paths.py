@@ -16,18 +16,19 @@ def prefab_path(files: Files, given: str, name: str) -> str:
     path = files.normalize(given)
     suffix = PurePosixPath(path).suffix
     if suffix.lower() == ".prefab":
-        # Where letter case is ignored, `path` has that of a file which is in the way.
-        typed = given.replace("\\", "/").rpartition("/")[2]
-        return f"{path.rpartition('/')[0]}/{typed}" if path.casefold().endswith(f"/{typed.casefold()}") else path
+        return path
     if (suffix or path.lower().endswith(".prefab")) and not files.is_folder(path):
         raise InvalidArgument(f"'{given}' is no folder and no prefab's name. Give one like Assets/Prefabs/Door.prefab.")
     stem = _NOT_IN_A_FILE_NAME.sub("_", name)[:_LONGEST_NAME].strip(" .") or "Prefab"
     return f"{path}/{stem}.prefab"
 
 
-def unused_path(files: Files, path: str, separator: str) -> str:
+def unused_path(files: Files, path: str, separator: str, given: str = "") -> str:
     """The path, numbered if a file, or what is left of one, has it in any letter case."""
     folder, _, name = path.rpartition("/")
+    # Where letter case is ignored, `path` has taken that of the file which is in its way.
+    typed = given.replace("\\", "/").rpartition("/")[2]
+    name = typed if typed.casefold() == name.casefold() else name
     stem, _, extension = name.rpartition(".")
     taken = {entry.name.casefold().removesuffix(".meta") for entry in files.entries(folder)}
     names = (f"{stem}{separator}{number}.{extension}" if number else name for number in count())

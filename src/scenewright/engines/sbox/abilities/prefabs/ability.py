@@ -62,7 +62,7 @@ class SboxPrefabs(Prefabs):
         if connect:
             _refuse_to_connect(tree, node)
         wanted = project.assets.place(prefab_path(project.files, path, node.name.lower()))
-        path = unused_path(project.files, wanted, "_")
+        path = unused_path(project.files, wanted, "_", path)
         if path != wanted:
             project.warn(f"{wanted} is taken, so the prefab is {path}.")
         tree.file.settle()

@@ -180,7 +180,7 @@ class UnityPrefabs(Prefabs, PrefabVariants):
         wanted = prefab_path(project.files, given, name)
         if not wanted.startswith(("Assets/", "Packages/")):
             raise InvalidArgument(f"A prefab must be under Assets/, such as Assets/{PurePosixPath(wanted).name}.")
-        path = unused_path(project.files, wanted, " ")
+        path = unused_path(project.files, wanted, " ", given)
         if path != wanted:
             project.warn(f"{wanted} is taken, so the prefab is {path}.")
         return path

@@ -1,6 +1,7 @@
 """The process that runs a resident Unity, outlives whoever started it, and leaves nothing of Unity behind."""
 
 import os
+import re
 import secrets
 import signal
 import subprocess
@@ -21,7 +22,7 @@ from scenewright.errors import ToolError
 _LAST_SCENES = "Library/LastSceneManagerSetup.txt"
 _MARK = "SCENEWRIGHT_RESIDENT"
 """An environment variable, which every process that Unity starts inherits."""
-_SHARED = ("licensing", "hub")
+_SHARED = re.compile("licensing|hub", re.IGNORECASE)
 """Words in the names of those that may be serving other editors."""
 _POLL = 0.1
 _LOOK_SECONDS = 1
@@ -41,7 +42,7 @@ def supervise(record: Record) -> None:
         except OSError as error:
             record.write(run | {"ended": "unstartable", "error": str(error)})
             return
-        ended = "stopped"
+        ended = "exited"
         try:
             record.write(run := run | {"processId": unity.pid})
             ended = _watch(unity, record, run)
@@ -82,10 +83,9 @@ def _end(unity: psutil.Popen, mark: str) -> None:
     """End Unity with its import workers and compilers, which may have lost their parent already."""
     doomed: list[psutil.Process] = []
     for process in psutil.process_iter():
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             is_unity = process.pid == unity.pid and unity.poll() is None
-            is_shared = any(word in process.name().lower() for word in _SHARED)
-            if is_unity or (not is_shared and process.environ().get(_MARK) == mark):
+            if is_unity or (process.environ().get(_MARK) == mark and not _SHARED.search(process.name())):
                 process.terminate()
                 doomed.append(unity if is_unity else process)
     for process in psutil.wait_procs(doomed, timeout=_GRACE)[1]:
