@@ -1,11 +1,13 @@
 """No result, diff, error or log shows a secret, and game data is shown as it is."""
 
 import json
+import re
 import subprocess
 
 import pytest
 
 from scenewright import ToolError
+from scenewright.editor.activity import ActivityFolder
 from tests.clients import COMMAND, served
 from tests.secrets.conftest import ADDRESS, SHOWN_ADDRESS, replace_in
 from tests.toolbox import box  # noqa: F401
@@ -153,4 +155,11 @@ def test_the_window_s_request_log_masks_a_secret_that_an_agent_sends(unity):
         requests = safe(api(server, "state").json)["requests"]
         logged = [safe(api(server, "request", id=each["id"]).json) for each in requests]
         assert logged[0]["arguments"] == setting | {"value": MASK}
-        safe(api(server, "call", name="get_component", arguments=PATROL).json)
+        for file in ActivityFolder(unity.root).path.rglob("*-*"):
+            safe(file.read_text())
+        place = {"scene": server.editor.status()["openScene"], "id": agent(server, "get_component", **PATROL)["id"]}
+        opened = []
+        for _depth in range(3):
+            inspected = safe(api(server, "inspect", **place, opened=opened).json)
+            opened = re.findall(r'"key": "([^"]+)"', json.dumps(inspected))
+        assert MASK in json.dumps(inspected)

@@ -11,7 +11,9 @@ import anyio
 import pytest
 from mcp import types
 
-from scenewright.server import request_log
+from scenewright.editor import activity
+from scenewright.editor.activity.excerpt import MOST_CHARACTERS
+from scenewright.window import activity as reading
 from tests.clients import COMMAND, Served, served
 from tests.projects import contents, unity_project
 from tests.server.conftest import project_with_tools
@@ -73,9 +75,9 @@ def test_bad_requests_are_explained_and_change_nothing(root):
             assert (refused.status, words in refused.json["error"]) == (400, True)
         assert not server.editor.preferences.path.exists()
         assert [server.http("POST", "/api/state", body).status for body in ("{", "[]")] == [400, 400]
-        assert api(server, "rows", revision="", wanted={"limit": 10**6}).status == 400
+        assert api(server, "rows", scene="Main", revision="", wanted={"limit": 10**6}).status == 400
         assert api(server, "_replay").status == server.http("GET", "/static/api.py").status == 404
-        assert "nothing to undo" in api(server, "undo").json["error"]
+        assert api(server, "undo", step=1).json["error"] == "There is no step 1 in the history."
         assert agent(server, "read_console", filter="undo")["entries"] == []
 
 
@@ -106,8 +108,9 @@ async def test_clients_hear_when_the_tool_list_setting_changes(tmp_path):
 
 
 def test_the_log_keeps_the_latest_calls_the_start_of_long_ones_and_the_newest_pictures(root, monkeypatch):
-    monkeypatch.setattr(request_log, "MOST_CALLS", 6)
-    monkeypatch.setattr(request_log, "MOST_PICTURE_BYTES", 300)
+    for module in (activity, reading):
+        monkeypatch.setattr(module, "MOST_REQUESTS", 6)
+    monkeypatch.setattr(activity, "MOST_PICTURE_BYTES", 200)
     with served(root) as server:
         for name, arguments in [
             ("editor_status", {}),
@@ -121,8 +124,8 @@ def test_the_log_keeps_the_latest_calls_the_start_of_long_ones_and_the_newest_pi
         assert [(each["pictureCount"], len(each["pictures"])) for each in pictures] == [(1, 0), (1, 1), (1, 1)]
         assert re.fullmatch(r"x+… 99\d,\d{3} more characters", echo["arguments"]["text"])
         assert re.fullmatch(r"… 4,\d{3} more", many["result"][0]["items"][-1])
-        assert all(len(json.dumps(each)) < 3 * request_log.MOST_CHARACTERS for each in (echo, many, nested))
-        assert api(server, "request", id=1).status == 404
+        assert all(len(json.dumps(each)) < 3 * MOST_CHARACTERS for each in (echo, many, nested))
+        assert api(server, "request", id="1").status == 404
 
 
 def test_the_page_is_answered_and_shows_the_call_while_a_tool_is_stuck(root):

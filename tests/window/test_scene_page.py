@@ -43,7 +43,7 @@ def test_the_page_follows_an_agents_edits_and_the_agent_sees_the_persons_selecti
 
         agent(server, "play_start")
         agent(server, "play_step", seconds=0.5)
-        expect(page.locator("#status")).to_have_text(re.compile("Running · (playing|paused)"))
+        expect(page.locator("#status")).to_have_text(re.compile("Running · (playing|paused) at 0.5 s"))
         expect(page.locator(".field", has_text="Position")).to_contain_text("y1.7")  # 3 - 9.81 * 0.5² / 2
         agent(server, "play_stop")
         expect(page.locator(".field", has_text="Position")).to_contain_text("x1.25y3z0")
@@ -58,11 +58,10 @@ def test_the_page_follows_an_agents_edits_and_the_agent_sees_the_persons_selecti
         (depot / SCENE).write_bytes((depot / SCENE).read_bytes().replace(b"m_Name: Floor", b"m_Name: Ground"))
         expect(row(page, "Ground")).to_be_visible()
 
-        # As a stdio server or a shell's call is: another editor on the same files.
         with open_project(depot, Options(allow_edits=True)) as other:
             other.call("rename_game_object", {"name": "Ground", "newName": "Yard"})
         expect(row(page, "Yard")).to_be_visible()
-        expect(page.locator("#step-list .what").first).to_have_text("rename_game_object")
+        expect(page.get_by_role("button", name="Undo step 4, rename_game_object")).to_be_enabled()
         expect(page.locator("#request-list .what")).to_have_text(
             ["set_transform", "play_start", "play_step", "play_stop", "create_game_object", "delete_game_object"]
         )
@@ -142,12 +141,13 @@ def test_history_shows_each_diff_and_undoes_by_keyboard_while_edits_are_off(page
         page.get_by_role("tab", name="Requests").press("ArrowRight")
         detail = page.locator("#step-detail")
         expect(detail.locator(".added")).to_have_text("+  m_Name: Ground")
+        expect(page.locator("#step-list .grow")).to_have_text(["renamed from Floor", "Speed"])
         page.locator("#step-list").press("ArrowDown")
         expect(detail.locator(".removed")).to_have_text("-  speed: 1.5")
         expect(detail.locator(".summary")).to_contain_text("SlidingDoor.speed: 1.5 -> 4")
         expect(detail.locator(".lines .file")).to_have_text(SCENE)
         summary, lines = (detail.locator(side).bounding_box() for side in (".summary", ".lines"))
-        assert summary["y"] == lines["y"] and summary["x"] + summary["width"] < lines["x"]
+        assert summary["y"] + summary["height"] <= lines["y"]
 
         for undone in (1, 2):
             page.keyboard.press("Control+z")
@@ -161,8 +161,8 @@ def test_history_shows_each_diff_and_undoes_by_keyboard_while_edits_are_off(page
         assert (depot / SCENE).read_bytes() == edited
 
         (depot / SCENE).write_bytes(edited + b"\n")
-        page.get_by_role("button", name="Undo", exact=True).click()
-        expect(page.locator("#toast")).to_contain_text(f"{SCENE} changed since")
+        expect(page.locator("#undo")).to_have_attribute("title", re.compile("Depot.unity has changed since"))
+        expect(page.locator("#undo")).to_be_disabled()
 
 
 def test_the_request_log_filters_and_scrolls_until_told_not_to(page, depot):

@@ -93,7 +93,7 @@ def test_the_address_command_and_configurations_are_copied_and_tools_are_found(p
         page.get_by_role("button", name="SSE").click()
         entry = json.loads(copied(page, "Copy Configuration"))["mcpServers"]["scenewright"]
         assert entry["url"] == f"{server.url}/sse"
-        expect(page.locator("#configuration-file")).to_contain_text("connect cursor --transport sse --write")
+        expect(page.locator("#connect-command")).to_contain_text("connect cursor --transport sse --write")
         page.get_by_label("Client", exact=True).select_option("codex")
         expect(page.get_by_role("button", name="SSE")).to_be_disabled()
         page.get_by_role("button", name="stdio").click()
@@ -117,7 +117,7 @@ def test_without_the_token_the_page_shows_the_project_and_changes_nothing(page, 
         expect(page.locator("#notice")).to_contain_text("address that the server printed")
         expect(row(page, "Kept")).to_be_visible()
         expect(page.get_by_role("switch", name="Edits", exact=True)).to_be_disabled()
-        expect(page.get_by_role("button", name="Undo", exact=True)).to_be_disabled()
+        expect(page.get_by_role("button", name="Undo step 1")).to_be_disabled()
 
 
 def test_a_lost_connection_is_told_and_the_page_recovers(page, depot):
@@ -133,4 +133,4 @@ def test_a_lost_connection_is_told_and_the_page_recovers(page, depot):
         agent(server, "create_game_object", name="Meanwhile")
         expect(page.locator("#notice")).to_be_hidden()
         expect(row(page, "Meanwhile")).to_be_visible()
-        expect(page.locator("#request-list .what")).to_have_text(["create_game_object"])
+        expect(page.locator("#request-list .what")).to_have_text([*["editor_status"] * 3, "create_game_object"])

@@ -47,6 +47,8 @@ def call(
       scenewright call set_transform target=Door position=0,1,5 --allow-edits
       scenewright call undo --allow-edits
     """
+    from scenewright.editor.activity.recorder import record_activity
+
     if wants_help:
         click.echo(_help(tool, project, flags))
         return
@@ -62,6 +64,7 @@ def call(
                 f"{found.name} changes only what a running process remembers, so on its own it does nothing. Put it in "
                 "call_tools with the calls that need it, or use `scenewright serve`. --scene chooses a scene."
             )
+        record_activity(editor, is_server=False)
         try:
             with progress_bar(found.name) as report:
                 result = editor.call(tool, arguments, client="scenewright call", dry_run=dry_run, on_progress=report)

@@ -29,14 +29,21 @@ class Cancelled(ToolError):
 class Person(str):
     """The client's name when the user calls, from the page. No name that arrives in a request has this type.
 
-    Such a call needs no leave to edit, has its own last picture, and keeps its failure out of the agents' console.
+    Such a call needs no leave to edit, is not recorded, and keeps its failure out of the agents' console.
     """
 
 
 class Call:
-    def __init__(self, name: str, client: str = "", on_progress: OnProgress | None = None) -> None:
+    def __init__(self, name: str, client: str = "", on_progress: OnProgress | None = None, transport: str = "") -> None:
         self.name = name
         self.client = client
+        self.transport = transport
+        """How it reached a server: `http` or `stdio`."""
+        self.arguments: Any = None
+        self.via = ""
+        """The entry point that forwarded it, if any."""
+        self.scene: str | None = None
+        """The scene that its tools last worked on."""
         self.by_person = isinstance(client, Person)
         self.on_progress = on_progress
         self.dry_run = False

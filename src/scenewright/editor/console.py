@@ -1,8 +1,9 @@
 """The console: what tools logged, printed and failed with, and what the engine's editor logged."""
 
 import threading
+import time
 from collections import deque
-from dataclasses import replace
+from dataclasses import field, replace
 
 from scenewright.editor.capture import Level, current_source
 from scenewright.frozen import frozen
@@ -24,6 +25,8 @@ class Entry:
     """Of its latest repeat."""
     file: str | None = None
     line: int | None = None
+    time: float = field(default_factory=time.time, compare=False)
+    """When its latest repeat was logged, in seconds since 1970."""
 
 
 class Console:

@@ -37,18 +37,25 @@ class Dispatcher:
         self.project = project
 
     def call(self, call: Call, request: Request) -> Result:
-        with reporting(self.project.console, call):
+        with self._recording(call, request) as keep, reporting(self.project.console, call):
             job, is_off_main_thread = self._plan(call, request)
-            return job() if is_off_main_thread else self.project.main.run(call, job, self.project.given.queue_timeout)
+            if is_off_main_thread:
+                return keep(job())
+            return keep(self.project.main.run(call, job, self.project.given.queue_timeout))
 
     async def call_async(self, call: Call, request: Request) -> Result:
         import asyncio  # Slow to import.
 
-        with reporting(self.project.console, call):
+        with self._recording(call, request) as keep, reporting(self.project.console, call):
             job, is_off_main_thread = self._plan(call, request)
             if is_off_main_thread:
-                return await asyncio.to_thread(job)
-            return await self.project.main.run_async(call, job, self.project.given.queue_timeout)
+                return keep(await asyncio.to_thread(job))
+            return keep(await self.project.main.run_async(call, job, self.project.given.queue_timeout))
+
+    def _recording(self, call: Call, request: Request) -> AbstractContextManager[Callable[[Result], Result]]:
+        """A context for a whole call. Pass its result through the function that this gives."""
+        call.arguments, recorder = request.arguments, self.project.recorder
+        return recorder.recording(call) if recorder and not call.by_person else nullcontext(lambda result: result)
 
     @operation
     def nested(self, call: Call, request: Request, access: Access, scene: str | None) -> Result:
@@ -90,6 +97,7 @@ class Dispatcher:
         if isinstance(work, Batch):
             call.name = "call_tools"
             return lambda: self._run_batch(call, work), False
+        call.via, call.arguments = "" if work is request else request.name, work.arguments
         work = replace(work, by_person=True) if call.by_person else work
         tool = self.project.tools.built_in(work.name)
         call.name = tool.name if tool else work.name[:80]

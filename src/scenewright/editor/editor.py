@@ -138,13 +138,17 @@ class Editor:
         client: str = "",
         dry_run: bool = False,
         on_progress: OnProgress | None = None,
+        transport: str = "",
     ) -> Result:
         """`call`, for a server. Cancelling the task cancels the call. `on_progress` runs on the tool's thread."""
         if self._live_call or self._project.main.is_current:
             return self.call(name, arguments, dry_run=dry_run)
-        return await self._dispatcher.call_async(Call(name, client, on_progress), Request(name, arguments, dry_run))
+        call = Call(name, client, on_progress, transport)
+        return await self._dispatcher.call_async(call, Request(name, arguments, dry_run))
 
     def close(self) -> None:
+        if self._project.recorder:
+            self._project.recorder.close()
         self._project.main.close(self._project.close)
         self._project.tools.close()
 
@@ -198,11 +202,15 @@ class Editor:
     @property
     def scene(self) -> SceneHandle:
         """The scene that the `scene` argument names, else the open one."""
-        if self._scene_path:
-            return self.scene_at(self._scene_path)
-        path = self._open_path(for_edit=self._access == "edits")
+        path = (
+            self.scene_at(self._scene_path).path
+            if self._scene_path
+            else self._open_path(for_edit=self._access == "edits")
+        )
         if path is None:
             raise NotFound("The project has no scene. Make one with create_scene, or pass a prefab's path as `scene`.")
+        if call := self._live_call:
+            call.scene = path
         return SceneHandle(self.engine, path)
 
     @property

@@ -23,11 +23,15 @@ class Preferences:
 
     @property
     def current(self) -> UserSettings:
+        return UserSettings(**self.stored | self._flags)
+
+    @property
+    def stored(self) -> dict[str, Any]:
+        """What holds for every process that has no flag of its own."""
         try:
-            stored = self._file.read()
+            return self._file.read()
         except BadFile:
-            stored = {}
-        return UserSettings(**stored | self._flags)
+            return {}
 
     @property
     def problem(self) -> str | None:

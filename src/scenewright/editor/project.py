@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from scenewright.editor.adapters import adapters
 from scenewright.editor.call import Call, Selection, current_call
@@ -26,6 +27,9 @@ from scenewright.toolkit.tool import Tool
 from scenewright.toolkit.typemap import TypeMap
 from scenewright.values import Json
 
+if TYPE_CHECKING:
+    from scenewright.editor.activity.recorder import Recorder
+
 TOOLS_FOLDER = "McpTools"
 
 OpenEngine = Callable[[Workspace, Callable[[str], None]], Engine]
@@ -42,6 +46,7 @@ class Project:
         flags = {name: getattr(options, name) for name in ("allow_edits", "allow_commands", "project_tools")}
         self.preferences = Preferences(store.root, flags)
         self.console = Console()
+        self.recorder: Recorder | None = None
         store.scanner.on_progress = _report_scan
         with store.reading():
             self.engine = open_engine(store, self.warn)

@@ -86,6 +86,8 @@ class Item:
     """Placed in pixels from the bottom left, and drawn as listed over all else."""
     mask: Array | None = None
     """(n, 4, 3): the corners of rectangles, outside whose extent on the screen it is cut off."""
+    to_screen: Array | None = None
+    """Of screen-space UI that stands before a camera: the matrix from the world to its place on the screen."""
 
     @property
     def is_solid(self) -> bool:
@@ -106,6 +108,8 @@ class Light:
     """A spot's inner and outer angle from its axis, in degrees."""
     shadow: float = 0
     """How dark its shadows are, from 0 to 1. Only the brightest directional light's are drawn."""
+    id: str = ""
+    """Its object's."""
 
 
 @frozen

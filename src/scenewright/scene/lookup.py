@@ -60,6 +60,11 @@ def path_of(scene: Scene, id: str) -> str:
     return "".join(f"/{escape(scene.object(step).name)}" for step in reversed(list(lineage(scene, id))))
 
 
+def last_name(path: str) -> str:
+    """The name of the object that a path leads to."""
+    return _SEPARATOR.split(path)[-1].replace("\\/", "/")
+
+
 def at_path(scene: Scene, path: str) -> list[str]:
     """Every object with this path from a root. The outer slashes are optional."""
     inner = path.removeprefix("/")

@@ -161,7 +161,7 @@ class Engine(Protocol):
         """Every scene, by path."""
 
     def start_scene(self) -> str | None:
-        """The first that exists of: the editor's last scene, the one the game starts with, the first by path."""
+        """The first that exists of: the editor's last scene, the one the game starts with, one of its own."""
 
     def scene(self, path: str) -> Scene:
         """A scene or prefab as it is now, by its path in any letter case. Cheap when nothing has changed.

@@ -15,10 +15,9 @@ from uvicorn.protocols.http.auto import AutoHTTPProtocol
 
 from scenewright.server.guard import OwnerGuard
 from scenewright.server.port import address, listen
-from scenewright.server.request_log import RequestLog
 
 _log = logging.getLogger(__name__)
-_HANDOVER_SECONDS = 1
+_HANDOVER_SECONDS = 4
 """The old port lasts this long, to tell open pages where to go."""
 
 
@@ -26,7 +25,6 @@ class Hosting:
     def __init__(self, listener: socket.socket, token: str) -> None:
         self.token = token
         self.address = address(listener)
-        self.log = RequestLog(self.notify)
         self._listener = listener
         self._news: asyncio.Event | None = None
         self._serving = anyio.CancelScope()

@@ -2,6 +2,7 @@
 
 import codecs
 import logging
+from contextlib import suppress
 from typing import Any
 
 import anyio
@@ -13,7 +14,7 @@ from starlette.responses import JSONResponse, Response
 
 from scenewright.errors import InvalidArgument, ToolError
 from scenewright.server import about
-from scenewright.server.service import Service, Wire
+from scenewright.server.service import Caller, Service, Wire
 
 DEFAULT_PROTOCOL_VERSION = "2024-11-05"
 
@@ -51,15 +52,29 @@ async def answer(service: Service, request: Request, message: Wire) -> Response:
 
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(cancel_on_disconnect)
-        response = await _response(service, message, client=request.headers.get("user-agent", "").partition("/")[0])
+        response = await _response(service, message, _caller(request))
         tasks.cancel_scope.cancel()
     return response
 
 
-async def _response(service: Service, message: Wire, client: str) -> Response:
+def note_refusal(service: Service, request: Request, body: bytes, reason: str) -> None:
+    """Record what a request that is turned away was for, as far as that can be read."""
+    with suppress(MCPError):
+        match parse(body):
+            case {"method": "tools/call", "params": {"name": name} as params}:
+                service.note_refusal(str(name), params.get("arguments"), _caller(request), reason)
+            case {"method": str(method)} as message:
+                service.note_refusal(method.removeprefix(_DIRECT), message.get("params"), _caller(request), reason)
+
+
+def _caller(request: Request) -> Caller:
+    return Caller(request.headers.get("user-agent", "").partition("/")[0])
+
+
+async def _response(service: Service, message: Wire, caller: Caller) -> Response:
     id = message.get("id")
     try:
-        return JSONResponse({"jsonrpc": "2.0", "id": id, "result": await _result(service, message, client)})
+        return JSONResponse({"jsonrpc": "2.0", "id": id, "result": await _result(service, message, caller)})
     except (ToolError, MCPError) as error:
         return error_response(id, error.code, str(error))
     except Exception as error:
@@ -67,7 +82,7 @@ async def _response(service: Service, message: Wire, client: str) -> Response:
         return error_response(id, types.INTERNAL_ERROR, f"Internal error: {error!r}")
 
 
-async def _result(service: Service, message: Wire, client: str) -> Any:
+async def _result(service: Service, message: Wire, caller: Caller) -> Any:
     method, params = message.get("method"), message.get("params")
     if not isinstance(method, str) or message.get("jsonrpc", "2.0") != "2.0":
         raise MCPError(types.INVALID_REQUEST, f"A request is JSON-RPC 2.0 and names a method: {_EXAMPLE}.")
@@ -83,7 +98,7 @@ async def _result(service: Service, message: Wire, client: str) -> Any:
         case "tools/list":
             return await service.list_tools()
         case "tools/call":
-            return await service.call_tool(_text(params, "name"), params.get("arguments"), client)
+            return await service.call_tool(_text(params, "name"), params.get("arguments"), caller)
         case "resources/list":
             return service.list_resources()
         case "resources/templates/list":
@@ -92,7 +107,7 @@ async def _result(service: Service, message: Wire, client: str) -> Any:
             return service.read_resource(_text(params, "uri"))
     if method.startswith(_DIRECT):
         params.pop("_meta", None)
-        result = await service.run_tool(method.removeprefix(_DIRECT), params, client)
+        result = await service.run_tool(method.removeprefix(_DIRECT), params, caller)
         return result.data if len(result.parts) == 1 and result.data is not None else {"content": result.blocks}
     raise MCPError(
         types.METHOD_NOT_FOUND,

@@ -18,7 +18,7 @@ from scenewright.server import about
 from scenewright.server.changes import ToolChanges
 from scenewright.server.guard import MAX_REQUEST_BYTES, TOO_LARGE
 from scenewright.server.progress import reporting_to
-from scenewright.server.service import Service, failure
+from scenewright.server.service import Caller, Service, failure
 
 Context = ServerRequestContext[Any]
 
@@ -57,7 +57,8 @@ class AgentServer(Server[Any]):
         options = notification_options or NotificationOptions(tools_changed=True)
         return super().create_initialization_options(options, experimental_capabilities, extensions)
 
-    async def _list_tools(self, _context: Context, _params: object) -> types.ListToolsResult:
+    async def _list_tools(self, context: Context, _params: object) -> types.ListToolsResult:
+        self._service.recorder.greet(*_caller(context))
         return types.ListToolsResult.model_validate(await self._service.list_tools())
 
     async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
@@ -65,7 +66,7 @@ class AgentServer(Server[Any]):
         wants_progress = context.meta is not None and context.meta.get("progress_token") is not None
         async with reporting_to(context.session) if wants_progress else nullcontext() as on_progress:
             try:
-                result = await self._service.call_tool(params.name, arguments, _client_name(context), on_progress)
+                result = await self._service.call_tool(params.name, arguments, _caller(context), on_progress)
                 return types.CallToolResult.model_validate(result)
             except Exception as error:  # The SDK would hide the message behind "Internal server error".
                 _log.exception("The result of %s could not be sent", params.name)
@@ -100,6 +101,6 @@ async def _admit(ctx: Context, call_next: CallNext) -> HandlerResult:
     return await call_next(replace(ctx, params=wrapped))
 
 
-def _client_name(context: Context) -> str:
+def _caller(context: Context) -> Caller:
     introduction = context.session.client_params
-    return introduction.client_info.name if introduction else ""
+    return Caller(introduction.client_info.name if introduction else "", "stdio" if context.request is None else "http")

@@ -1,7 +1,7 @@
 """Which HTTP request goes where."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -69,6 +69,9 @@ class Routes:
         if methods is None:
             respond = refusal(404, "There is no such route. Agents use /mcp or /sse, scripts /rpc; see also /health.")
         elif route in _FOR_CLIENTS and not self._agents.editor.preferences.current.endpoints:
+            with suppress(ClientDisconnect):
+                request = Request(scope, receive)
+                plain.note_refusal(self._agents, request, await request.body(), _TURNED_OFF)
             respond = refusal(503, _TURNED_OFF)
         elif scope["method"] not in methods and scope["method"] != "OPTIONS":
             respond = refusal(405, f"This route takes {', '.join(methods)}.")
@@ -86,7 +89,7 @@ class Routes:
     def _page(self) -> "Page":
         from scenewright.window.page import Page
 
-        return Page(self._agents.editor, self._host)
+        return Page(self._agents.editor, self._host, self._agents.recorder)
 
     async def _get_file(self, request: Request) -> ASGIApp:
         return await self._page.file(request)

@@ -4,11 +4,13 @@ import asyncio
 import logging
 import socket
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 import anyio
 from anyio import to_thread
 
+from scenewright.editor.activity.recorder import record_activity
 from scenewright.editor.editor import Editor
 from scenewright.render.compiling import compile_in_background
 from scenewright.server.changes import ToolChanges
@@ -34,7 +36,7 @@ async def serving(
     With no `token` to give a person, nobody can change settings from the page.
     """
     host = Hosting(listener, token or new_token()) if listener else None
-    service, changes = Service(editor, host.log if host else None), ToolChanges()
+    service, changes = Service(editor, record_activity(editor, is_server=True)), ToolChanges()
     server = AgentServer(service, changes)
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(_announce_changes, editor, changes)
@@ -42,9 +44,15 @@ async def serving(
         tasks.start_soon(_watch_tools, editor)
         tasks.start_soon(_compile_renderer)
         if host is not None:
+            service.recorder.on_written = partial(_notify, asyncio.get_running_loop(), host)
             tasks.start_soon(_serve_http, Routes(service, server, host), host)
         yield server
         tasks.cancel_scope.cancel()
+
+
+def _notify(loop: asyncio.AbstractEventLoop, host: Hosting) -> None:
+    with suppress(RuntimeError):  # The server has stopped.
+        loop.call_soon_threadsafe(host.notify)
 
 
 async def _compile_renderer() -> None:

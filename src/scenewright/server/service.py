@@ -3,15 +3,16 @@
 import json
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from anyio import to_thread
 
+from scenewright.editor.activity.recorder import Recorder
+from scenewright.editor.call import Call
 from scenewright.editor.editor import Editor
-from scenewright.errors import NotFound, ToolError
-from scenewright.server.request_log import RequestLog
+from scenewright.errors import Forbidden, NotFound, ToolError
 from scenewright.toolkit.cap import capped
 from scenewright.toolkit.result import Result
 from scenewright.toolkit.tool import Tool
@@ -24,10 +25,15 @@ DEEPEST = 90 if sys.platform == "win32" else 190
 """The SDK's clients reject a whole message that is nested 200 deep, and on Windows pydantic writes none past 99."""
 
 
+class Caller(NamedTuple):
+    name: str
+    transport: str = "http"
+
+
 @dataclass(frozen=True)
 class Service:
     editor: Editor
-    log: RequestLog | None = None
+    recorder: Recorder
     for_scripts: bool = False
     """All tools, in camelCase, whole results, and a failure raised. Agents get capped results, failures as text."""
 
@@ -35,17 +41,25 @@ class Service:
         # Listing may load a project's tool files, which must not hold up other requests.
         return {"tools": await to_thread.run_sync(self._definitions, abandon_on_cancel=True)}
 
-    async def run_tool(self, name: str, arguments: Any, client: str, on_progress: OnProgress | None = None) -> Result:
-        with self.log.recording(name, arguments, client) if self.log else nullcontext() as keep:
-            result = await self.editor.call_async(name, arguments, client=client, on_progress=on_progress)
-            result = result if self.for_scripts else capped(result)
-            if keep:
-                keep(result)
-        return result
+    async def run_tool(
+        self, name: str, arguments: Any, caller: Caller, on_progress: OnProgress | None = None
+    ) -> Result:
+        self.recorder.greet(*caller)
+        result = await self.editor.call_async(
+            name, arguments, client=caller.name, on_progress=on_progress, transport=caller.transport
+        )
+        return result if self.for_scripts else capped(result)
 
-    async def call_tool(self, name: str, arguments: Any, client: str, on_progress: OnProgress | None = None) -> Wire:
+    def note_refusal(self, name: str, arguments: Any, caller: Caller, reason: str) -> None:
+        """Record a request that was turned away before it reached the editor."""
+        call = Call(name, caller.name, transport=caller.transport)
+        call.arguments = arguments
+        with suppress(Forbidden), self.recorder.recording(call):
+            raise Forbidden(reason)
+
+    async def call_tool(self, name: str, arguments: Any, caller: Caller, on_progress: OnProgress | None = None) -> Wire:
         try:
-            result = await self.run_tool(name, arguments, client, on_progress)
+            result = await self.run_tool(name, arguments, caller, on_progress)
         except ToolError as error:
             if self.for_scripts:
                 raise

@@ -1,7 +1,8 @@
 """Undo, redo and the list of steps."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
+from functools import cache
 from typing import TYPE_CHECKING
 
 from scenewright.errors import Conflict, InvalidArgument, NotFound, listing
@@ -48,7 +49,7 @@ class History:
         raise NotFound(f"There is no step {number} in the history. get_history lists the steps.")
 
     def changes(self, step: Step) -> list[Change]:
-        """A step's files before and after it, rebuilt from the present ones through the steps in between."""
+        """A step's files before and after it, rebuilt through the steps between it and a whole version."""
 
         def version(record: FileRecord, wanted: str | None) -> bytes | None:
             if wanted is None or not record.kept:
@@ -57,7 +58,7 @@ class History:
             twins = (each for each in records if each is not record and wanted in (each.old_hash, each.new_hash))
             for path in (each.path for each in (record, *twins)):
                 present = self._store.read(path) if self._store.stamp(path) else None
-                if (content := reach(wanted, present, journal.records_of(path), journal.trash)) is not None:
+                if (content := reach(wanted, present, journal.records_of(path), journal.whole)) is not None:
                     return content
             raise Conflict(f"Another program has changed {record.path} since, so the step cannot be shown.")
 
@@ -67,6 +68,33 @@ class History:
                 Change(r.path, version(r, r.old_hash), version(r, r.new_hash), unkept=None if r.kept else r.old_hash)
                 for r in records
             ]
+
+    def next_to_undo(self) -> Step | None:
+        with self._journal() as journal:
+            return next(iter(journal.to_undo(1)), None)
+
+    def next_to_redo(self) -> Step | None:
+        with self._journal() as journal:
+            return next(iter(journal.to_redo(1)), None)
+
+    def changed_since(self, steps: Iterable[Step]) -> dict[int, str]:
+        """For each step that could not be undone or redone for that reason, a file that has changed since."""
+
+        @cache
+        def present(path: str) -> str | None:
+            return digest(self._store.read(path)) if self._store.stamp(path) else None
+
+        def is_changed(step: Step, record: FileRecord) -> bool:
+            is_restored = step.trashed and not record.new_hash and present(record.path) == record.old_hash
+            return not is_restored and present(record.path) != record.sides(not step.undone)[0]
+
+        found = {}
+        with self._journal() as journal:
+            for step in (step for step in steps if not step.mark):
+                changed = (each.path for each in journal.records(step.id) if each.kept and is_changed(step, each))
+                if path := next(changed, None):
+                    found[step.id] = path
+        return found
 
     def undo(self, steps: int = 1, step: int | None = None, watcher: Watcher | None = None) -> list[Step]:
         """Take back the latest `steps` (as many as there are), or the one numbered `step`. Gives what it took back."""

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from scenewright.errors import Forbidden, ToolError
 from scenewright.store.changes import ChangeSet
+from scenewright.store.originals import Originals
 from scenewright.store.steps import FileRecord, Replay, Step, record_files, seal_of
 from scenewright.store.trash import Trash
 
@@ -38,6 +39,8 @@ CREATE INDEX files_by_step ON files (step);
 PRAGMA user_version = {VERSION};
 """
 _LATEST_TIME = 2.0**34  # Every system can still show it as a date.
+_MOST_ORIGINALS = 20
+"""A step that changes more files than this keeps none of them whole."""
 _REPLAY_ID = 0  # An undo or redo is a step only while it is pending, so it takes no number.
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 
@@ -51,6 +54,7 @@ class Journal:
 
     def __init__(self, folder: Path, root: str, warn: Callable[[str], None], *, writer: bool) -> None:
         self.trash = Trash(folder / "trash")
+        self.originals = Originals(folder / "originals")
         self._folder = folder
         self._file = folder / "history.sqlite"
         self._root = os.fsencode(root)
@@ -113,6 +117,8 @@ class Journal:
             db.execute(f"PRAGMA synchronous = {'OFF' if atomic else 'FULL'}")
             for name, content in wholes.items():
                 self.trash.put(name, content)
+            if not replay and len(records) <= _MOST_ORIGINALS:
+                self._keep_originals(db, changes, records)
             query = "INSERT INTO steps VALUES (?, 'pending', NULL, ?, ?, ?, ?, ?, ?, ?, NULL)"
             step = db.execute(query, (*row, seal_of(records))).lastrowid or 0
             db.executemany(
@@ -172,6 +178,21 @@ class Journal:
         """Forget a pending step."""
         self._use(lambda db: db.execute("DELETE FROM steps WHERE id = ?", (step,)).rowcount)
         self._empty_trash()
+
+    def _keep_originals(self, db: sqlite3.Connection, changes: ChangeSet, records: list[FileRecord]) -> None:
+        """Keep each file that the steps so far do not lead to."""
+        query = (
+            "SELECT 1 FROM files CROSS JOIN steps ON id = step WHERE new_hash = ? AND state = 'done' "
+            "ORDER BY files.rowid DESC LIMIT 1"
+        )
+        for change, record in zip(changes.files, records, strict=True):
+            is_patched = change.old and change.new and record.patch is not None
+            if is_patched and not db.execute(query, (record.old_hash,)).fetchone():
+                self.originals.put(record.old_hash or "", change.old or b"")
+
+    def whole(self, name: str) -> bytes | None:
+        """The file with this hash, if it is kept whole."""
+        return self.trash.get(name) or self.originals.get(name)
 
     def _prune(self, db: sqlite3.Connection, newest: int) -> None:
         """Forget the oldest steps until the rest are within the limits. The newest always stays."""

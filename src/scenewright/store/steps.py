@@ -122,7 +122,9 @@ def rebuild(
     return contents
 
 
-def reach(wanted: str, present: bytes | None, records: list[FileRecord], trash: Trash) -> bytes | None:
+def reach(
+    wanted: str, present: bytes | None, records: list[FileRecord], whole: Callable[[str], bytes | None]
+) -> bytes | None:
     """One version of a file, by the fewest of its patches from a version that is at hand. None if there is no way."""
     ways: dict[str | None, list[tuple[str | None, bytes, bool]]] = {}
     for record in records:
@@ -133,7 +135,7 @@ def reach(wanted: str, present: bytes | None, records: list[FileRecord], trash: 
     onward: dict[str | None, tuple[str | None, bytes, bool] | None] = {wanted: None}
     queue: list[str | None] = [wanted]
     for name in queue:
-        content = present or b"" if name == now else trash.get(name) if name else b""
+        content = present or b"" if name == now else whole(name) if name else b""
         if content is not None:
             while way := onward[name]:
                 name, patch, backwards = way

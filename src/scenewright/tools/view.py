@@ -5,7 +5,6 @@ from io import BytesIO
 from typing import TYPE_CHECKING, Annotated, Literal, TypedDict, Unpack
 
 from scenewright import Angles, Asset, Editor, GameObject, InvalidArgument, Json, Result, Vector3, tool
-from scenewright.editor.call import current_call
 from scenewright.features.viewing.look import Look
 from scenewright.scene.abilities.colliders import Colliders
 from scenewright.scene.abilities.drawing import ClipPose, Drawing
@@ -181,10 +180,9 @@ def _studio(editor: Editor) -> "Studio":
     from scenewright.render.compiling import require_numba
 
     require_numba()
-    from scenewright.features.viewing.studio import persons_studio_of, studio_of
+    from scenewright.features.viewing.studio import studio_of
 
-    call = current_call.get()
-    return (persons_studio_of if call and call.by_person else studio_of)(editor.engine)
+    return studio_of(editor.engine)
 
 
 def _pose(editor: Editor, how: HowToDraw, target: GameObject | None) -> ClipPose | None:

@@ -1,4 +1,4 @@
-"""The open scene as a list of rows, of which the page asks only for those that it shows."""
+"""A scene as a list of rows, of which the page asks only for those that it shows."""
 
 import time
 from collections.abc import Hashable, Set
@@ -60,13 +60,14 @@ class _Names:
 
     def __init__(self) -> None:
         self.unread: list[str] = []
-        self._key: Hashable = None
+        self._key: tuple[str, str] | None = None
         self._names: dict[str, str] = {}
         self._earlier: dict[str, str] = {}
         """The last whole reading, which answers until the one after an edit is whole."""
 
     def search(self, scene: Scene, revision: str, text: str) -> list[str]:
         if self._key != (scene.path, revision):
+            self._earlier = self._earlier if self._key and self._key[0] == scene.path else {}
             self._key, self._names, self.unread = (scene.path, revision), {}, list(reversed(scene.children(None)))
         until = time.monotonic() + _SLICE_SECONDS
         while self.unread and time.monotonic() < until:

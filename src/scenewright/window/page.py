@@ -9,10 +9,12 @@ from pydantic import ValidationError
 from starlette.requests import Request
 from starlette.responses import Response
 
+from scenewright.editor.activity.recorder import Recorder
 from scenewright.editor.editor import Editor
 from scenewright.errors import Forbidden, InvalidArgument, NotFound, ToolError
 from scenewright.window.api import NEED_THE_TOKEN, OPEN_TO_ALL, Api
 from scenewright.window.host import Host
+from scenewright.window.person import for_a_person
 
 _STATIC = Path(__file__).with_name("static")
 # Not from `mimetypes`, which on Windows believes a registry that often calls JavaScript plain text.
@@ -28,10 +30,10 @@ _NO_TOKEN = "Open the page at the address that the server printed: it holds the 
 
 
 class Page:
-    def __init__(self, editor: Editor, host: Host) -> None:
+    def __init__(self, editor: Editor, host: Host, recorder: Recorder) -> None:
         self._editor = editor
         self._host = host
-        self._api = Api(editor, host)
+        self._api = Api(editor, host, recorder)
         self._files = {f"/static/{file.name}": file for file in _STATIC.iterdir() if file.suffix in _TYPES}
         self._files["/"] = _STATIC / "index.html"
 
@@ -45,7 +47,7 @@ class Page:
             return _json(await self._answer(request), 200)
         except ToolError as error:
             status = {Forbidden: 403, NotFound: 404, InvalidArgument: 400}.get(type(error), 409)
-            return _json({"error": str(error), "code": status}, status)
+            return _json({"error": for_a_person(self._editor, str(error)), "code": status}, status)
 
     async def _answer(self, request: Request) -> Any:
         name = request.scope["path"].removeprefix("/api/")

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Hashable
 from contextlib import suppress
 from typing import Any
 
@@ -9,21 +10,31 @@ from anyio import to_thread
 
 from scenewright.editor.editor import Editor
 from scenewright.errors import ToolError
-from scenewright.window.host import PERSON, CallLog
+from scenewright.window import console
+from scenewright.window.activity import Activity
 
 _PATIENCE_SECONDS = 0.3
 _STUCK_SECONDS = 1
 _LINKED_SECONDS = 3
+_MOST_FILES = 64
 
 
 class Watcher:
     """Watches the project. Each value under `revisions` differs once that part of the page is out of date."""
 
-    def __init__(self, editor: Editor, log: CallLog) -> None:
+    def __init__(self, editor: Editor, activity: Activity) -> None:
         self._editor = editor
-        self._log = log
+        self._activity = activity
         self._looking: asyncio.Future[None] | None = None
-        self._seen: dict[str, Any] = {"project": None, "revisions": {}, "selection": [], "errors": 0}
+        self._seen: dict[str, Any] = {"project": None, "revisions": {}, "selected": [], "lastErrors": []}
+        self._stamps: dict[str, Hashable] = {}
+        self._saves = 0
+
+    def watch(self, path: str) -> None:
+        """Notice when a file that a page shows is saved. On the main thread."""
+        self._stamps[path] = self._stamps.pop(path) if path in self._stamps else self._editor.store.stamp(path)
+        if len(self._stamps) > _MOST_FILES:
+            del self._stamps[next(iter(self._stamps))]
 
     async def look(self) -> dict[str, Any]:
         """The project's present state or, while a tool has the main thread, what was seen before it."""
@@ -33,13 +44,18 @@ class Watcher:
         return self._seen
 
     def _look(self) -> None:
-        editor, revisions = self._editor, dict(self._seen["revisions"])
-        console = editor.call("read_console", {"limit": 0, "minimumLevel": "error"}, client=PERSON).data
-        revisions |= {
-            "console": console["cursor"],
-            "tools": _revision(*map(id, editor.tools.all()), editor.tools.withheld),
+        editor, tools = self._editor, self._editor.tools
+        entries, every = console.entries(editor), tools.all()
+        revisions = self._seen["revisions"] | {
+            "console": _revision(len(entries), entries and entries[-1].cursor),
+            "tools": _revision(*map(id, every), tools.withheld, tools.problems),
         }
-        seen = self._seen | {"project": editor.status(), "errors": console["total"], "revisions": revisions}
+        seen: dict[str, Any] = self._seen | {
+            "project": editor.status(),
+            "lastErrors": [each.time for each in entries if each.level == "error"][-100:],
+            "ownTools": [tool.name for tool in every if not tools.built_in(tool.name)],
+            "revisions": revisions,
+        }
         # Waiting behind a stuck tool would hold back the console.
         if seen["project"].get("running", {}).get("seconds", 0) < _STUCK_SECONDS:
             with suppress(ToolError):
@@ -49,13 +65,16 @@ class Watcher:
     def _look_inside(self, seen: dict[str, Any]) -> None:
         editor, project = self._editor, seen["project"]
         steps = [(step.id, step.time, step.undone) for step in editor.store.history.steps(50)]
-        path = editor.open_scene_path
+        stamps = {path: editor.store.stamp(path) for path in self._stamps}
+        self._saves += stamps != self._stamps
+        self._stamps = stamps
+        files = _revision(steps, self._saves, project["playState"], project["mode"])
         # Play and a linked editor change the scene and no file.
-        calls = self._log.cursor if project["playState"] != "stopped" or project["mode"] != "files" else None
+        calls = self._activity.cursor if project["playState"] != "stopped" or project["mode"] != "files" else None
         clock = time.monotonic() // _LINKED_SECONDS if project["mode"] != "files" else None
-        scene = _revision(path, path and editor.store.stamp(path), steps, calls, clock)
-        seen["revisions"] |= {"scene": scene, "history": _revision(steps)}
-        seen["selection"] = [each.id for each in editor.selection if each.scene.path == path]
+        seen["revisions"] |= {"scene": _revision(files, calls, clock), "files": files}
+        seen["selected"] = [(each.scene.path, each.id) for each in editor.selection]
+        seen["playTime"] = editor.play.session and editor.play.session.time
 
 
 def _revision(*parts: object) -> str:

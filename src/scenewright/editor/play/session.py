@@ -4,11 +4,13 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from scenewright.editor.play.driver import Driver, MakeDriver, drivers_of
 from scenewright.editor.play.mode import check_wanted
 from scenewright.editor.play.table import StateTable
+from scenewright.editor.play.tape import Tape
 from scenewright.editor.project import Project
 from scenewright.errors import InvalidArgument, ToolError
 from scenewright.features.simulating.assembly import Assembly
@@ -45,6 +47,7 @@ class PlaySession:
         self.engine, self.console = project.engine, project.console
         self.copy = PlayCopy(path, project.store.read(path))
         self.table = StateTable()
+        self.tape = Tape() if project.recorder else None
         self.simulation = Simulation(check_wanted)
         self.is_paused = False
         self.steps = 0
@@ -216,19 +219,35 @@ class PlaySession:
     def advance(self, steps: int, note: Callable[[int, Sequence[Event]], None], progress: Progress) -> None:
         """Step the simulation. `note` is given each run's events, with the step before its first."""
         self.catch_up()
-        first, end = self.steps, self.steps + steps
+        first, end, tape = self.steps, self.steps + steps, self.tape
+        if tape:
+            tape.plan(end, self.table)
+            tape.add_frame(first, self.time, self.table)
         while self.steps < end:
             before = self.steps
             try:
-                events = self._run(end)
+                events = self._run(min(end, before + tape.steps_to_frame(before)) if tape else end)
                 self.table.states = self.simulation.states()
             except BaseException:
                 self.steps, self._is_outdated = before, True  # The solver may be ahead of the table.
                 raise
             self.table.is_shown = False
             note(before, events)
+            if tape:
+                tape.add_contacts(events, partial(self._contact, before))
+                if self.steps == end or tape.steps_to_frame(self.steps - 1) == 1:
+                    tape.add_frame(self.steps, self.time, self.table)
             self.catch_up()
             progress(self.steps - first, steps, f"Played to {self.time:g} s")
+
+    def _contact(self, before: int, event: Event) -> dict[str, Json] | None:
+        step, began, *parts = event
+        first, second = map(self.assembly.pieces.get, parts)
+        if not (first and second):
+            return None
+        is_trigger = self.assembly.is_trigger(first, second)
+        ids = [each.owner for each in sorted((first, second), key=lambda each: each.body.kind != "dynamic")]
+        return {"time": self.time_at(before + step), "began": began, "isTrigger": is_trigger, "ids": ids}
 
     def _run(self, end: int) -> list[Event]:
         """Step for about `_RUN_TIME`, in batches that grow. How time is cut into runs changes no result."""

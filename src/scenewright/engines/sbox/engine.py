@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from typing import TypeVar
 
 from scenewright.engines.common.abilities import Abilities
+from scenewright.engines.common.first_scene import first_own_scene
 from scenewright.engines.sbox.documents.spelling import Style
 from scenewright.engines.sbox.fields.conversion import Converter
 from scenewright.engines.sbox.fields.examples import saved_fields
@@ -79,7 +80,7 @@ class SboxEngine:
         return [SceneEntry(path, 0 if path == startup else None) for path in self._scene_paths()]
 
     def start_scene(self) -> str | None:
-        return self._startup_scene() or next(iter(self._scene_paths()), None)
+        return self._startup_scene() or first_own_scene(self.project.files, self._scene_paths(), b"{")
 
     def _scene_paths(self) -> list[str]:
         return sorted(self.project.assets.every(".scene"))

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from pathlib import PurePosixPath
 from typing import Protocol, TypeVar
 
 from scenewright.engines.common.abilities import Abilities
+from scenewright.engines.common.first_scene import first_own_scene
 from scenewright.engines.unity.fields.api_names.properties import ApiProperties
 from scenewright.engines.unity.fields.asset_references import AssetReferences
 from scenewright.engines.unity.fields.pipeline import first_materials
@@ -118,16 +120,17 @@ class UnityEngine:
         return {"projectName": self.project.settings.product_name, "engineVersion": version, "unityVersion": version}
 
     def scenes(self) -> Sequence[SceneEntry]:
-        build = {path.casefold(): index for index, path in enumerate(self.project.settings.build_scenes)}
-        paths = sorted(path for path in self.project.index.files() if path.lower().endswith(".unity"))
+        index = self.project.index
+        build = {index.on_disk(path).casefold(): place for place, path in enumerate(self.project.build_scenes())}
+        paths = sorted(path for path in index.files() if path.lower().endswith(".unity"))
         return [SceneEntry(path, build.get(path.casefold())) for path in paths]
 
     def start_scene(self) -> str | None:
-        settings = self.project.settings
-        for path in (*(settings.last_open_scenes or ()), *settings.build_scenes):
-            if self.project.files.stamp(path) is not None:
+        project = self.project
+        for path in map(project.index.on_disk, chain(project.settings.last_open_scenes or (), project.build_scenes())):
+            if project.files.stamp(path) is not None:
                 return path
-        return next((entry.path for entry in self.scenes()), None)
+        return first_own_scene(project.files, (entry.path for entry in self.scenes()), b"%YAML")
 
     def scene(self, path: str) -> UnityScene:
         if link := self.open_editor.live():

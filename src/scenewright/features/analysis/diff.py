@@ -1,6 +1,6 @@
 """What differs between two versions of a project: the files, and in each its objects and properties."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -165,12 +165,24 @@ def outline_of(engine: Engine, name: str, content: bytes) -> str | None:
     return sides and "".join(f"{line}\n" for line in outline(_of_file(sides[1], name)))
 
 
-def summary(engine: Engine, changes: Sequence[Change]) -> str:
-    """A step or a dry run in a few lines. The files that it does not change are taken as they are now."""
+def of_step(engine: Engine, changes: Sequence[Change]) -> Diff:
+    """A step or a dry run. The files that it does not change are taken as they are now."""
     present = _comparing(engine)
     old = _replaced(present, ((each.path, each.old) for each in changes))
     new = _replaced(present, ((each.path, each.new) for each in changes))
-    shown = list(islice(lines(Diff(present, old, new).changes()), _SUMMARY_LINES + 1))
+    return Diff(present, old, new)
+
+
+def engine_with(engine: Engine, contents: Mapping[str, bytes | None]) -> Engine:
+    """The project with some files replaced, or for None taken out."""
+    present = _comparing(engine)
+    replaced = {path: None if each is None else partial(bytes, each) for path, each in contents.items()}
+    return present.on(Snapshot(present.files, replaced)).opened()
+
+
+def summary(engine: Engine, changes: Sequence[Change]) -> str:
+    """A step or a dry run in a few lines."""
+    shown = list(islice(lines(of_step(engine, changes).changes()), _SUMMARY_LINES + 1))
     shown[_SUMMARY_LINES:] = ["And more: see the diff."] * (len(shown) > _SUMMARY_LINES)
     return "\n".join(shown)
 

@@ -76,7 +76,7 @@ def field_keys(field: Field, value: Json) -> Keys:
     """A field's description, with its value as far as it is shown."""
     keys = {
         "name": field.name,
-        "displayName": _display_name(field.name),
+        "displayName": display_name(field.name),
         "type": field.type,
         "propertyType": _property_type(field),
         "isArray": field.kind == "list",
@@ -129,7 +129,8 @@ def _given(**keys: Json) -> Keys:
 
 
 @lru_cache(maxsize=1024)
-def _display_name(name: str) -> str:
+def display_name(name: str) -> str:
+    """A property's or a class's name as the editors write it."""
     words = _WORD_START.sub(" ", _DECORATION.sub("", name.rpartition(".")[2]))
     return words[:1].upper() + words[1:]
 

@@ -15,7 +15,7 @@ from scenewright.errors import ToolError
 from scenewright.features.results import Keys
 from scenewright.features.viewing.look import Look
 from scenewright.features.viewing.measuring import drawing_of, with_size
-from scenewright.features.viewing.shots import Panel, Shot, cut_open, editor_shot
+from scenewright.features.viewing.shots import Panel, Shot, cut_open, editor_shot, unshaded
 from scenewright.features.viewing.viewpoints import Viewpoint, usual_view
 from scenewright.render.bounds import box_around, corners_of
 from scenewright.render.framing import subject
@@ -92,8 +92,7 @@ def _pairs(before: Stage, after: Stage) -> Iterator[tuple[str, list[Image.Image]
         ids = {item.id for item in changed}
         fuller = int(sum(item.id in ids for item in sides[1]) >= sum(item.id in ids for item in sides[0]))
         if ids and _differing(panels) < 0.002 and (cut := cut_open(shots[fuller], panels[fuller], points, ids, draw)):
-            unshaded = ([replace(light, shadow=0) for light in shot.lights] for shot in shots)
-            opened = [draw(replace(shot, camera=cut.shot.camera, lights=next(unshaded))) for shot in shots]
+            opened = [draw(unshaded(replace(shot, camera=cut.shot.camera))) for shot in shots]
             panels = max(panels, opened, key=_differing)
         if _differing(panels):
             yield view, [Image.fromarray(panel.drawn.image) for panel in panels]

@@ -8,6 +8,7 @@ import numpy as np
 
 from scenewright.features.viewing.look import Look
 from scenewright.frozen import frozen
+from scenewright.render.bounds import moved
 from scenewright.render.camera import Camera
 from scenewright.render.items import DAYLIGHT, Array, Environment, Gradient, Item, Light
 from scenewright.render.renderer import Rendering
@@ -78,12 +79,23 @@ def cut_open(
 
     if not solids or shown(whole) >= (0.06 if ids else 0.4 * len({item.id for item in solids})):
         return None
-    # The roof that is cut away would still cast its shadow.
-    lights = [replace(light, shadow=0) for light in shot.lights]
     shares = (-0.01,) if ids else (0.25, 0.4, 0.55)
     cuts = [replace(shot.camera, near=max(depths.min() + np.ptp(depths) * share, shot.camera.near)) for share in shares]
     small = Look(max(look.width // _PROBE, 16), max(look.height // _PROBE, 16), antialias=False)
     uncut, *trials = (shown(draw(replace(shot, lights=[], camera=each, look=small))) for each in (shot.camera, *cuts))
     if max(trials) <= 1.5 * uncut:
         return None
-    return draw(replace(shot, lights=lights, camera=cuts[trials.index(max(trials))]))
+    return draw(unshaded(replace(shot, camera=cuts[trials.index(max(trials))])))
+
+
+def unshaded(shot: Shot) -> Shot:
+    """For a view that is cut open: the roof that is cut away would still cast its shadow."""
+    return replace(shot, lights=[replace(light, shadow=0) for light in shot.lights])
+
+
+def as_overlay(item: Item) -> Item:
+    """UI that stands before a game camera, as that camera shows it. From anywhere else it is a slab in the level."""
+    if item.to_screen is None:
+        return item
+    mask = None if item.mask is None else moved(item.mask, item.to_screen)
+    return replace(item, matrix=item.to_screen @ item.matrix, mask=mask, on_screen=True, to_screen=None)

@@ -1,9 +1,9 @@
 """Taking pictures of one project, and remembering the last for `pick`."""
 
 from collections.abc import Callable
-from copy import copy
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -14,7 +14,7 @@ from scenewright.features.viewing import outlines
 from scenewright.features.viewing.captions import camera_keys, gap_keys, rounded
 from scenewright.features.viewing.look import Look
 from scenewright.features.viewing.measuring import SCREEN, drawing_of, family, with_size
-from scenewright.features.viewing.shots import Panel, Shot, cut_open, editor_shot
+from scenewright.features.viewing.shots import Panel, Shot, as_overlay, cut_open, editor_shot, unshaded
 from scenewright.features.viewing.sources import kept_with
 from scenewright.features.viewing.viewpoints import SHEET, Viewpoint, usual_view
 from scenewright.render import marks
@@ -36,13 +36,29 @@ _BY_EDITOR: dict[str, Json] = {
 }
 
 
+class Framed(NamedTuple):
+    """What the last `viewport` was about."""
+
+    stage: Stage
+    points: Array
+    is_flat: bool
+    """Whether it is a scene of sprites."""
+    shows_ui: bool
+
+
 class Studio:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._renderer = Renderer()
         self._last: tuple[str, list[Panel]] | None = None
-        self.framed: tuple[Stage, Array] | None = None
-        """The stage of the last `viewport`, and the points that it was about."""
+        self._asks_editor = True
+        self.framed: Framed | None = None
+
+    def apart(self, engine: Engine, *, asks_editor: bool) -> "Studio":
+        """A studio with a last picture of its own, which shares the packed meshes and textures."""
+        studio = Studio(engine)
+        studio._renderer, studio._asks_editor = self._renderer, asks_editor
+        return studio
 
     @property
     def last_panel(self) -> Panel | None:
@@ -56,16 +72,19 @@ class Studio:
         look: Look,
         pose: ClipPose | None,
         most_objects: int | None = None,
+        *,
+        prefers_ui: bool = False,
     ) -> Picture:
         viewpoint.check()
         nearest = [] if most_objects is None else list(islice(lookup.outwards(scene, target), most_objects + 1))
         only = set(nearest[:-1]) if most_objects is not None and len(nearest) > most_objects else None
         stage = drawing_of(self._engine).stage(scene, (look.width, look.height), target, pose, only)
+        stage.items = [each if each.to_screen is None else as_overlay(each) for each in stage.items]
         ids = None if target is None else family(scene, target)
         wanted = [item for item in stage.items if ids is None or item.id in ids]
         in_world = [item for item in wanted if not item.on_screen]
         # Screen-space UI would cover the level, so it is shown when it is all there is to see.
-        shows_ui = bool(wanted) and not with_size(in_world) and len(in_world) < len(wanted)
+        shows_ui = len(in_world) < len(wanted) and (prefers_ui or not with_size(in_world))
         items = [item for item in stage.items if item.on_screen == shows_ui]
         lines = outlines.collider_lines(self._engine, scene, stage, ids) if look.colliders else []
         framing = [item for item in in_world if item.materials[0] is not GHOST] or in_world
@@ -75,7 +94,8 @@ class Studio:
             points = _around(stage, target, world_corners(framing), *(segments for _color, segments in lines))
         if look.colliders and ids and not shows_ui:
             lines = outlines.neighbours_lines(self._engine, scene, stage, ids, points) + lines
-        usual, self.framed = usual_view(framing, points, stage.axes), (stage, points)
+        usual = usual_view(framing, points, stage.axes)
+        self.framed = Framed(stage, points, usual != "iso", shows_ui)
 
         is_real = not shows_ui and self._editor_can_draw(scene, target, pose)
         views = SHEET if viewpoint.view == "all" and not shows_ui else (viewpoint.view,)
@@ -86,6 +106,7 @@ class Studio:
             single = replace(viewpoint, view=None if view == "all" else view)
             camera = single.camera(stage, points, part.width / part.height, usual)
             shot = editor_shot(stage, items, camera, part, plain=shows_ui)
+            shot = unshaded(shot) if viewpoint.cut else shot
             panel = self._draw(shot)
             if viewpoint.position is None and (opened := cut_open(shot, panel, points, ids, self._draw)):
                 panel = opened
@@ -195,7 +216,7 @@ class Studio:
 
     def _editor_can_draw(self, scene: Scene, shown: str | None, pose: ClipPose | None) -> bool:
         """Whether the linked editor can take this picture. It draws a scene only as it is."""
-        live = self._live()
+        live = self._live() if self._asks_editor else None
         return bool(live and live.is_open(scene.path) and pose is None and (shown is None or is_active(scene, shown)))
 
     def _by_editor(self, scene: Scene, panel: Panel, camera: str | None) -> Panel:
@@ -214,17 +235,6 @@ class Studio:
 
 def studio_of(engine: Engine) -> Studio:
     return kept_with(engine, Studio)
-
-
-def persons_studio_of(engine: Engine) -> Studio:
-    """The page's. It shares the packed meshes and textures, and leaves the agents' last picture alone."""
-    return kept_with(engine, _second_studio)
-
-
-def _second_studio(engine: Engine) -> Studio:
-    studio = copy(studio_of(engine))
-    studio._last = None
-    return studio
 
 
 def _marked(scene: Scene, panel: Panel, look: Look, lines: outlines.Lines) -> Image.Image:

@@ -38,6 +38,8 @@ class Viewpoint:
     rotation: Rotation | None = None
     field_of_view: float | None = None
     orthographic_height: float | None = None
+    cut: float | None = None
+    """What is nearer than this is cut away."""
 
     def camera(self, stage: Stage, points: Array, aspect: float, usual: str) -> Camera:
         is_placed = self.position is not None or self.rotation is not None
@@ -58,7 +60,7 @@ class Viewpoint:
             camera = replace(camera, position=np.array([*self.position], float), near=stage.metre / 100)
         if orthographic and usual != "iso":  # Among sprites, depth is only a way to sort.
             camera = replace(camera, near=-1e9)
-        return replace(camera, height=self.orthographic_height or camera.height)
+        return replace(camera, height=self.orthographic_height or camera.height, near=self.cut or camera.near)
 
     def check(self) -> None:
         numbers = [*(self.position or ()), *(self.rotation or ())]

@@ -32,6 +32,9 @@ class ProjectSettings(Protocol):
 class TagsAndLayers(Protocol):
     """Tags and layers, for an engine in which they must be declared before an object can have them."""
 
+    def layer_names(self) -> Sequence[str]:
+        """By index; empty where a layer has no name."""
+
     def add_tag(self, name: str) -> bool:
         """Add a tag. Returns False if the project has it already."""
 

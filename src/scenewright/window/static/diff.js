@@ -25,7 +25,7 @@ function unified(text) {
   });
 }
 
-const outline = (text) => lines(text, (line) => (line.startsWith(" ") ? MARKS[line.trimStart()[0]] : "file"));
+export const outline = (text) => lines(text, (line) => (line.startsWith(" ") ? MARKS[line.trimStart()[0]] : "file"));
 
 export const changes = ({ summary, diff }) => h("div.changes",
   !!summary && h("div.summary", h("h4", "What changed"), outline(summary)),

@@ -38,7 +38,8 @@ export function icon(name) {
 /** A path that wraps after its slashes. */
 export const breakable = (path) => path.split(/(?<=[/\\])/).map((part) => [part, h("wbr")]);
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-export const clock = (date) => date.toLocaleTimeString([], { hourCycle: "h23" });
+export const fileName = (path) => path.split("/").at(-1);
+export const clock = (seconds) => new Date(seconds * 1000).toLocaleTimeString([], { hourCycle: "h23" });
 
 let toastTimer;
 
@@ -87,7 +88,7 @@ export function tabs(list, onShow) {
 export function listbox(list, onChoose) {
   function choose(option) {
     option.scrollIntoView({ block: "nearest" });
-    onChoose(Number(option.dataset.id));
+    onChoose(option.dataset.id);
   }
   list.onclick = ({ target }) => target.closest("[role=option]") && choose(target.closest("[role=option]"));
   list.onkeydown = (event) => {

@@ -2,6 +2,7 @@
 
 import { api, coalesced } from "./api.js";
 import { $, fill, h, icon, moved, say } from "./dom.js";
+import { sceneIsGone } from "./places.js";
 import { sceneRevision, select, state, toggled, watch } from "./state.js";
 
 const ROW = 24;
@@ -30,11 +31,24 @@ export function iconOf({ components, isPrefab, children }) {
 }
 
 const load = coalesced(async () => {
+  const { scene } = state;
+  if (!scene) return;
   const filter = $("tree-filter").value.trim();
   const offset = Math.max(Math.floor(top() / ROW) - SPARE, 0);
   const wanted = { expanded: [...expanded], filter, offset, limit: Math.min(inSight() + 2 * SPARE, 500), reveal };
   reveal = null;
-  page = await api("rows", { revision: sceneRevision() || "", wanted });
+  const answer = await api("rows", { scene, revision: sceneRevision() || "", wanted }).catch((error) => {
+    if (error.status === 404) sceneIsGone(scene);
+    throw error;
+  });
+  if (scene !== state.scene) return;
+  page = answer;
+  if (filter && wanted.reveal && page.revealed === null) {
+    // The search would hide what has just been selected.
+    $("tree-filter").value = "";
+    reveal = wanted.reveal;
+    return void load();
+  }
   for (const id of page.above) expanded.add(id);
   if (isNewScene && page.total < 10) {
     for (const row of page.rows) if (row?.children && row.children < 30) expanded.add(row.id);
@@ -156,14 +170,18 @@ $("tree-filter").onkeydown = ({ key }) => {
   keys = keys.then(load).then(() => goTo(0));
 };
 
-watch(({ project }) => project?.openScene ?? false, (path) => {
-  $("scene-name").textContent = path.split("/").at(-1);
-  $("scene-name").title = path;
+watch(({ scene }) => scene ?? false, () => {
+  $("tree-filter").value = "";
+  page = { total: 0, offset: 0, rows: [] };
+  tree.scrollTop = cursor = 0;
   expanded = new Set();
   isNewScene = true;
+  draw();
+  say($("tree-note"), "Reading the scene…");
 });
+watch(({ project, scene }) => !!project && !scene, () => say($("tree-note"), "The project has no scene."));
 
-watch(({ selection, page }) => page === "scene" && selection, ([active]) => {
+watch(({ scene, selection, page }) => page === "scene" && [scene, selection], ([, [active]]) => {
   const at = page.rows.findIndex((row) => row && row.id === active);
   if (at >= 0) bringIntoSight((cursor = page.offset + at));
   draw();
@@ -172,4 +190,4 @@ watch(({ selection, page }) => page === "scene" && selection, ([active]) => {
   load();
 });
 
-watch(sceneRevision, load);
+watch(({ scene }) => sceneRevision() && [scene, sceneRevision()], load);

@@ -1,79 +1,147 @@
-// The steps with their diffs, and undo and redo.
+// The steps: what each changed on which object, with its diff. Runs of like steps fold.
 
-import { api, coalesced, tool } from "./api.js";
+import { api, coalesced, tool, unhurried } from "./api.js";
 import { changes } from "./diff.js";
-import { $, clock, complain, counted, fill, h, listbox, toast } from "./dom.js";
-import { mayChange, state, watch } from "./state.js";
+import { $, clock, counted, fileName, fill, h, icon, listbox } from "./dom.js";
+import { headline } from "./headlines.js";
+import { goTo, showVersion } from "./places.js";
+import { mayChange, state, update, watch } from "./state.js";
+import { offer, replay } from "./undoing.js";
 
-const PAGE = 100;
+const PAGE = 200;
+const SHORTEST_RUN = 3;
 
-const list = $("step-list");
+const [list, detail] = [$("step-list"), $("step-detail")];
+// A run goes by its oldest step, which stays the same as it grows.
+const unfolded = new Set();
 let steps = [];
+let total = 0;
 let wanted = PAGE;
 let chosen = null;
+let isPersonsChoice = false;
+let shownDiff = {};
 
-function when(time) {
-  const date = new Date(time);
-  return date.toDateString() === new Date().toDateString() ? clock(date) : date.toLocaleDateString();
+const isInSight = () => state.page === "scene" && state.dock === "history";
+const when = (time) => (new Date(time * 1000).toDateString() === new Date().toDateString() ? clock(time) : new Date(time * 1000).toLocaleDateString());
+const runId = (run) => `run-${run.at(-1).step}`;
+
+function runs() {
+  const kind = ({ tool, client, undone, files }) => JSON.stringify([tool, client, undone, files]);
+  const found = [];
+  steps.forEach((step, at) => (at && kind(step) === kind(steps[at - 1]) ? found.at(-1).push(step) : found.push([step])));
+  return found.flatMap((run) => (run.length < SHORTEST_RUN ? run.map((step) => [step]) : [run]));
 }
 
-function row({ step, tool: name, time, files, fileCount = files.length, undone, inEditor }) {
-  return h(undone ? "div.entry.undone" : "div.entry", { role: "option", id: `step-${step}`, "data-id": step },
-    h("span.faint.figure.number", String(step)),
-    h("code.what.cut", name),
-    undone && h("span.chip", "undone"),
-    h("span.faint.cut.grow.files", inEditor ? "in the editor" : fileCount === 1 ? files[0].split("/").at(-1) : counted(fileCount, "file")),
-    h("time.faint", when(time)));
+function words(run) {
+  const [{ tool: name, files, fileCount, inEditor }] = run;
+  const known = headline(run.flatMap((step) => step.headline ?? []));
+  if (known) return [known, h("code.faint.cut.tool-name", name)];
+  return [h("code.what.cut", name), h("span.faint.cut.grow", inEditor ? "in the editor" : fileCount === 1 ? fileName(files[0]) : counted(fileCount, "file"))];
 }
 
-async function replay(direction, body) {
-  if (!mayChange()) return;
-  try {
-    const { undone, redone } = await api(direction, body);
-    const [{ step, tool: name }] = undone ?? redone;
-    toast(`${undone ? "Undid" : "Redid"} step ${step}, ${name}`);
-  } catch (error) {
-    complain(error);
-  }
+function entry(id, run, ...lead) {
+  const element = h("div.entry", { role: "option", id: `step-${id}`, "data-id": id }, lead, words(run), run[0].undone && h("span.chip", "undone"), h("time.faint", when(run[0].time)));
+  element.classList.toggle("undone", run[0].undone);
+  return element;
 }
 
-const showDetail = coalesced(async () => {
-  if (chosen === null || state.dock !== "history") return;
-  const [step] = (await tool("get_history", { step: chosen })).steps;
-  const undoThis = () => replay("undo", { step: step.step }).then(() => list.focus());
-  fill($("step-detail"),
-    h("header",
-      h("h3", h("code", step.tool)),
-      h("span.faint.grow", [`step ${step.step}`, step.client, when(step.time), step.undone && "undone"].filter(Boolean).join(" · ")),
-      !step.undone && step.undoable !== false && h("button", { onclick: undoThis, disabled: !mayChange() }, "Undo this step")),
-    step.gap && [h("h4", "Files"), h("pre", step.files.join("\n")), h("p.faint", step.gap)],
-    step.inEditor && h("p.faint", "This edit was made in the open editor, which keeps it unsaved, so it has no diff."),
-    changes(step));
-}, (error) => fill($("step-detail"), h("p.empty", error.message)));
+function rows(run) {
+  const singles = () => run.map((step) => entry(step.step, [step], h("span.faint.figure.number", String(step.step))));
+  if (run.length === 1) return singles();
+  const id = runId(run);
+  // A step that is being read does not vanish into a run that has formed around it.
+  if (run.some((step) => String(step.step) === chosen)) unfolded.add(id);
+  const fold = entry(id, run, h("span.twist", icon("chevron")), h("span.chip", `${run.length} steps`));
+  fold.ariaExpanded = unfolded.has(id);
+  const inside = unfolded.has(id) ? singles() : [];
+  for (const element of inside) element.classList.add("in-run");
+  return [fold, inside];
+}
 
-const mark = listbox(list, choose);
-
-function choose(step) {
-  if (step !== chosen) $("step-detail").scrollTop = 0;
-  mark((chosen = step));
+function draw() {
+  fill(list, runs().map(rows), steps.length < total && h("button", { onclick: showOlder }, "Show older steps"));
+  $("no-steps").hidden = steps.length > 0;
+  if (!list.querySelector(`[data-id="${chosen}"]`)) chosen = list.querySelector("[role=option]")?.dataset.id ?? null;
+  mark(chosen);
   showDetail();
 }
 
+function viewing(run) {
+  const { scene, ids } = run.find((step) => step.headline?.scene)?.headline ?? {};
+  const before = { kind: "before", number: run.at(-1).step, label: `Before step ${run.at(-1).step}` };
+  const after = { kind: "after", number: run[0].step, label: `After step ${run[0].step}` };
+  const button = (label, onclick) => h("button", { onclick, "data-key": label }, label);
+  return !!scene && h("span.segments", { role: "group", "aria-label": "In the viewport" },
+    button("Before", () => showVersion(scene, { ...before, other: after }, ids)),
+    button("After", () => showVersion(scene, { ...after, other: before }, ids)),
+    button("Now", () => (goTo(scene, ids), update({ version: null }))));
+}
+
+async function stepDetail(step) {
+  const key = `${step.step} ${step.time}`;
+  if (shownDiff.key !== key) {
+    const [told] = (await tool("get_history", { step: step.step })).steps;
+    shownDiff = { key, element: told.gap ? [h("h4", "Files"), h("pre", told.files.join("\n")), h("p.faint", told.gap)] : changes(told) };
+  }
+  const undoThis = () => replay("undo", step).then(() => list.focus());
+  return [
+    !step.undone && !step.obstacle && h("button", { onclick: undoThis, disabled: !mayChange(), "data-key": "undo" }, `Undo step ${step.step}`),
+    !step.undone && step.obstacle && h("p.faint.obstacle", `It cannot be undone now. ${step.obstacle}`),
+    step.inEditor && h("p.faint", "This edit was made in the open editor, which keeps it unsaved, so it has no diff."),
+    shownDiff.element,
+  ];
+}
+
+const runDetail = (run) => [false, run.map((step) => h("div.entry", h("span.faint.figure.number", String(step.step)), words([step])))];
+
+const showDetail = coalesced(async () => {
+  const run = runs().find((each) => each.length > 1 && runId(each) === chosen) ?? steps.filter((step) => String(step.step) === chosen);
+  if (!run.length || !isInSight()) return;
+  const [[first], isOne] = [run, run.length === 1];
+  const [action, ...rest] = isOne ? await stepDetail(first) : runDetail(run);
+  const facts = [isOne ? `step ${first.step}` : `steps ${run.at(-1).step} to ${first.step}`, first.client, when(first.time), first.undone && "undone"];
+  const focused = detail.contains(document.activeElement) && document.activeElement.dataset.key;
+  fill(detail, h("header", h("h3", h("code", first.tool)), h("span.faint.grow", facts.filter(Boolean).join(" · ")), viewing(run), action), rest);
+  if (focused) detail.querySelector(`[data-key="${focused}"]`)?.focus();
+}, (error) => fill(detail, h("p.empty", error.message)));
+
+const mark = listbox(list, (id) => {
+  if (id !== chosen) {
+    detail.scrollTop = 0;
+    update({ version: null });
+  }
+  isPersonsChoice = true;
+  mark((chosen = id));
+  showDetail();
+});
+
+function fold(isOpen = !unfolded.has(chosen)) {
+  if (!chosen?.startsWith("run-")) return;
+  unfolded[isOpen ? "add" : "delete"](chosen);
+  draw();
+}
+
+list.addEventListener("click", () => fold());
+list.addEventListener("keydown", ({ key }) => ["ArrowRight", "ArrowLeft", "Enter"].includes(key) && fold({ ArrowRight: true, ArrowLeft: false }[key]));
+
+const loadHeadlines = unhurried(async () => {
+  const lacking = steps.filter((step) => !step.headline && !step.inEditor);
+  if (!lacking.length || !isInSight()) return;
+  const found = await api("headlines", { steps: lacking.map((step) => step.step) });
+  for (const step of steps) step.headline ??= found[step.step];
+  draw();
+  loadHeadlines();
+}, () => {});
+
 const load = coalesced(async () => {
-  const found = [];
-  let page;
-  do {
-    page = await tool("get_history", { limit: PAGE, offset: found.length });
-    found.push(...page.steps);
-  } while (page.steps.length && found.length < Math.min(wanted, page.total));
-  const keepsChoice = chosen !== steps[0]?.step && found.some((each) => each.step === chosen);
-  steps = found;
-  fill(list, steps.map(row), steps.length < page.total && h("button", { onclick: showOlder }, "Show older steps"));
-  $("no-steps").hidden = steps.length > 0;
-  choose(keepsChoice ? chosen : (steps[0]?.step ?? null));
-  $("undo").disabled = !mayChange() || steps.filter((each) => each.undone).length === page.total;
-  $("redo").disabled = !mayChange() || !steps.some((each) => each.undone);
-}, (error) => fill($("step-detail"), h("p.empty", error.message)));
+  const limit = isInSight() ? wanted : 0;
+  const answer = await api("steps", { limit });
+  offer(answer);
+  if (!limit) return;
+  ({ steps, total } = answer);
+  draw();
+  loadHeadlines();
+}, (error) => fill(detail, h("p.empty", error.message)));
 
 function showOlder() {
   wanted += PAGE;
@@ -81,21 +149,9 @@ function showOlder() {
   load();
 }
 
-$("undo").onclick = () => replay("undo");
-$("redo").onclick = () => replay("redo");
-
-addEventListener("keydown", (event) => {
-  const isTyping = event.target.matches("input:not([type=checkbox])");
-  if (!(event.ctrlKey || event.metaKey) || event.altKey || event.repeat || isTyping || $("confirm-commands").open) return;
-  // On a layout with no Latin letters, the key's place tells.
-  const letter = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() : event.code.replace("Key", "").toLowerCase();
-  if (letter !== "z" && letter !== "y") return;
-  event.preventDefault();
-  replay(letter === "y" || event.shiftKey ? "redo" : "undo");
-});
-
-watch(({ revisions, connection }) => !!revisions.history && [revisions.history, connection, mayChange()], () => {
+// The tab opens on the newest step, unless the person has chosen one. While it is open, the choice stays.
+watch(() => [isInSight()], () => (chosen = isPersonsChoice ? chosen : null));
+watch(({ revisions, connection, epoch, replayedAt }) => !!revisions.files && [revisions.files, connection, epoch, replayedAt, mayChange(), isInSight()], () => {
   if (state.connection === "connected") load();
-  else $("undo").disabled = $("redo").disabled = true;
+  else offer({});
 });
-watch(({ dock }) => dock, showDetail);

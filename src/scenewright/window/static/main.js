@@ -1,26 +1,31 @@
 // The frame of the page: its tabs, status, theme and splitter.
 
+import "./agents.js";
+import "./changes.js";
+import "./chooser.js";
 import "./console.js";
 import "./hierarchy.js";
 import "./history.js";
 import "./inspector.js";
+import "./play.js";
+import "./problems.js";
 import "./requests.js";
 import "./settings.js";
 import "./setup.js";
 import "./tools.js";
 import "./viewport.js";
 import { $, all, icon, say, tabs } from "./dom.js";
-import { keepUp, update, watch } from "./state.js";
+import { keepUp, state, update, watch } from "./state.js";
 
 const root = document.documentElement;
 
-function status({ connection, settings, project, hasToken, refusal }) {
+function status({ connection, settings, project, hasToken, refusal, playTime }) {
   if (connection === "connecting") return ["", "Connecting"];
   if (connection === "lost") return ["bad", "Disconnected", "The connection to the server is lost. Trying again…"];
   if (connection === "refused") return ["bad", "Locked", refusal];
   const notice = !hasToken && "To change settings or undo, open the address that the server printed. It holds the token, which is new at every start.";
   if (!settings.endpoints) return ["warn", "Endpoints off", notice];
-  const play = { playing: " · playing", paused: " · paused" }[project?.playState] ?? "";
+  const play = ["playing", "paused"].includes(project?.playState) ? ` · ${project.playState}${playTime == null ? "" : ` at ${playTime} s`}` : "";
   return ["good", `${project?.mode === "linked" ? "Linked" : "Running"}${play}`, notice];
 }
 
@@ -59,10 +64,12 @@ $("theme").onclick = () => {
 
 for (const element of all("[data-icon]")) element.prepend(icon(element.dataset.icon));
 
-tabs($("dock-tabs"), (dock) => {
+const showDock = tabs($("dock-tabs"), (dock) => {
   for (const controls of all("[data-for]")) controls.hidden = controls.dataset.for !== dock;
-  update({ dock });
-})();
+  sessionStorage.dock = dock;
+  update({ dock, version: dock === state.dock ? state.version : null });
+});
+showDock(sessionStorage.dock);
 
 const showPage = tabs($("pages"), (page) => {
   history.replaceState(null, "", `#${page}`);

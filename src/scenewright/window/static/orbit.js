@@ -6,10 +6,14 @@ const numbers = (spelt) => (typeof spelt === "string" ? spelt.split(",").map(Num
 
 export class Orbit {
   /** From a picture's caption and the server's `orbit`. */
-  constructor({ rotation, fieldOfView, orthographicHeight }, { axes, pivot, distance }) {
-    [this.pitch, this.yaw] = numbers(rotation);
-    Object.assign(this, { axes, pivot, distance, fieldOfView, orthographicHeight });
-    const [[a, b, c], [d, e, f], [g, h, i]] = axes;
+  static of({ rotation, fieldOfView, orthographicHeight }, { cut, ...orbit }) {
+    const [pitch, yaw] = numbers(rotation);
+    return new Orbit({ ...orbit, pitch, yaw, fieldOfView, orthographicHeight, cutBeforePivot: cut && orbit.distance - cut });
+  }
+
+  constructor(values) {
+    Object.assign(this, values);
+    const [[a, b, c], [d, e, f], [g, h, i]] = this.axes;
     // Positive yaw turns right in left-handed axes, and else left.
     this.hand = Math.sign(a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g));
   }
@@ -25,15 +29,18 @@ export class Orbit {
     };
   }
 
-  /** As viewport_screenshot takes it. */
+  /** As the server takes it. */
   get camera() {
     const { fieldOfView, orthographicHeight } = this;
     const position = sum([this.pivot, 1], [this.directions.forward, -this.distance]);
-    return { position, rotation: [this.pitch, this.yaw, 0], fieldOfView, orthographicHeight };
+    const cut = this.cutBeforePivot !== null && this.distance > this.cutBeforePivot ? this.distance - this.cutBeforePivot : null;
+    return { position, rotation: [this.pitch, this.yaw, 0], fieldOfView, orthographicHeight, cut };
   }
 
-  /** Both in heights of the picture, as for `pan`. */
+  /** Both in heights of the picture, as for `pan`. A 2D level has no other side to see, so it pans. */
   turn(across, down) {
+    if (this.isFlat) return this.pan(across, down);
+    this.cutBeforePivot = null;
     this.yaw += across * 180 * this.hand;
     this.pitch = Math.max(-90, Math.min(this.pitch + down * 180, 90));
   }
@@ -43,8 +50,12 @@ export class Orbit {
     this.pivot = sum([this.pivot, 1], [this.directions.right, -across * height], [this.directions.up, down * height]);
   }
 
-  zoom(factor) {
+  /** What lies this far from the picture's centre stays in its place. */
+  zoom(factor, across = 0, down = 0) {
     const size = this.orthographicHeight ? "orthographicHeight" : "distance";
-    this[size] = Math.max(0.01, Math.min(this[size] * factor, 1e8));
+    const wanted = Math.max(0.01, Math.min(this[size] * factor, 1e8));
+    const shift = wanted / this[size] - 1;
+    this.pan(across * shift, down * shift);
+    this[size] = wanted;
   }
 }

@@ -1,9 +1,10 @@
 // The request log.
 
 import { api, coalesced } from "./api.js";
+import { agentName } from "./agents.js";
 import { changes } from "./diff.js";
-import { $, clock, fill, h, icon, listbox } from "./dom.js";
-import { state, watch } from "./state.js";
+import { $, clock, fill, h, icon, listbox, say } from "./dom.js";
+import { keep, recall, state, watch } from "./state.js";
 import { json } from "./values.js";
 
 const MOST_ROWS = 500;
@@ -15,22 +16,26 @@ let isFollowing = true;
 
 const duration = (ms) => (ms === null ? "" : ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(1)} s`);
 
+// A tool answers to set_transform and to setTransform.
+const folded = (text) => text.toLowerCase().replaceAll("_", "");
+
 function row(call) {
-  const words = [call.tool, call.client, call.via, call.status, call.preview].join(" ").toLowerCase();
-  return h(`div.entry.${call.status}`, { role: "option", id: `request-${call.id}`, "data-id": call.id, "data-words": words },
+  const words = folded([call.tool, agentName(call), call.via, call.status, call.dryRun ? "dry run dryRun" : "", call.preview].join(" "));
+  return h(`div.entry.${call.status}`, { role: "option", id: `request-${call.id}`, "data-id": call.id, "data-words": words, "data-time": call.time },
     h("span", { title: call.status, "aria-label": call.status, role: "img" }, icon(call.status)),
-    h("time.faint", clock(new Date(call.time * 1000))),
+    h("time.faint", clock(call.time)),
     h("code.what.cut", call.tool),
     call.dryRun && h("span.chip", "dry run"),
     call.pictureCount > 0 && icon("picture"),
     h("code.faint.cut.grow", call.preview),
+    call.client && h("span.faint.cut.client", { title: agentName(call) }, call.client),
     h("span.faint.figure", duration(call.milliseconds)));
 }
 
 const showDetail = coalesced(async () => {
   if (chosen === null) return fill($("request-detail"), h("p.empty", "No request matches the filter."));
   const call = await api("request", { id: chosen });
-  const facts = [call.client, call.via && `through ${call.via}`, clock(new Date(call.time * 1000)), duration(call.milliseconds)];
+  const facts = [agentName(call), call.via && `through ${call.via}`, clock(call.time), duration(call.milliseconds)];
   const isError = call.status === "error";
   const dryRun = call.dryRun && typeof call.result[0]?.diff === "string" && call.result[0];
   fill($("request-detail"),
@@ -61,7 +66,7 @@ function newest() {
 }
 
 function refresh() {
-  const words = $("request-filter").value.toLowerCase().split(/\s+/);
+  const words = folded($("request-filter").value).split(/\s+/);
   for (const element of rows.values()) element.hidden = !words.every((word) => element.dataset.words.includes(word));
   $("no-requests").hidden = rows.size > 0;
   const isScrolling = $("auto-scroll").checked && isFollowing;
@@ -79,7 +84,8 @@ function clear() {
 watch(({ cursor, isFresh, epoch }) => cursor !== undefined && [cursor, isFresh && epoch], () => {
   if (state.isFresh) clear();
   else if (!state.requests.length) return;
-  for (const call of state.requests.toSorted((a, b) => a.id - b.id)) {
+  const clearedAt = recall(localStorage, "requests cleared");
+  for (const call of state.requests.filter((each) => each.time > clearedAt)) {
     const element = row(call);
     if (rows.has(call.id)) rows.get(call.id).replaceWith(element);
     else list.append(element);
@@ -93,6 +99,7 @@ watch(({ cursor, isFresh, epoch }) => cursor !== undefined && [cursor, isFresh &
   refresh();
 });
 
+watch(({ recordingProblem }) => [recordingProblem], ([problem]) => say($("recording-problem"), problem));
 watch(({ page, dock }) => [page, dock], refresh);
 $("request-filter").oninput = refresh;
 $("auto-scroll").onchange = () => {
@@ -100,6 +107,7 @@ $("auto-scroll").onchange = () => {
   refresh();
 };
 $("clear-requests").onclick = () => {
+  if (rows.size) keep(localStorage, "requests cleared", Math.max(...[...rows.values()].map((each) => each.dataset.time)));
   clear();
   refresh();
 };

@@ -1,6 +1,6 @@
 // The switches and the port.
 
-import { api, follow } from "./api.js";
+import { api, moveTo } from "./api.js";
 import { $, all, complain, say, toast } from "./dom.js";
 import { mayChange, state, watch } from "./state.js";
 
@@ -41,7 +41,7 @@ $("port-form").onsubmit = async (event) => {
     const { address } = await change({ port: $("port").valueAsNumber });
     say($("port-problem"), "");
     if (address === state.address) toast("Port saved");
-    else follow(address);
+    else moveTo(address, state.server);
   } catch (error) {
     say($("port-problem"), error.message);
   }
@@ -51,4 +51,5 @@ watch(() => [mayChange()], ([isAllowed]) => {
   for (const control of [...switches, ...$("port-form").elements]) control.disabled = !isAllowed;
 });
 watch(({ address }) => address ?? false, (address) => ($("port").value = address.split(":").at(-1)));
+watch(({ endpointsAtStart }) => [endpointsAtStart], ([isOn]) => say($("at-start"), `At the next start they will be ${isOn ? "on" : "off"}.`));
 watch(({ settingsProblem }) => [settingsProblem], ([problem]) => say($("settings-problem"), problem));

@@ -11,7 +11,15 @@ const copyable = () => ({ url: `${state.address}/mcp`, command: state.command })
 let clients = [];
 let transport = "http";
 
+/** `connect` goes by the stored port, which a flag may have overruled. */
+function connectCommand(client) {
+  if (transport === "stdio") return `scenewright connect ${client} --write`;
+  const port = Number(state.address.split(":").at(-1));
+  return `${port === state.connectPort ? "" : `scenewright config port ${port}\n`}scenewright connect ${client} --transport ${transport} --write`;
+}
+
 function showConfiguration() {
+  if (!clients.length) return;
   const { id, file, texts } = clients[$("client").selectedIndex];
   if (!texts[transport]) transport = Object.keys(texts)[0];
   for (const button of all("[data-transport]")) {
@@ -19,15 +27,22 @@ function showConfiguration() {
     button.disabled = !texts[button.dataset.transport];
   }
   fill($("configuration"), colored(texts[transport].trimEnd()));
-  fill($("configuration-file"), "It goes in ", h("code", file), ". Or let ", h("code", `scenewright connect ${id} ${transport === "stdio" ? "" : `--transport ${transport} `}--write`), " set it up.");
+  fill($("configuration-file"), "It goes in ", h("code", file), ". Or run this in the project’s folder:");
+  fill($("connect-command"), connectCommand(id));
   $("stdio-note").hidden = transport !== "stdio";
 }
 
 const loadClients = coalesced(async () => {
   clients = await api("connections");
+  $("copy-configuration").disabled = false;
   if (!$("client").length) fill($("client"), clients.map((each) => h("option", { value: each.id }, each.title)));
   showConfiguration();
-}, (error) => fill($("configuration"), error.message));
+}, (error) => {
+  clients = [];
+  $("copy-configuration").disabled = true;
+  fill($("configuration"), error.message);
+  for (const id of ["configuration-file", "connect-command"]) fill($(id));
+});
 
 function showFacts([project, address, isOn]) {
   const endpoint = (route) => [h("code", address + route), !isOn && h("span.chip", "off")];
@@ -56,6 +71,7 @@ for (const button of all("[data-transport]")) {
 }
 
 watch(({ project, address, settings }) => !!project && [{ ...project, running: null }, address, settings.endpoints], showFacts);
+watch(({ connectPort }) => [connectPort], showConfiguration);
 watch(({ page, address, connection }) => page === "setup" && !!address && connection, () => {
   for (const element of all("[data-show]")) element.textContent = copyable()[element.dataset.show];
   loadClients();

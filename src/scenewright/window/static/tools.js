@@ -2,10 +2,12 @@
 
 import { coalesced, tool } from "./api.js";
 import { $, counted, fill, h, icon } from "./dom.js";
-import { watch } from "./state.js";
+import { state, watch } from "./state.js";
 
 const MOST_MATCHES = 20;
 const TITLES = { __proto__: null, entry: "Entry points", ui: "UI" };
+
+const isOwn = (name) => state.ownTools.includes(name);
 
 function typeOf({ type, enum: choices, items, anyOf }) {
   if (choices) return choices.join(" | ");
@@ -16,7 +18,7 @@ function typeOf({ type, enum: choices, items, anyOf }) {
 function described({ name, description, inputSchema: { properties = {}, required = [] }, readOnly }) {
   const [summary, ...rest] = description.split("\n\n");
   return h("details.tool",
-    h("summary", icon("chevron"), h("code", name), h("span.grow", summary), readOnly && h("span.chip", "read-only")),
+    h("summary", icon("chevron"), h("code", name), h("span.grow", summary), isOwn(name) && h("span.chip.own", "this project"), readOnly && h("span.chip", "read-only")),
     rest.map((paragraph) => h("p", paragraph)),
     h("dl", Object.entries(properties).map(([key, schema]) => [
       h("dt", h("code", key), required.includes(key) && h("span.chip", "required")),
@@ -32,6 +34,7 @@ const load = coalesced(async () => {
     page = await tool("search_tools", { query, limit: query ? MOST_MATCHES : 100, offset: tools.length });
     tools.push(...page.tools);
   } while (page.hasMore && !query);
+  if (!query) tools.sort((a, b) => isOwn(b.name) - isOwn(a.name));
   const groups = Map.groupBy(tools, (each) => (query ? "Best matches" : each.toolset));
   $("tool-count").textContent = query ? counted(page.total, "result") : `${counted(page.total, "tool")} in ${counted(groups.size, "toolset")}`;
   fill($("tool-list"),
@@ -42,4 +45,4 @@ const load = coalesced(async () => {
 }, (error) => fill($("tool-list"), h("p.empty", error.message)));
 
 $("tool-search").oninput = load;
-watch(({ page, revisions, connection }) => page === "tools" && [revisions.tools, connection], load);
+watch(({ page, revisions, connection }) => page === "tools" && !!revisions.tools && [revisions.tools, connection], load);

@@ -1,78 +1,100 @@
 // The scene as the server draws it: small and quick while the camera moves, then sharp.
 
-import { api, coalesced, pause } from "./api.js";
-import { $, all, complain, counted, say } from "./dom.js";
+import { api, coalesced, unhurried } from "./api.js";
+import { $, all, complain, counted, fill, h, icon, say } from "./dom.js";
 import { Orbit } from "./orbit.js";
-import { sceneRevision, select, state, toggled, watch } from "./state.js";
+import { keep, recall, sceneRevision, select, state, toggled, update, watch } from "./state.js";
 
 const SHARPEST = 2000;
 const ROUGH = 640;
 const SETTLING = 180;
 
 const stage = $("stage");
-// The server frames the picture by `framing` until the person moves the camera.
+// The server frames one picture by `framing`. From then on the camera is `orbit`, which only the person moves.
 let framing = {};
 let orbit = null;
 let drawsAll = false;
 let last = null;
 let isMoving = false;
 let settling;
-let restUntil = 0;
 let drag = null;
 
 function shot() {
   const { clientWidth, clientHeight } = stage;
-  const scale = Math.min(devicePixelRatio, (isMoving ? ROUGH : SHARPEST) / Math.max(clientWidth, clientHeight));
+  const isRough = isMoving || state.isReplaying;
+  const scale = Math.min(devicePixelRatio, (isRough ? ROUGH : SHARPEST) / Math.max(clientWidth, clientHeight));
   const [width, height] = [clientWidth, clientHeight].map((side) => Math.max(Math.round(side * scale), 16));
-  const look = { antialias: !isMoving, labels: $("labels").checked && !isMoving, colliders: $("colliders").checked };
+  const look = { antialias: !isRough, labels: $("labels").checked && !isRough, colliders: $("colliders").checked };
   const camera = orbit ? { target: framing.target, ...orbit.camera } : framing;
-  return { ...camera, ...(drawsAll && { maxObjects: null }), width, height, ...look };
+  const version = state.version && { kind: state.version.kind, number: state.version.number };
+  return { scene: state.scene, version, ...camera, drawsAll, width, height, ...look };
 }
 
 const draw = coalesced(async () => {
   const request = { shot: shot(), revision: sceneRevision() };
   if (!request.revision) return;
-  const started = performance.now();
+  const asked = framing;
   stage.ariaBusy = true;
-  const answer = await api("picture", request).finally(() => (stage.ariaBusy = false));
-  restUntil = 2 * performance.now() - started;
+  const answer = await api("picture", { ...request, selection: state.selection }).finally(() => (stage.ariaBusy = false));
+  if (request.shot.scene !== state.scene) return;
   last = { request, ...answer };
-  for (const [id, png] of [["picture", answer.image], ["outline", answer.outline]]) {
+  if (!orbit && asked === framing && !answer.showsUi && answer.caption.objectsInView) {
+    orbit = Orbit.of(answer.caption.camera, answer.orbit);
+    keepCamera();
+  }
+  show(answer);
+}, (error) => {
+  if (state.connection !== "connected") return;
+  show(null);
+  say($("stage-note"), error.message);
+});
+
+function show(answer) {
+  const { image, outline, lights = [], hasUi, showsUi, caption = {} } = answer ?? {};
+  for (const [id, png] of [["picture", image], ["outline", outline]]) {
     $(id).hidden = !png;
     if (png) $(id).src = `data:image/png;base64,${png}`;
   }
-  const { notDrawn = {}, causes = [], note, objectsInView, drawnOnly } = answer.caption;
+  fill($("lights"), lights.map(marker));
+  const { notDrawn = {}, causes = [], note, objectsInView, drawnOnly } = caption;
   const gaps = Object.values(notDrawn).reduce((total, count) => total + count, 0);
   $("stage-part").hidden = !drawnOnly;
   $("stage-part").firstChild.textContent = drawnOnly && `A very large scene: drawing ${counted(drawnOnly, "object")}. Frame a selection to see what is near it.`;
-  say($("stage-note"), !objectsInView && note);
+  say($("stage-note"), !objectsInView && !hasUi && note);
   say($("stage-gaps"), gaps && `${counted(gaps, "object")} not drawn as the engine would`);
   $("stage-gaps").title = [...Object.entries(notDrawn).map(([kind, count]) => `${kind}: ${count}`), ...causes].join("\n");
-}, (error) => {
-  // What was framed may have been deleted.
-  if (framing.target) return frame({});
-  if (state.connection === "connected") say($("stage-note"), error.message);
-});
+  say($("stage-ui"), hasUi && (showsUi ? "Screen-space UI, as the game shows it" : "Screen-space UI is left out: see UI above"));
+  $("show-ui").hidden = !hasUi;
+  stage.dataset.moves = showsUi ? "not" : orbit?.isFlat ? "flat" : "around";
+}
 
-// Drawing takes the thread that agents' calls need, so following them never takes more than half of its time.
-const follow = coalesced(() => pause(restUntil - performance.now()).then(draw));
+function marker({ id, name, x, y }) {
+  const element = h("span.marker", { title: name, "data-id": id }, icon("light"));
+  element.classList.toggle("chosen", state.selection.includes(id));
+  Object.assign(element.style, { left: `${x * 100}%`, top: `${y * 100}%` });
+  return element;
+}
+
+const follow = unhurried(draw);
+const keepCamera = () => keep(localStorage, `camera ${state.scene}`, { framing, orbit });
 
 function frame(wanted) {
   [framing, orbit] = [wanted, null];
+  keepCamera();
   markView();
   draw();
 }
 
 function markView() {
-  for (const button of all("[data-view]")) button.ariaPressed = !orbit && !framing.target && button.dataset.view === (framing.view ?? "");
+  for (const button of all("[data-view]")) button.ariaPressed = !framing.isMoved && !framing.target && button.dataset.view === (framing.view ?? "");
 }
 
 function move(change) {
-  if (!last) return;
-  orbit ??= new Orbit(last.caption.camera, last.orbit);
+  if (!orbit || last?.showsUi) return;
   change(orbit);
+  framing.isMoved = isMoving = true;
+  keepCamera();
   markView();
-  isMoving = true;
   clearTimeout(settling);
   settling = setTimeout(() => {
     isMoving = false;
@@ -81,24 +103,24 @@ function move(change) {
   draw();
 }
 
+const choose = (id, isAdded) => (id || !isAdded) && select(!id ? [] : isAdded ? toggled(id) : [id]);
+
 /** At a share of the picture's width and height. */
 async function pick(across, down, isAdded) {
   if (!last) return;
   const { width, height } = last.request.shot;
   const [x, y] = [Math.min(Math.floor(across * width), width - 1), Math.min(Math.floor(down * height), height - 1)];
-  const { id } = await api("pick", { ...last.request, x, y });
-  if (id || !isAdded) select(!id ? [] : isAdded ? toggled(id) : [id]);
+  choose((await api("pick", { ...last.request, x, y })).id, isAdded);
 }
 
 function frameSelection() {
-  const rotation = orbit?.camera.rotation ?? last?.caption.camera.rotation;
-  const isFlat = last?.caption.camera.orthographicHeight;
-  frame(state.selection.length ? { target: state.selection[0], ...(isFlat ? { view: framing.view } : { rotation }) } : {});
+  const direction = !orbit ? {} : orbit.orthographicHeight ? { view: framing.view } : { rotation: orbit.camera.rotation };
+  frame(state.selection.length ? { target: state.selection[0], ...direction } : {});
 }
 
 stage.onpointerdown = (event) => {
   stage.setPointerCapture(event.pointerId);
-  drag = { x: event.clientX, y: event.clientY, hasMoved: false };
+  drag = { x: event.clientX, y: event.clientY, hasMoved: false, light: event.target.closest(".marker")?.dataset.id };
 };
 stage.onpointermove = (event) => {
   if (!drag) return;
@@ -111,7 +133,9 @@ stage.onpointermove = (event) => {
 stage.onpointerup = (event) => {
   const { left, top, width, height } = stage.getBoundingClientRect();
   if (drag && !drag.hasMoved && !event.button) {
-    pick((event.clientX - left) / width, (event.clientY - top) / height, event.ctrlKey || event.metaKey).catch(complain);
+    const isAdded = event.ctrlKey || event.metaKey;
+    if (drag.light) choose(drag.light, isAdded);
+    else pick((event.clientX - left) / width, (event.clientY - top) / height, isAdded).catch(complain);
   }
   drag = null;
 };
@@ -119,7 +143,8 @@ stage.onpointercancel = () => (drag = null);
 stage.oncontextmenu = (event) => event.preventDefault();
 stage.onwheel = (event) => {
   event.preventDefault();
-  move((camera) => camera.zoom(Math.exp(event.deltaY / 600)));
+  const { left, top, width, height } = stage.getBoundingClientRect();
+  move((camera) => camera.zoom(Math.exp(event.deltaY / 600), (event.clientX - left - width / 2) / height, (event.clientY - top) / height - 0.5));
 };
 stage.onkeydown = (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
@@ -147,9 +172,21 @@ $("frame").onclick = frameSelection;
 $("labels").onchange = $("colliders").onchange = draw;
 new ResizeObserver(follow).observe(stage);
 
-watch(({ project }) => project?.openScene ?? false, () => {
-  drawsAll = false;
-  frame({});
+$("leave-version").onclick = () => update({ version: null });
+$("other-version").onclick = () => update({ version: { ...state.version.other, other: { ...state.version, other: null } } });
+
+watch(({ scene }) => scene ?? false, (scene) => {
+  const kept = recall(localStorage, `camera ${scene}`);
+  [framing, orbit, last, drawsAll] = [kept?.framing ?? {}, kept?.orbit ? new Orbit(kept.orbit) : null, null, false];
+  markView();
+  show(null);
+  say($("stage-note"), "Drawing…");
 });
-watch(({ selection, selectedAt }) => sceneRevision() && [selection, selectedAt], draw);
+watch(({ project, scene }) => !!project && !scene, () => say($("stage-note"), "The project has no scene."));
+watch(({ version }) => [version], ([version]) => {
+  $("stage-version").hidden = !version;
+  $("version-label").textContent = version?.label;
+  say($("other-version"), version?.other?.label);
+});
+watch(({ scene, selection, version, isReplaying }) => sceneRevision() && [scene, selection, version, isReplaying], draw);
 watch(sceneRevision, follow);

@@ -148,7 +148,7 @@ class UnityAddressables(Addressables):
             raise InvalidArgument(f"{path} cannot be addressable: code, Editor folders and {own} are left out.")
         if "resources" in parts:
             raise InvalidArgument(f"{path} is in Resources, so the game would hold it twice. Use move_asset first.")
-        if path.casefold() in map(str.casefold, self._project.settings.build_scenes):
+        if path.casefold() in map(str.casefold, self._project.build_scenes()):
             raise InvalidArgument(f"{path} is in the build's own scenes. Take it out with set_build_scenes first.")
 
     def _store(self, group: _Group, guid: str, entry: dict[str, Raw] | None) -> None:

@@ -100,9 +100,11 @@ class Settings:
         )
 
     @property
-    def build_scenes(self) -> list[str]:
+    def build_entries(self) -> list[tuple[str, str]]:
+        """The saved path and guid of each scene that the build has switched on."""
         scenes = self.value("EditorBuildSettings", "m_Scenes") or ()
-        return [str(each.get("path")) for each in scenes if isinstance(each, dict) and each.get("enabled") == "1"]
+        enabled = (each for each in scenes if isinstance(each, dict) and each.get("enabled") == "1")
+        return [(str(each.get("path")), str(each.get("guid") or "")) for each in enabled]
 
     @property
     def last_open_scenes(self) -> list[str] | None:

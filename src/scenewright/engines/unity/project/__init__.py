@@ -1,6 +1,6 @@
 """What the parts of the Unity engine share about one open project."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -42,6 +42,13 @@ class Project:
         from scenewright.engines.unity.index.animated_names import AnimatedNames
 
         return AnimatedNames(self.files, self.index)
+
+    def build_scenes(self) -> Iterator[str]:
+        """The build's scenes as Unity shows them. It goes by an entry's guid, so a moved scene keeps its place."""
+        for path, guid in self.settings.build_entries:
+            is_there = not guid.strip("0") or self.index.guid_of(self.index.on_disk(path)) == guid.lower()
+            moved = None if is_there else self.index.path_of(guid)
+            yield self.index.shown(moved) if moved and self.files.stamp(moved) else path
 
     def edit(self, path: str) -> UnityFile:
         """A file that is about to be changed."""

@@ -144,7 +144,7 @@ def _add_scenery(stage: Stage, tree: Tree, scenery: Sequence[tuple[Node, Pose]])
             ambient += color(data.get("Color"), (0.5, 0.5, 0.5, 1))[:3]
         else:
             ambient += color(data.get("SkyColor"), (0, 0, 0, 1))[:3]
-            stage.lights.append(_light(kind, data, position, axes[2]))
+            stage.lights.append(replace(_light(kind, data, position, axes[2]), id=component.object.id))
     if not has_sky and ambient.any():
         # The engine adds its probes' light to this, which is not known here.
         red, green, blue = np.maximum(ambient, 0.3).tolist()

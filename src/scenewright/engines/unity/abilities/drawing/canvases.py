@@ -1,7 +1,7 @@
 """What an object takes from those above it, and the items of a UI element."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,10 +13,12 @@ from scenewright.engines.unity.abilities.field_reading import Components, Fields
 from scenewright.engines.unity.scripts import is_a
 from scenewright.engines.unity.ui_layout.solver import Layout
 from scenewright.engines.unity.values.links import Key
+from scenewright.formats.models.space import pose_matrix
 from scenewright.frozen import frozen
 from scenewright.render.bounds import moved
 from scenewright.render.items import Array, Item
 from scenewright.scene.abilities.drawing import Gap
+from scenewright.values import Pose, Vector3
 
 
 @frozen
@@ -25,6 +27,7 @@ class Canvas:
     on_screen: bool
     layer: int
     enabled: bool = True
+    to_screen: Array | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -52,6 +55,9 @@ def handed_down(library: AssetCache, layout: Layout, key: Key, parts: Components
             screen = layout.screen_canvas(key)
             is_overlay = screen is not None and layout.camera_plane(screen) is None
             canvas = Canvas(sorting_of(library, own), is_overlay, int(Fields(own.view, key).number("m_Layer")) % 32)
+            if screen is not None and not is_overlay and np.isfinite(inherited.world).all():
+                overlay = Pose(Vector3(*layout.screen / 2), scale=Vector3(1, 1, 1) * layout.scale_factor(key))
+                canvas = replace(canvas, to_screen=pose_matrix(overlay) @ np.linalg.pinv(inherited.world))
         elif own.number("m_OverrideSorting"):
             canvas, inherited = replace(canvas, order=sorting_of(library, own)), replace(inherited, mask=None)
         inherited = replace(inherited, canvas=replace(canvas, enabled=canvas.enabled and own.enabled))
@@ -94,4 +100,14 @@ def element_looks(
         mesh, paint = look
         faded = replace(paint, color=(*paint.color[:3], paint.color[3] * own.alpha))
         order = (*canvas.order, 0, next(sequence))
-        yield Item(mesh, (faded,), own.world, id, order, layer=canvas.layer, on_screen=canvas.on_screen, mask=mask)
+        yield Item(
+            mesh,
+            (faded,),
+            own.world,
+            id,
+            order,
+            layer=canvas.layer,
+            on_screen=canvas.on_screen,
+            mask=mask,
+            to_screen=canvas.to_screen,
+        )

@@ -138,7 +138,7 @@ class Stager:
 
         has_sky = settings is None or settings.target("m_SkyboxMaterial") is not None
         for node in special:
-            stage.lights += [node.light] if node.light else []
+            stage.lights += [replace(node.light, id=node.id)] if node.light else []
             if node.parts and (camera := node.parts.first("Camera")):
                 stage.cameras.append(camera_of(node.id, camera, node.below.world, has_sky))
             stage.items += self._skins(node, world_of)

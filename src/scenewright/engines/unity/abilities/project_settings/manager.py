@@ -103,6 +103,9 @@ class UnitySettings(ProjectSettings, TagsAndLayers):
         scenes: list[Mapping[str, Json]] = self.summary("build")["scenes"]
         return scenes
 
+    def layer_names(self) -> Sequence[str]:
+        return self._project.settings.layers
+
     def add_tag(self, name: str) -> bool:
         tags = self._project.settings.tags
         if name in tags:

@@ -82,7 +82,7 @@ class Excuses:
         wanted = folded(name.replace("\\", "/").strip("/"))
         if kind == "scene":
             ending = f"/{wanted.removesuffix('.unity')}.unity"
-            packaged = (path for path in settings.build_scenes if path.startswith("Packages/"))
+            packaged = (path for path, _guid in settings.build_entries if path.startswith("Packages/"))
             return any(f"/{folded(path)}".endswith(ending) for path in (*self._assets((".unity",)), *packaged))
         folder = wanted.rpartition("/")[0]
         if not self._packages.are_unitys and not any(each.startswith(f"{folder}/") for each in self._resources):

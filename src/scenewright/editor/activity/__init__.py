@@ -1,0 +1,27 @@
+"""What agents ask of a project, left where the window of any of the user's processes finds it."""
+
+import os
+from pathlib import Path
+
+from scenewright.store.changes import digest
+from scenewright.store.spool import Spool
+from scenewright.store.user_folders import cache_folder
+
+MOST_REQUESTS = 500
+MOST_PICTURE_BYTES = 16 * 1024 * 1024
+KEPT_SECONDS = 24 * 60 * 60
+
+
+class ActivityFolder:
+    """One project's activity. It lies in the user's cache, so a read writes nothing in the project."""
+
+    def __init__(self, root: Path) -> None:
+        self.path = cache_folder() / "activity-1" / str(digest(os.fsencode(os.path.normcase(root))))
+        self.requests = Spool(self.path / "requests", MOST_REQUESTS, KEPT_SECONDS)
+        """JSON lists of requests. One that takes a while is there twice: running, and ended."""
+        self.pictures = Spool(self.path / "pictures", MOST_PICTURE_BYTES, KEPT_SECONDS)
+        """Data URLs."""
+        self.runs = Spool(self.path / "runs", 1, KEPT_SECONDS)
+        """The last run of play mode."""
+        self.servers = self.path / "servers"
+        """A JSON file for each running server, with its flags and clients."""
