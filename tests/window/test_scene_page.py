@@ -88,7 +88,7 @@ def test_a_click_in_the_viewport_selects_and_leaves_the_agents_last_picture_alon
         with page.expect_response(lambda r: "/picture" in r.url and r.request.post_data_json["shot"].get("view")):
             page.get_by_role("button", name="Top").click()
         expect(page.locator("#stage")).to_have_attribute("aria-busy", "false")
-        page.locator("#stage").click()
+        page.locator("#stage").click(position={"x": 300, "y": 220})
         expect(inspected(page)).to_have_text("Floor")
         expect(row(page, "Floor")).to_have_attribute("aria-selected", "true")
         assert selected(server) == ["Floor"]

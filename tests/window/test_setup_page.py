@@ -1,13 +1,16 @@
 """Setup, Tools and the page's connection, in a real browser."""
 
 import json
+import re
 import socket
 import tomllib
+from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.clients import Served, served
-from tests.window.driving import agent, eventually, free_port, row, visit
+from tests.clients import Served, run_command, served, server_process
+from tests.window.driving import agent, eventually, free_port, open_tab, row, visit
 
 
 def copied(page, button):
@@ -134,3 +137,70 @@ def test_a_lost_connection_is_told_and_the_page_recovers(page, depot):
         expect(page.locator("#notice")).to_be_hidden()
         expect(row(page, "Meanwhile")).to_be_visible()
         expect(page.locator("#request-list .what")).to_have_text([*["editor_status"] * 3, "create_game_object"])
+
+
+def test_the_suggested_commands_connect_a_client_to_the_port_in_use(page, depot):
+    with served(depot) as server:
+        visit(page, server, "setup")
+        page.get_by_label("Client", exact=True).select_option("cursor")
+        for command in page.locator("#connect-command").text_content().splitlines():
+            assert run_command(*command.split()[1:], cwd=depot).returncode == 0
+        entry = json.loads((depot / ".cursor/mcp.json").read_text())["mcpServers"]["scenewright"]
+        assert entry["url"] == f"{server.url}/mcp"
+
+
+def test_a_broken_tool_files_error_comes_and_goes_and_the_console_has_times_and_a_clear(page, depot):
+    (depot / "McpTools").mkdir(exist_ok=True)
+    (depot / "McpTools/new.py").write_text("from scenewright import tool\n@tool\ndef juggle(balls: int): ...\n")
+    with served(depot) as server:
+        visit(page, server, "tools")
+        expect(page.locator(".tool summary").first).to_have_text("juggleJuggle.this project")
+        for tabs, error in ((["Tools"], "#tool-list .problem"), (["Scene", "Console"], "#console .error")):
+            for tab in tabs:
+                open_tab(page, tab)
+            (depot / "McpTools/broken.py").write_text("def (")
+            expect(page.locator(error).last).to_contain_text("broken.py:1: SyntaxError")
+            (depot / "McpTools/broken.py").unlink()
+            expect(page.locator(error)).to_have_count(0)
+        server.rpc("unity/get_game_object", {"name": "Nobody"})
+        expect(page.locator("#console time")).to_have_text(re.compile(r"\d\d:\d\d:\d\d"))
+        expect(page.locator("#error-count")).to_have_text("1")
+        page.get_by_role("button", name="Clear").click()
+        expect(page.locator("#console")).to_contain_text("Nothing to report")
+        expect(page.locator("#error-count")).to_be_hidden()
+        assert agent(server, "read_console", filter="Nobody")["total"] == 1
+
+
+@pytest.mark.parametrize(("switch", "said", "status"), [("List all tools", "on", 200), ("MCP endpoints", "off", 503)])
+def test_the_next_start_is_as_the_label_of_auto_start_says(page, depot, switch, said, status):
+    with served(depot) as server:
+        visit(page, server, "setup")
+        with page.expect_response("**/api/settings"):
+            page.get_by_role("switch", name=re.compile(f"^{switch}")).click()
+        expect(page.locator("#at-start")).to_have_text(f"At the next start they will be {said}.")
+    with server_process(depot) as again:
+        assert again.http("POST", "/rpc", {"id": 1, "method": "ping"}).status == status
+
+
+def test_there_is_no_configuration_to_copy_while_disconnected(page, depot):
+    with served(depot) as server:
+        visit(page, server, "setup")
+        expect(page.get_by_role("button", name="Copy Configuration")).to_be_enabled()
+    expect(page.get_by_role("button", name="Copy Configuration")).to_be_disabled()
+
+
+def test_an_old_address_leaves_the_good_token_and_a_sleeping_tab_follows_a_new_port(page, depot):
+    with served(depot) as server:
+        visit(page, server, "setup")
+        with page.expect_popup() as opened:
+            page.evaluate("window.open('/?token=from-the-last-run#setup')")
+        with closing(opened.value) as other:
+            expect(other.get_by_role("spinbutton", name="Port")).to_be_enabled()
+            page.reload()
+            expect(page.get_by_role("spinbutton", name="Port")).to_be_enabled()
+            other.route(f"{server.url}/api/state", lambda route: route.abort())  # It never hears from the old port.
+            expect(other.locator("#status")).to_have_text("Disconnected")
+            page.get_by_role("spinbutton", name="Port").fill(str(free := free_port()))
+            page.keyboard.press("Enter")
+            expect(other).to_have_url(f"http://127.0.0.1:{free}/#setup")
+            expect(other.get_by_role("spinbutton", name="Port")).to_be_enabled()

@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import Any
 
 from scenewright.editor.activity import MOST_REQUESTS
-from scenewright.editor.activity.excerpt import excerpt
 from scenewright.editor.activity.recorder import Recorder
 from scenewright.errors import NotFound
 from scenewright.features.results import Keys
@@ -58,7 +57,7 @@ class Activity:
         if (found := next((each for each in self.requests if each["id"] == id), None)) is None:
             raise NotFound("This request is too old: only the latest are kept.")
         pictures = filter(None, map(self._folder.pictures.read, found.get("pictures", ())))
-        shown = {"arguments": found["arguments"], "result": excerpt(found["result"])}
+        shown = {"arguments": found["arguments"], "result": found["result"]}
         return _row(found) | shown | {"pictures": [each.decode() for each in pictures]}
 
     def last_touch(self) -> Keys | None:
@@ -77,7 +76,7 @@ class Activity:
 
     def _batch(self, name: str) -> list[Keys]:
         try:
-            return list(json.loads(self._folder.requests.read(name) or b""))
+            return list(json.loads(self._folder.requests.read(name) or b"", parse_int=_exact))
         except (ValueError, RecursionError):  # A power cut may leave a file empty.
             return []
 
@@ -87,6 +86,11 @@ class Activity:
             requests[record["id"]] = record | {"cursor": cursor}
         self.requests = sorted(requests.values(), key=lambda each: each["time"])[-MOST_REQUESTS:]
         self.cursor = cursor
+
+
+def _exact(digits: str) -> int | str:
+    """What JavaScript would round is shown as text."""
+    return int(digits) if abs(float(digits)) < 2**53 else digits
 
 
 def _row(request: Keys) -> Keys:

@@ -34,7 +34,7 @@ function showConfiguration() {
 
 const loadClients = coalesced(async () => {
   clients = await api("connections");
-  $("copy-configuration").disabled = false;
+  $("copy-configuration").disabled = state.connection !== "connected";
   if (!$("client").length) fill($("client"), clients.map((each) => h("option", { value: each.id }, each.title)));
   showConfiguration();
 }, (error) => {

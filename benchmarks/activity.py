@@ -1,0 +1,57 @@
+"""What it costs an agent that its requests are recorded for the window."""
+
+import itertools
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from json import dumps, loads
+from pathlib import Path
+from typing import Any
+
+from benchmarks._harness import Figure, corpus_copy, medians, ratio
+from benchmarks.unity_reads import SCENE
+
+_MAIN = "from scenewright.cli import main; main()"
+_UNRECORDED = "from scenewright.editor.activity.recorder import Recorder; Recorder._queue = lambda *_: None; "
+_LIGHT = {"target": "/Directional Light", "componentType": "Light"}
+
+
+def _stdio_server(stack: ExitStack, root: Path, prelude: str) -> Callable[..., None]:
+    """stdio is the quickest way in, so the record's share is largest there."""
+    command = [sys.executable, "-c", prelude + _MAIN, "stdio", str(root), "--allow-edits", "--scene", SCENE]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    server, ids = (
+        stack.enter_context(subprocess.Popen(command, bufsize=1, encoding="utf-8", **pipes)),
+        itertools.count(),
+    )
+
+    def send(method: str, **params: Any) -> Any:
+        print(dumps({"jsonrpc": "2.0", "id": next(ids), "method": method, "params": params}), file=server.stdin)
+        return loads(server.stdout.readline())["result"]
+
+    def call(tool: str, /, **arguments: Any) -> None:
+        if (result := send("tools/call", name=tool, arguments=arguments))["isError"]:
+            raise RuntimeError(result)
+
+    send("initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo={"name": "benchmark", "version": "1"})
+    print(dumps({"jsonrpc": "2.0", "method": "notifications/initialized"}), file=server.stdin)
+    return call
+
+
+def run(folder: Path) -> Iterator[Figure]:
+    roots, values = [corpus_copy("anyrpg", folder / side) for side in ("recorded", "unrecorded")], itertools.count(2)
+    jobs = {
+        "get_component": (500, lambda call: call("get_component", **_LIGHT)),
+        "edit": (
+            100,
+            lambda call: call("set_component_property", **_LIGHT, propertyName="intensity", value=next(values)),
+        ),
+    }
+    with ExitStack() as stack:
+        sides = [_stdio_server(stack, root, prelude) for root, prelude in zip(roots, ("", _UNRECORDED), strict=True)]
+        for name, (count, job) in jobs.items():
+            # Bursts, because another thread writes the record, and the median of single calls would miss that.
+            bursts = [lambda call=call, count=count, job=job: [job(call) for _ in range(count)] for call in sides]
+            recorded, unrecorded = medians(*bursts, rounds=15)
+            yield ratio(f"warm {name} over stdio, recorded / not", recorded / count, unrecorded / count, at_most=1.05)
