@@ -47,7 +47,7 @@ def call(
       scenewright call set_transform target=Door position=0,1,5 --allow-edits
       scenewright call undo --allow-edits
     """
-    from scenewright.editor.activity.recorder import record_activity
+    from scenewright.editor.activity.starting import record_activity
 
     if wants_help:
         click.echo(_help(tool, project, flags))

@@ -10,7 +10,7 @@ from functools import partial
 import anyio
 from anyio import to_thread
 
-from scenewright.editor.activity.recorder import record_activity
+from scenewright.editor.activity.starting import record_activity
 from scenewright.editor.editor import Editor
 from scenewright.render.compiling import compile_in_background
 from scenewright.server.changes import ToolChanges

@@ -14,7 +14,6 @@ from typing import Any
 from scenewright.editor.activity import MOST_REQUESTS, ActivityFolder
 from scenewright.editor.activity.excerpt import excerpt, excerpt_text, label
 from scenewright.editor.call import Call, Cancelled
-from scenewright.editor.editor import Editor
 from scenewright.errors import ToolError
 from scenewright.store.spool import write_privately
 from scenewright.toolkit.result import Result, Value
@@ -164,13 +163,6 @@ class Recorder:
             else:
                 shown.append(part.get("text", part))
         return shown, pictures
-
-
-def record_activity(editor: Editor, *, is_server: bool) -> Recorder:
-    """From now on, leave each call where the window finds it. A server also says that it is running."""
-    project = editor._project  # Not a method of Editor, whose names are promised to tools.
-    project.recorder = project.recorder or Recorder(editor.root, lambda: editor.preferences.flags, is_server=is_server)
-    return project.recorder
 
 
 def _status(outcome: Result | BaseException | None) -> str:
