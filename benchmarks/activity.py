@@ -42,9 +42,10 @@ def _stdio_server(stack: ExitStack, root: Path, prelude: str) -> Callable[..., N
 def run(folder: Path) -> Iterator[Figure]:
     roots, values = [corpus_copy("anyrpg", folder / side) for side in ("recorded", "unrecorded")], itertools.count(2)
     jobs = {
-        "get_component": (500, lambda call: call("get_component", **_LIGHT)),
+        "get_selection": (500, lambda call: call("get_selection")),
+        "get_component": (100, lambda call: call("get_component", **_LIGHT)),
         "edit": (
-            100,
+            40,
             lambda call: call("set_component_property", **_LIGHT, propertyName="intensity", value=next(values)),
         ),
     }
@@ -53,5 +54,5 @@ def run(folder: Path) -> Iterator[Figure]:
         for name, (count, job) in jobs.items():
             # Bursts, because another thread writes the record, and the median of single calls would miss that.
             bursts = [lambda call=call, count=count, job=job: [job(call) for _ in range(count)] for call in sides]
-            recorded, unrecorded = medians(*bursts, rounds=15)
+            recorded, unrecorded = medians(*bursts, rounds=21)
             yield ratio(f"warm {name} over stdio, recorded / not", recorded / count, unrecorded / count, at_most=1.05)

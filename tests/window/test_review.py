@@ -2,12 +2,14 @@
 
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from uuid import uuid4
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.clients import served
+from tests.engines.unity.abilities.animation.test_running import Door
 from tests.projects import SBOX, UNITY, sbox_project, unity_project
 from tests.server.conftest import project_with_tools
 from tests.window.driving import (
@@ -195,3 +197,29 @@ def test_a_stdio_agents_run_can_be_replayed_and_scrubbed_with_its_contacts(page,
         assert differing < 1_000  # The report rounds the position.
         contact.get_by_role("button", name="Ground").click()
         expect(inspected(page)).to_have_text("Ground")
+
+
+def test_a_replay_shows_what_an_animator_moved_and_a_long_run_keeps_few_frames(tmp_path):
+    with served(unity_project(tmp_path)) as server:
+        agent(server, "create_game_object", name="Lift", primitive="Cube")
+        lift = Door(partial(agent, server))
+        lift.state("Slide", lift.clip(0, 4, seconds=2))
+        lift.play("/Lift")
+        for seconds in (1, 0, 0.02, 0.98):
+            agent(server, "play_step", seconds=seconds)
+        agent(server, "play_stop")
+        api(server, "state")
+        times = api(server, "run").json["times"]
+        assert times == pytest.approx([at * 0.04 for at in range(51)])
+        shot = {"scene": UNITY.scene, "position": [2, 0, -9], "rotation": [0, 0, 0], "width": 96, "height": 64}
+        halfway = shot | {"version": {"kind": "frame", "number": times.index(1)}}
+        replayed = image_of(api(server, "picture", shot=halfway, revision="", selection=[]).json["image"])
+        assert retaken(server, shot) != replayed
+        agent(server, "set_transform", name="Lift", position=[2, 0, 0])
+        assert retaken(server, shot) == replayed
+
+        agent(server, "play_start")
+        agent(server, "play_step", seconds=60.02)
+        api(server, "state")
+        times = api(server, "run").json["times"]
+        assert (times[0], times[-1]) == (0, 60.02) and 50 < len(times) <= 102

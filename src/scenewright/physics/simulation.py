@@ -79,22 +79,26 @@ class Simulation:
         """`check_wanted` raises to end a long wait. The worker starts now, to be ready once the plan is."""
         self._check_wanted = check_wanted
         self._worker: _Worker | None = _take()
-        self._dynamic: list[Key] = []
+        self.dynamic: list[Key] = []
         self.is_loaded = False
 
     def load(self, plan: Plan) -> Loaded:
         self._worker = self._worker or _take()
         loaded: Loaded = self._ask("load", plan)
-        self._dynamic, self.is_loaded = [body.key for body in plan.bodies if body.kind == "dynamic"], True
+        self.dynamic, self.is_loaded = [body.key for body in plan.bodies if body.kind == "dynamic"], True
         return loaded
 
     def run(self, ticks: Sequence[Tick | None], done: int = 0) -> list[Event]:
         """One step for each tick. Events count their steps on from `done`."""
         return cast(list[Event], self._ask("run", ticks, done))
 
+    def film(self, ticks: Sequence[Tick | None], done: int, stops: Sequence[int]) -> tuple[list[Event], list[bytes]]:
+        """`run`, which also gives the dynamic bodies' positions and rotations, as floats, after so many ticks."""
+        return cast(tuple[list[Event], list[bytes]], self._ask("film", ticks, done, stops))
+
     def states(self) -> dict[Key, State]:
         """The states of the dynamic bodies. Fetching them costs more than a step does."""
-        return dict(zip(self._dynamic, map(State._make, self._ask("states")), strict=True))
+        return dict(zip(self.dynamic, map(State._make, self._ask("states")), strict=True))
 
     def push(self, push: Push) -> State:
         return cast(State, self._ask("push", push))

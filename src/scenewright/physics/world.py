@@ -1,6 +1,7 @@
 """Both solvers as one world. It lives in the worker process: use `Simulation`."""
 
 import math
+from array import array
 from collections.abc import Sequence
 from typing import Any
 
@@ -88,6 +89,15 @@ class World:
                     del touching[pair]
                     events.append((step, False, *pair))
         return events
+
+    def film(self, ticks: Sequence[Tick | None], done: int, stops: Sequence[int]) -> tuple[list[Event], list[bytes]]:
+        events, poses, start = [], [], 0
+        for stop in stops:
+            events += self.run(ticks[start:stop], done + start)
+            states = (self._solvers[is_2d].state(id) for id, is_2d in self._dynamic)
+            poses.append(array("f", [n for each in states for n in (*each.position, *each.rotation)]).tobytes())
+            start = stop
+        return events + self.run(ticks[start:], done + start), poses
 
     def states(self) -> list[tuple[Any, ...]]:
         """Each dynamic body's state, in the plan's order, as a plain tuple for speed."""

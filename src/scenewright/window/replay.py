@@ -28,12 +28,12 @@ class SceneAtFrame:
     """A scene, but for the poses that play gave its objects."""
 
     def __init__(self, scene: Scene, run: Keys, number: int) -> None:
-        ids, frame = run["ids"], run["frames"][min(number, len(run["frames"]) - 1)]
+        frame = run["frames"][min(number, len(run["frames"]) - 1)]
         self._scene = scene
-        self._bodies = {ids[at]: (Vector3(*row[:3]), Rotation(*row[3:])) for at, row in _rows(frame["bodies"], 7)}
+        self._bodies = {id: (Vector3(*row[:3]), Rotation(*row[3:])) for id, row in _rows(run, frame["bodies"], 7)}
         self._driven = {
-            ids[at]: Pose(Vector3(*row[:3]), Rotation(*row[3:7]), Vector3(*row[7:]))
-            for at, row in _rows(frame["driven"], 10)
+            id: Pose(Vector3(*row[:3]), Rotation(*row[3:7]), Vector3(*row[7:]))
+            for id, row in _rows(run, frame["driven"], 10)
         }
 
     def __getattr__(self, name: str) -> Any:
@@ -55,6 +55,7 @@ class SceneAtFrame:
         return Pose(position, above.rotation * local.rotation.normalized, above.scale * local.scale)
 
 
-def _rows(packed: str, width: int) -> Iterator[tuple[int, list[float]]]:
+def _rows(run: Keys, part: tuple[int, str], width: int) -> Iterator[tuple[str, list[float]]]:
+    cast, packed = part
     numbers = array("f", b64decode(packed)).tolist()
-    return ((int(numbers[at]), numbers[at + 1 : at + 1 + width]) for at in range(0, len(numbers), width + 1))
+    return ((id, numbers[at * width : (at + 1) * width]) for at, id in enumerate(run["casts"][cast]))

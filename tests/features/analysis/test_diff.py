@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -268,6 +269,12 @@ def test_any_step_of_the_history_can_be_shown_done_or_undone(project, call):
         assert shown["summary"].lower().endswith(f"patrol.speed: {change}")
         assert re.search(rf"\n\+.*peed\"?: {change[-1]}", shown["diff"])
     replace_in(project.file, b"night", b"day")
+    assert call("get_history", step=steps[1])["steps"][0]["summary"].endswith("3 -> 4")
+    later = project.set("speed", 7)["step"]
+    replace_in(project.file, b"day", b"dusk")
+    assert call("get_history", step=later)["steps"][0]["summary"].endswith("4 -> 7")
+    # A history from an earlier release has no originals.
+    shutil.rmtree(next(project.root.glob("*/?cenewright/originals")))
     assert "Another program" in call("get_history", step=steps[0])["steps"][0]["gap"]
     assert "no step 99" in project.refuses("get_history", NotFound, step=99)
 

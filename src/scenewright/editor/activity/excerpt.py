@@ -6,7 +6,8 @@ from typing import Any
 from scenewright.toolkit.result import encodable, to_json_text
 
 MOST_CHARACTERS = 8_000
-"""Of one call's arguments, and again of its result."""
+"""Of an excerpt."""
+_LONGEST_WHOLE = 64_000
 
 _DEEPEST = 24
 _NUMBERS, _LISTS = (int, float), (list, tuple)
@@ -19,7 +20,7 @@ def excerpt(value: Any) -> Any:
 def excerpt_text(value: Any) -> str:
     """As JSON text. Most values fit whole, and spelling them is far quicker than copying them."""
     with suppress(TypeError, ValueError, RecursionError):
-        if len(text := to_json_text(value)) <= MOST_CHARACTERS:
+        if len(text := to_json_text(value)) <= _LONGEST_WHOLE:
             return text
     return to_json_text(excerpt(value))
 

@@ -21,6 +21,8 @@ from scenewright.values.masking import masked, masked_text
 from scenewright.values.scalars import unwrap
 
 _BATCH_SECONDS = 0.1
+_CHARACTERS_PER_REQUEST = 32_000
+"""A record that has more characters counts as several, which bounds the size of them all."""
 _MOST_CLIENTS = 20
 _MOST_SELECTED = 100
 
@@ -95,7 +97,9 @@ class Recorder:
                     self.folder.runs.add(json.dumps(run).encode(), 1)
                 if notes:
                     text = f"[{','.join(map(self._record, notes))}]"
-                    self.folder.requests.add(text.encode(errors="replace"), len(notes))
+                    self.folder.requests.add(
+                        text.encode(errors="replace"), max(len(notes), len(text) // _CHARACTERS_PER_REQUEST)
+                    )
                     self.problem = None
             except OSError as error:
                 self.problem = f"Requests cannot be recorded in {self.folder.path}: {error.strerror}."

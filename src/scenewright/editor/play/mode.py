@@ -70,14 +70,10 @@ class PlayMode:
         steps = session.steps_in(seconds)
         report = StepReport(session, None if watch is None else [session.find(target) for target in watch])
         session.advance(steps, report.note, progress)
-        if (
-            session.tape
-            and (recorder := self._project.recorder)
-            and not ((call := current_call.get()) and call.dry_run)
-        ):
-            recorder.keep_run(
-                {"scene": session.copy.path, "wasEdited": session.copy.edits > 0, **session.tape.so_far()}
-            )
+        recorder, call = self._project.recorder, current_call.get()
+        if steps and session.tape and recorder and not (call and call.dry_run):
+            about = {"scene": session.copy.path, "wasEdited": session.copy.edits > 0}
+            recorder.keep_run(about | session.tape.so_far())
         return report.finished()
 
     def pause(self, paused: bool) -> Mapping[str, Json]:

@@ -220,13 +220,13 @@ class PlaySession:
         """Step the simulation. `note` is given each run's events, with the step before its first."""
         self.catch_up()
         first, end, tape = self.steps, self.steps + steps, self.tape
-        if tape:
-            tape.plan(end, self.table)
-            tape.add_frame(first, self.time, self.table)
+        if tape and steps:
+            tape.plan(first, end, len(self.table.states))
+            tape.note_step(first, self.time, self.table.driven)
         while self.steps < end:
             before = self.steps
             try:
-                events = self._run(min(end, before + tape.steps_to_frame(before)) if tape else end)
+                events = self._run(end)
                 self.table.states = self.simulation.states()
             except BaseException:
                 self.steps, self._is_outdated = before, True  # The solver may be ahead of the table.
@@ -235,8 +235,6 @@ class PlaySession:
             note(before, events)
             if tape:
                 tape.add_contacts(events, partial(self._contact, before))
-                if self.steps == end or tape.steps_to_frame(self.steps - 1) == 1:
-                    tape.add_frame(self.steps, self.time, self.table)
             self.catch_up()
             progress(self.steps - first, steps, f"Played to {self.time:g} s")
 
@@ -256,7 +254,11 @@ class PlaySession:
         while True:
             done = self.steps - before
             ticks = self._ticks(min(max(done, _FEWEST_AT_ONCE), end - self.steps))
-            events += self.simulation.run(ticks, done)
+            stops = [step - before - done for step in self.tape.awaited] if self.tape else []
+            news, poses = self.simulation.film(ticks, done, stops)
+            events += news
+            if self.tape:
+                self.tape.add_bodies(self.simulation.dynamic, poses)
             if self.steps == end or self._is_outdated or time.perf_counter() > deadline:
                 return events
 
@@ -268,6 +270,8 @@ class PlaySession:
             self._last_moves = {}
             for driver in self._drivers.values():
                 driver.advance(self.step_length)
+            if self.tape:
+                self.tape.note_step(self.steps, self.time, self.table.driven)
             pushes = [each.push for each in self._forces]
             self._forces = [each for each in self._forces if each.last_step > self.steps]
             moves = self._moves() if self._last_moves else []
