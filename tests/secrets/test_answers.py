@@ -155,7 +155,7 @@ def test_the_window_s_request_log_masks_a_secret_that_an_agent_sends(unity):
         requests = safe(api(server, "state").json)["requests"]
         logged = [safe(api(server, "request", id=each["id"]).json) for each in requests]
         assert logged[0]["arguments"] == setting | {"value": MASK}
-        for file in ActivityFolder(unity.root).path.rglob("*-*"):
+        for file in ActivityFolder.of(unity.root).path.rglob("*-*"):
             safe(file.read_text())
         place = {"scene": server.editor.status()["openScene"], "id": agent(server, "get_component", **PATROL)["id"]}
         opened = []

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -126,7 +127,7 @@ def test_the_record_is_bounded_private_and_outside_the_project(depot):
         assert [each["preview"] for each in api(server, "state").json["requests"]] == [
             f"filter={at}" for at in range(700, 1_200)
         ]
-    folder = ActivityFolder(depot.resolve()).path / "requests"
+    folder = ActivityFolder.of(depot.resolve()).path / "requests"
     assert len({each["id"] for file in folder.iterdir() for each in json.loads(file.read_bytes())}) <= 600
     assert contents(depot) == before
     if os.name == "posix":
@@ -134,7 +135,7 @@ def test_the_record_is_bounded_private_and_outside_the_project(depot):
 
 
 def test_a_record_that_cannot_be_written_is_told_and_costs_no_call(page, depot):
-    folder = ActivityFolder(depot.resolve()).path
+    folder = ActivityFolder.of(depot.resolve()).path
     folder.parent.mkdir(parents=True, exist_ok=True)
     folder.write_text("in the way")
     assert run_command("call", "scene_tree", "--project", depot).returncode == 0
@@ -142,3 +143,15 @@ def test_a_record_that_cannot_be_written_is_told_and_costs_no_call(page, depot):
         assert agent(server, "get_game_object", name="Door")["name"] == "Door"
         visit(page, server)
         expect(page.locator("#recording-problem")).to_contain_text("cannot be recorded")
+
+
+def test_a_server_sweeps_away_what_other_projects_recorded_over_a_day_ago(depot, tmp_path):
+    old, recent = (ActivityFolder.of(tmp_path / name) for name in ("old", "recent"))
+    two_days_ago = time.time_ns() - 2 * 24 * 3600 * 10**9
+    (old.path / "requests").mkdir(parents=True)
+    (old.path / "requests" / f"{two_days_ago:020}-00000000-1").write_text("[]")
+    os.utime(old.path, ns=(two_days_ago, two_days_ago))
+    name = recent.requests.add(b"[]", 1)
+    with served(depot):
+        eventually(lambda: not old.path.exists())
+    assert recent.requests.names() == [name]

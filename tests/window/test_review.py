@@ -105,6 +105,11 @@ def test_undo_takes_the_step_on_screen_and_the_detail_stays_while_an_agent_edits
         expect(page.locator("#step-list .what")).to_have_text(["Blocked", "Globe"])
         expect(page.locator("#step-detail header")).to_contain_text("step 1")
 
+        page.route("**/api/call", lambda _route: None)  # As slow as a large scene.
+        page.locator("#step-2").click()
+        expect(page.locator("#step-detail")).to_have_text("Reading the step…")
+        page.unroute_all(behavior="ignoreErrors")
+
         agent(server, "undo")
         assert "no longer the one to redo" in api(server, "redo", step=1).json["error"]
 

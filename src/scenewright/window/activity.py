@@ -31,8 +31,6 @@ class Activity:
         self._folder = recorder.folder
         self._read: set[str] = set()
         self._lock = threading.Lock()
-        for spool in (self._folder.requests, self._folder.pictures, self._folder.runs):
-            spool.prune()
 
     def catch_up(self) -> None:
         with self._lock:

@@ -55,7 +55,7 @@ class Recorder:
     """For any thread. A failure to write costs the record, and never the call."""
 
     def __init__(self, root: Path, flags: Callable[[], Mapping[str, Any]], *, is_server: bool) -> None:
-        self.folder = ActivityFolder(root)
+        self.folder = ActivityFolder.of(root)
         self.process = f"{os.getpid()}-{time.time_ns()}"
         self.problem: str | None = None
         """Why the last batch could not be written."""
@@ -118,6 +118,8 @@ class Recorder:
             self._has_news.set()
 
     def _keep_writing(self) -> None:
+        if self._is_server:
+            self.folder.sweep()
         while self._has_news.wait() and not self._closed.wait(_BATCH_SECONDS):
             self._has_news.clear()
             self.flush()

@@ -13,5 +13,5 @@ function listed(items, hasMore) {
 export function headline(parts) {
   const names = listed(parts.flatMap((each) => each.names), parts.some((each) => each.hasMore));
   const deeds = listed(parts.flatMap((each) => each.deeds));
-  return names ? [h("span.what.cut", { title: names }, names), h("span.faint.cut.grow", { title: deeds }, deeds)] : null;
+  return parts.some((each) => each.names.length) ? [h("span.what.cut", { title: names }, names), h("span.faint.cut.grow", { title: deeds }, deeds)] : null;
 }

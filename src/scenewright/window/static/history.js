@@ -10,6 +10,7 @@ import { offer, replay } from "./undoing.js";
 
 const PAGE = 200;
 const SHORTEST_RUN = 3;
+const UNREAD = { names: [], deeds: [], hasMore: true };
 
 const [list, detail] = [$("step-list"), $("step-detail")];
 // A run goes by its oldest step, which stays the same as it grows.
@@ -34,7 +35,7 @@ function runs() {
 
 function words(run) {
   const [{ tool: name, files, fileCount, inEditor }] = run;
-  const known = headline(run.flatMap((step) => step.headline ?? []));
+  const known = headline(run.map((step) => step.headline ?? UNREAD));
   if (known) return [known, h("code.faint.cut.tool-name", name)];
   return [h("code.what.cut", name), h("span.faint.cut.grow", inEditor ? "in the editor" : fileCount === 1 ? fileName(files[0]) : counted(fileCount, "file"))];
 }
@@ -97,8 +98,9 @@ const runDetail = (run) => [false, run.map((step) => h("div.entry", h("span.fain
 const showDetail = coalesced(async () => {
   const run = runs().find((each) => each.length > 1 && runId(each) === chosen) ?? steps.filter((step) => String(step.step) === chosen);
   if (!run.length || !isInSight()) return;
-  const [[first], isOne] = [run, run.length === 1];
+  const [[first], isOne, asked] = [run, run.length === 1, chosen];
   const [action, ...rest] = isOne ? await stepDetail(first) : runDetail(run);
+  if (asked !== chosen) return;
   const facts = [isOne ? `step ${first.step}` : `steps ${run.at(-1).step} to ${first.step}`, first.client, when(first.time), first.undone && "undone"];
   const focused = detail.contains(document.activeElement) && document.activeElement.dataset.key;
   fill(detail, h("header", h("h3", h("code", first.tool)), h("span.faint.grow", facts.filter(Boolean).join(" · ")), viewing(run), action), rest);
@@ -107,7 +109,8 @@ const showDetail = coalesced(async () => {
 
 const mark = listbox(list, (id) => {
   if (id !== chosen) {
-    detail.scrollTop = 0;
+    // The last step's buttons must not stay under the new choice while that is read.
+    fill(detail, h("p.empty", "Reading the step…"));
     update({ version: null });
   }
   isPersonsChoice = true;
