@@ -1,23 +1,30 @@
 """What it costs an agent that its requests are recorded for the window."""
 
 import itertools
+import statistics
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from json import dumps, loads
 from pathlib import Path
 from typing import Any
 
-from benchmarks._harness import Figure, corpus_copy, medians, ratio
+import psutil
+
+from benchmarks._harness import Figure, corpus_copy, ratio
 from benchmarks.unity_reads import SCENE
 
+_ROUNDS = 10
+_UNTIL_WRITTEN = 0.55
 _MAIN = "from scenewright.cli import main; main()"
 _UNRECORDED = "from scenewright.editor.activity.recorder import Recorder; Recorder._queue = lambda *_: None; "
 _LIGHT = {"target": "/Directional Light", "componentType": "Light"}
 
 
-def _stdio_server(stack: ExitStack, root: Path, prelude: str) -> Callable[..., None]:
+def _stdio_server(stack: ExitStack, root: Path, prelude: str) -> tuple[psutil.Process, Callable[..., None]]:
     """stdio is the quickest way in, so the record's share is largest there."""
     command = [sys.executable, "-c", prelude + _MAIN, "stdio", str(root), "--allow-edits", "--scene", SCENE]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
@@ -36,23 +43,31 @@ def _stdio_server(stack: ExitStack, root: Path, prelude: str) -> Callable[..., N
 
     send("initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo={"name": "benchmark", "version": "1"})
     print(dumps({"jsonrpc": "2.0", "method": "notifications/initialized"}), file=server.stdin)
-    return call
+    return psutil.Process(server.pid), call
+
+
+def _cost(server: psutil.Process, job: Callable[[], None], count: int) -> float:
+    before = sum(server.cpu_times()[:2])
+    for _ in range(count):
+        job()
+    time.sleep(_UNTIL_WRITTEN)
+    return (sum(server.cpu_times()[:2]) - before) / count
 
 
 def run(folder: Path) -> Iterator[Figure]:
     roots, values = [corpus_copy("anyrpg", folder / side) for side in ("recorded", "unrecorded")], itertools.count(2)
     jobs = {
-        "get_selection": (500, lambda call: call("get_selection")),
-        "get_component": (100, lambda call: call("get_component", **_LIGHT)),
+        "get_selection": (600, lambda call: call("get_selection")),
+        "get_component": (120, lambda call: call("get_component", **_LIGHT)),
         "edit": (
-            40,
+            20,
             lambda call: call("set_component_property", **_LIGHT, propertyName="intensity", value=next(values)),
         ),
     }
     with ExitStack() as stack:
         sides = [_stdio_server(stack, root, prelude) for root, prelude in zip(roots, ("", _UNRECORDED), strict=True)]
         for name, (count, job) in jobs.items():
-            # Bursts, because another thread writes the record, and the median of single calls would miss that.
-            bursts = [lambda call=call, count=count, job=job: [job(call) for _ in range(count)] for call in sides]
-            recorded, unrecorded = medians(*bursts, rounds=21)
-            yield ratio(f"warm {name} over stdio, recorded / not", recorded / count, unrecorded / count, at_most=1.05)
+            # Processor time, because another thread writes the record after the call has been answered.
+            rounds = [[_cost(server, partial(job, call), count) for server, call in sides] for _ in range(_ROUNDS + 1)]
+            recorded, unrecorded = map(statistics.mean, zip(*rounds[1:], strict=True))
+            yield ratio(f"the server's time for a warm {name}, recorded / not", recorded, unrecorded, at_most=1.05)

@@ -78,6 +78,7 @@ def _measure(folder: Path, tab: Page, objects: int) -> dict[str, float]:
         tab.focus("#tree")
         timings["select"] = median(select)
         timings["first find"] = seconds_of(find)
+        tab.wait_for_selector("#tree[aria-busy=false]")  # The first goes on reading names after it has found its own.
         timings["find"] = median(find)
         tab.goto("about:blank")
     return timings

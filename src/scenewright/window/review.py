@@ -105,7 +105,10 @@ class Review:
         if editor.play.session:
             return "Play mode is on."
         if step.mark:
-            return None if editor.live else "It was made in the editor, which is no longer linked."
+            if not editor.live:
+                return "It was made in the editor, which is no longer linked."
+            is_next = step.undone or step == editor.store.history.next_to_undo()
+            return None if is_next else "The editor undoes its steps in order, the latest first."
         if not step.undoable:
             return "It deleted files for good."
         if changed_file:

@@ -20,7 +20,8 @@ from scenewright.toolkit.result import Result, Value
 from scenewright.values.masking import masked, masked_text
 from scenewright.values.scalars import unwrap
 
-_BATCH_SECONDS = 0.1
+_BATCH_SECONDS, _WATCHED_BATCH_SECONDS = 0.5, 0.1
+"""Each write costs as much as dozens of records. The page of another process looks only once a second."""
 _CHARACTERS_PER_REQUEST = 32_000
 """A record that has more characters counts as several, which bounds the size of them all."""
 _MOST_CLIENTS = 20
@@ -59,7 +60,8 @@ class Recorder:
         self.process = f"{os.getpid()}-{time.time_ns()}"
         self.problem: str | None = None
         """Why the last batch could not be written."""
-        self.on_written: Callable[[], object] = lambda: None
+        self.on_written: Callable[[], object] | None = None
+        """Tells the page of this process, if it has one."""
         self._flags = flags
         self._is_server = is_server
         self._clients: dict[tuple[str, str], None] = {}
@@ -120,10 +122,13 @@ class Recorder:
     def _keep_writing(self) -> None:
         if self._is_server:
             self.folder.sweep()
-        while self._has_news.wait() and not self._closed.wait(_BATCH_SECONDS):
+        while self._has_news.wait() and not self._closed.wait(
+            _WATCHED_BATCH_SECONDS if self.on_written else _BATCH_SECONDS
+        ):
             self._has_news.clear()
             self.flush()
-            self.on_written()
+            if self.on_written:
+                self.on_written()
 
     def _announce(self) -> None:
         content = json.dumps({"flags": dict(self._flags()), "clients": list(self._clients)}).encode()
