@@ -1,13 +1,11 @@
 """What it costs an agent that its requests are recorded for the window."""
 
 import itertools
-import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from functools import partial
 from json import dumps, loads
 from pathlib import Path
 from typing import Any
@@ -17,7 +15,6 @@ import psutil
 from benchmarks._harness import Figure, corpus_copy, ratio
 from benchmarks.unity_reads import SCENE
 
-_ROUNDS = 10
 _UNTIL_WRITTEN = 0.55
 _MAIN = "from scenewright.cli import main; main()"
 _UNRECORDED = "from scenewright.editor.activity.recorder import Recorder; Recorder._queue = lambda *_: None; "
@@ -46,28 +43,34 @@ def _stdio_server(stack: ExitStack, root: Path, prelude: str) -> tuple[psutil.Pr
     return psutil.Process(server.pid), call
 
 
-def _cost(server: psutil.Process, job: Callable[[], None], count: int) -> float:
-    before = sum(server.cpu_times()[:2])
-    for _ in range(count):
-        job()
+def _costs(
+    sides: list[tuple[psutil.Process, Callable[..., None]]], job: Callable[..., None], count: int
+) -> list[float]:
+    """Each server's processor time for a call, since another thread writes the record after the answer.
+
+    They take turns, so that other load falls on both alike.
+    """
+    before = [sum(server.cpu_times()[:2]) for server, _call in sides]
+    for turn in range(count):
+        for _server, call in sides[:: 1 if turn % 2 else -1]:
+            job(call)
     time.sleep(_UNTIL_WRITTEN)
-    return (sum(server.cpu_times()[:2]) - before) / count
+    return [(sum(server.cpu_times()[:2]) - was) / count for (server, _call), was in zip(sides, before, strict=True)]
 
 
 def run(folder: Path) -> Iterator[Figure]:
     roots, values = [corpus_copy("anyrpg", folder / side) for side in ("recorded", "unrecorded")], itertools.count(2)
     jobs = {
-        "get_selection": (600, lambda call: call("get_selection")),
-        "get_component": (120, lambda call: call("get_component", **_LIGHT)),
+        "get_selection": (5000, lambda call: call("get_selection")),
+        "get_component": (1200, lambda call: call("get_component", **_LIGHT)),
         "edit": (
-            20,
+            400,
             lambda call: call("set_component_property", **_LIGHT, propertyName="intensity", value=next(values)),
         ),
     }
     with ExitStack() as stack:
         sides = [_stdio_server(stack, root, prelude) for root, prelude in zip(roots, ("", _UNRECORDED), strict=True)]
         for name, (count, job) in jobs.items():
-            # Processor time, because another thread writes the record after the call has been answered.
-            rounds = [[_cost(server, partial(job, call), count) for server, call in sides] for _ in range(_ROUNDS + 1)]
-            recorded, unrecorded = map(statistics.mean, zip(*rounds[1:], strict=True))
+            _costs(sides, job, 20)
+            recorded, unrecorded = _costs(sides, job, count)
             yield ratio(f"the server's time for a warm {name}, recorded / not", recorded, unrecorded, at_most=1.05)
