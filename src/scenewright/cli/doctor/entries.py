@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO, cast
 from urllib.parse import urlsplit
 
 import anyio
@@ -79,7 +79,7 @@ def _started(command: list[str], variables: dict[str, Any], root: Path, mend: st
     server = StdioServerParameters(command=command[0], args=command[1:], env=environment, cwd=root)
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
         try:
-            return _judged(anyio.run(_status, stdio_client(server, errors)), root, mend)
+            return _judged(anyio.run(_status, stdio_client(server, cast(TextIO, errors))), root, mend)
         except Exception:
             errors.seek(0)
             said = errors.read().strip().rpartition("\n")[2] or f"It gave no answer in {_SECONDS} s."

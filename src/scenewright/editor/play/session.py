@@ -4,11 +4,13 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from scenewright.editor.play.driver import Driver, MakeDriver, drivers_of
 from scenewright.editor.play.mode import check_wanted
 from scenewright.editor.play.table import StateTable
+from scenewright.editor.play.tape import Tape
 from scenewright.editor.project import Project
 from scenewright.errors import InvalidArgument, ToolError
 from scenewright.features.simulating.assembly import Assembly
@@ -45,6 +47,7 @@ class PlaySession:
         self.engine, self.console = project.engine, project.console
         self.copy = PlayCopy(path, project.store.read(path))
         self.table = StateTable()
+        self.tape = Tape() if project.recorder else None
         self.simulation = Simulation(check_wanted)
         self.is_paused = False
         self.steps = 0
@@ -216,7 +219,10 @@ class PlaySession:
     def advance(self, steps: int, note: Callable[[int, Sequence[Event]], None], progress: Progress) -> None:
         """Step the simulation. `note` is given each run's events, with the step before its first."""
         self.catch_up()
-        first, end = self.steps, self.steps + steps
+        first, end, tape = self.steps, self.steps + steps, self.tape
+        if tape and steps:
+            tape.plan(first, end, len(self.table.states))
+            tape.note_step(first, self.time, self.table.driven)
         while self.steps < end:
             before = self.steps
             try:
@@ -227,8 +233,19 @@ class PlaySession:
                 raise
             self.table.is_shown = False
             note(before, events)
+            if tape:
+                tape.add_contacts(events, partial(self._contact, before))
             self.catch_up()
             progress(self.steps - first, steps, f"Played to {self.time:g} s")
+
+    def _contact(self, before: int, event: Event) -> dict[str, Json] | None:
+        step, began, *parts = event
+        first, second = map(self.assembly.pieces.get, parts)
+        if not (first and second):
+            return None
+        is_trigger = self.assembly.is_trigger(first, second)
+        ids = [each.owner for each in sorted((first, second), key=lambda each: each.body.kind != "dynamic")]
+        return {"time": self.time_at(before + step), "began": began, "isTrigger": is_trigger, "ids": ids}
 
     def _run(self, end: int) -> list[Event]:
         """Step for about `_RUN_TIME`, in batches that grow. How time is cut into runs changes no result."""
@@ -237,7 +254,11 @@ class PlaySession:
         while True:
             done = self.steps - before
             ticks = self._ticks(min(max(done, _FEWEST_AT_ONCE), end - self.steps))
-            events += self.simulation.run(ticks, done)
+            stops = [step - before - done for step in self.tape.awaited] if self.tape else []
+            news, poses = self.simulation.film(ticks, done, stops)
+            events += news
+            if self.tape:
+                self.tape.add_bodies(self.simulation.dynamic, poses)
             if self.steps == end or self._is_outdated or time.perf_counter() > deadline:
                 return events
 
@@ -249,6 +270,8 @@ class PlaySession:
             self._last_moves = {}
             for driver in self._drivers.values():
                 driver.advance(self.step_length)
+            if self.tape:
+                self.tape.note_step(self.steps, self.time, self.table.driven)
             pushes = [each.push for each in self._forces]
             self._forces = [each for each in self._forces if each.last_step > self.steps]
             moves = self._moves() if self._last_moves else []

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import TextIO, cast
 
 import anyio
 from anyio.from_thread import start_blocking_portal
@@ -39,7 +40,8 @@ class Connection:
         self._errors = self._stack.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace"))  # noqa: SIM115
         try:
             self._portal = portal = self._stack.enter_context(start_blocking_portal())
-            streams = self._stack.enter_context(portal.wrap_async_context_manager(stdio_client(program, self._errors)))
+            transport = stdio_client(program, cast(TextIO, self._errors))
+            streams = self._stack.enter_context(portal.wrap_async_context_manager(transport))
             session = portal.call(lambda: ClientSession(*streams))
             self._session = self._stack.enter_context(portal.wrap_async_context_manager(session))
             instance = portal.call(self._initialize).meta or {}
