@@ -39,10 +39,6 @@ def press_ctrl_c(process):
         process.send_signal(signal.SIGINT)
 
 
-def not_on_windows(reason):
-    return pytest.mark.skipif(IS_WINDOWS, reason=reason)
-
-
 @cache
 def _can_symlink():
     with tempfile.TemporaryDirectory() as folder:
