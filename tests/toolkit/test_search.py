@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from scenewright.toolkit.search import phrasings, unoffered
-from tests.projects import unity_project
+from tests.projects import opened, sbox_project, unity_project
 from tests.toolbox import toolbox
 
 
@@ -74,13 +74,24 @@ def test_every_phrasing_is_of_a_tool_that_exists():
 
 
 def test_a_job_that_no_tool_does_is_said_to_be_one_until_the_project_has_such_a_tool(box):
-    assert "No tool bakes" in box.call("search_tools", query="baking the lights for this level")["noTool"]
-    box.write('@tool\ndef relight(): "Bake the lighting."')
-    assert "noTool" not in box.call("search_tools", query="baking the lights for this level")
+    assert "No tool bakes" in box.call("search_tools", query="baking the occlusion for this level")["noTool"]
+    box.write('@tool\ndef cull(): "Bake the occlusion."')
+    assert "noTool" not in box.call("search_tools", query="baking the occlusion for this level")
 
 
-def test_no_request_that_a_tool_answers_is_said_to_have_none():
+def test_no_request_that_a_tool_answers_is_said_to_have_none(box):
+    every = [box.editor.tools.built_in(name) for name in phrasings()]
     lines = Path(__file__).with_name("requests.tsv").read_text("utf-8").splitlines()
     requests = [line.split("\t")[0] for line in lines if not line.startswith("#")]
     requests += ["set a light to baked", "add a baked light", "add a camera from the Cinemachine package"]
-    assert [each for each in (*requests, *chain(*phrasings().values())) if unoffered(each, [])] == []
+    assert [each for each in (*requests, *chain(*phrasings().values())) if unoffered(each, every)] == []
+
+
+@pytest.mark.parametrize(
+    ("query", "name"), [("bake the navmesh", "bake"), ("build an exe of the game", "build_player")]
+)
+def test_what_only_one_engine_has_a_tool_for_is_said_to_be_lacking_only_in_the_other(tmp_path, query, name):
+    with opened(unity_project(tmp_path / "unity")) as unity, opened(sbox_project(tmp_path / "sbox")) as sbox:
+        found = unity("search_tools", query=query)
+        assert (found["tools"][0]["name"], "noTool" in found) == (name, False)
+        assert "noTool" in sbox("search_tools", query=query)

@@ -111,5 +111,5 @@ class ClientFile:
     def _unusable(self, reason: str) -> BadFile:
         return BadFile(
             f"{self._path} {reason}. It is left untouched. Mend it, or add the entry by hand: "
-            "without --write, this command prints it."
+            "`scenewright connect` prints it without --write."
         )

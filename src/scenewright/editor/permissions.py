@@ -52,6 +52,8 @@ def check_nested(access: Access, tool: Tool) -> None:
 
 
 def check_undoable(tool: Tool) -> None:
+    if not tool.declared.undoable and tool.runs_in_editor:
+        raise InvalidArgument(f"{tool.name} runs in the editor, in no dry run or batch. Run it alone with call_tool.")
     if not tool.declared.undoable:
         raise InvalidArgument(
             f"{tool.name} has effects that cannot be undone, so it runs in no dry run or batch. "

@@ -196,7 +196,9 @@ class Project:
         if self.attaching:
             active = self._active_tab() or before
         if active != before and not (before is None and self.given.scene):
-            self.open_scene = active
+            # When the editor closes, calls go on in the same scene, if that has a file.
+            stays = active is None and self.open_scene and self.store.stamp(self.open_scene)
+            self.open_scene = self.open_scene if stays else active
         self._followed = active
 
     def _active_tab(self) -> str | None:

@@ -70,7 +70,9 @@ def unoffered(query: str, found: Sequence[Tool]) -> str | None:
     own = [set(_stems(" ".join(_phrases(tool)))) for tool in found if tool.name not in phrasings()]
     for phrases, colon, answer in _rows("unoffered.txt"):
         meant = [words for phrase in phrases.split(",") if colon and (words := set(_stems(phrase))) <= asked]
-        if meant and not any(words <= said for words in meant for said in own):
+        answer, _, unless = answer.partition(" | ")
+        is_offered = any(tool.name == unless.strip() for tool in found)
+        if meant and not is_offered and not any(words <= said for words in meant for said in own):
             return answer.strip()
     return None
 

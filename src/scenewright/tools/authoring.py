@@ -33,7 +33,7 @@ Any other tool is editor.call("find_game_objects", tagFilter="Player").data."""
 
 @tool.read_only(scene=False)
 def describe_tool_api(editor: Editor, name: str | None = None) -> str:
-    """Learn how to write a custom tool of your own in McpTools: an example, and the Python API that it can use.
+    """Learn how to write a custom tool of your own, in McpTools or in C#: an example, and the Python API.
 
     Args:
         name: Show only this class, such as GameObject or Asset.
@@ -46,6 +46,10 @@ def describe_tool_api(editor: Editor, name: str | None = None) -> str:
             raise NotFound(f"The API has no class '{name[:80]}'.{suggest(name, CLASSES)} Leave out name to see all.")
         return outline(cls)
     then = editor.tools.why_untrusted() or "The next call or search sees it."
+    then += (
+        " In C#, a static method marked [McpTool] in editor code is a tool too, while the engine's editor is linked. "
+        "In Unity it needs `using Scenewright;`, and /// comments describe it."
+    )
     where = f"With your own file tools, save a .py file in {editor.tools.folder}. {then}"
     others = f"Pass one of these as name for more: {', '.join(cls.__name__ for cls in OTHER_CLASSES)}."
     return "\n\n".join([where, f"```python\n{EXAMPLE}```", _RULES, *map(outline, MAIN_CLASSES), others])

@@ -35,7 +35,8 @@ def start_unity(editor: Editor, timeout: float = _WAIT) -> Keys:
     """Start the project's installed Unity with no window (headless, batch mode), for what only the engine can do.
 
     That is playing with scripts, tests, bakes, builds and C# tools. Edits to its open scene then need save_scene. It
-    ends after 20 idle minutes. While `state` is `starting`, call this again: a first import takes minutes.
+    ends after 20 idle minutes. While `state` is `starting`, call this again: a first import takes minutes. It adds
+    the link's package to Packages/ if that is missing.
 
     Args:
         timeout: Seconds to wait, at most 3600.

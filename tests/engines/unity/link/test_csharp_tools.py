@@ -189,6 +189,10 @@ async def test_the_manuals_examples_compile_and_tools_change_across_a_reload(com
             saved(unity, "\n".join(examples).replace("\n", "\r\n").encode("utf-8-sig"))
             assert json.loads(await called("find_cars", query="door"))["total"] == 1
             assert "2 stops" in await called("set_route", car="Door", stops=[{"position": "1,2,3"}] * 2)
+            (tmp_path / SCRIPT).write_text("\n".join(examples).replace('stops."', 'halts."'))
+            assert "1 halts" in await called("set_route", car="Door", stops=[{"position": "1,2,3"}])
+            (tmp_path / SCRIPT).write_text("class Broken : Nothing { }")
+            assert "do not compile" in await called("find_cars")
             saved(unity, "\n".join(examples).replace("FindCars", "ListCars").replace("Find cars", "List cars"))
             assert "There is no tool" in await called("find_cars")
             assert "List cars by name" in text_of(await client.call_tool("search_tools", {"query": "list cars"}))

@@ -84,7 +84,11 @@ def test_an_agent_needs_leave_and_is_told_the_way(root):
         with pytest.raises(Conflict, match="play_stop"):
             call("stop_unity")
         call("play_stop")
+        (root / "Assets/Broken.cs").write_text("#error no")
+        assert call("compile_status")["failed"] is True
+        call("open_scene", path=UNITY.other_scene)
         assert call("stop_unity") == {"state": "stopped", "reason": "stopped", "exitCode": 0}
+        assert call("get_game_object", target="Floor")["path"] == "/Floor"
 
 
 def test_when_idle_it_ends_saves_nothing_and_keeps_a_copy_of_unsaved_changes(root):

@@ -67,7 +67,10 @@ class UnityJobs:
         if self._link.project.files.stamp(look["active"]) is None or not look["active"].lower().endswith(".unity"):
             raise InvalidArgument(f"A bake is kept beside a saved scene, and Unity shows {look['active']}.")
         if what == "lighting" and not look["draws"]:
-            raise InvalidArgument("This Unity has no graphics device, and cannot bake lighting. Give it a display.")
+            raise InvalidArgument(
+                "This Unity has no graphics device, and cannot bake lighting. A person can start it where DISPLAY is "
+                "set, as with `xvfb-run scenewright serve`, or bake in an open editor."
+            )
         return self._start(what)
 
     def outcome(self, id: str | None, seconds: float) -> dict[str, Json]:
@@ -86,7 +89,7 @@ class UnityJobs:
         keys: dict[str, Json] = {"job": job["id"], "state": job["state"]}
         if job["state"] == "running":
             keys |= {"progress": round(job["progress"], 2)} if job.get("progress") else {}
-            return keys | {"note": "Unity is still at it. get_job waits for the result, and cancel_job gives it up."}
+            return keys | {"note": "Unity is still at it. get_job waits for the result."}
         self._link.look_again()
         if job["state"] == "failed":
             raise ToolError(f"The job {job['id']} failed in Unity: {job['result']}")

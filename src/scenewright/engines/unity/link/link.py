@@ -261,7 +261,13 @@ class UnityLink:
         return base64.b64decode(self.connection.ask("picture", scene=opened.path, width=width, height=height, **how))
 
     def compile_status(self, *, refresh: bool) -> Mapping[str, Json]:
-        return commands.compile_status(self, refresh)
+        look = self.look()
+        # Nobody will click into an editor with no window, which is when Unity notices changed scripts.
+        refresh = refresh or (look["resident"] and not look["job"] and look["play"]["state"] == "stopped")
+        stale = (
+            {} if refresh else {"note": "This is of the scripts as Unity last saw them. Pass refresh for the latest."}
+        )
+        return stale | commands.compile_status(self, refresh)
 
     def execute_menu_item(self, path: str) -> None:
         commands.execute_menu_item(self, path)

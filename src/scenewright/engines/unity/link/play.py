@@ -151,7 +151,9 @@ class UnityPlayer:
         if opened is None:
             raise InvalidArgument(f"Unity is not playing {scene}.")
         tagged = self._link.connection.ask("fields", object=opened.key(component))
-        return self._keys() | {"fields": as_json(self._link, tagged, as_fields=True)}
+        fields = as_json(self._link, tagged, as_fields=True)
+        note = {} if fields else {"note": "It has no C# fields. get_component reads Unity's own components in play."}
+        return self._keys() | {"fields": fields} | note
 
     def _call(self, component: Key, method: str, arguments: list[Any]) -> Any:
         return self._link.connection.tell("member", object=component, name=method, arguments=arguments)

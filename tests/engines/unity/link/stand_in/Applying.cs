@@ -31,6 +31,7 @@ namespace UnityEditor
             World.Now.WriteAsset(path, draft.Write());
             var instance = new Instance(AssetDatabase.LoadMainAssetAtPath(path).State.Place);
             foreach (var each in members) Adopt(instance, each, instance.Prefab.Find(copies[each].FileId));
+            root.Override("m_Name");
             return (success = true) ? instance.Prefab.Top.Children[0] : null;
         }
 

@@ -62,10 +62,14 @@ class UnityEditorTools(ToolSupplier):
         )
 
     def run(self, offer: Offer, arguments: dict[str, Json], editor: Any) -> Any:
+        from scenewright.engines.unity.link.commands import load_latest_code
         from scenewright.engines.unity.link.tools.running import run
 
         link = self._linking.required()
-        link.look()  # It waits for a reload to end.
+        # A reload would end the game, or wait for the edits that this call has made.
+        if link.player.state == "stopped" and not link.group.scenes:
+            link.check_no_job()
+            load_latest_code(link)
         self.offers(is_asked=True)
         method = self._methods.get(offer.name)
         if method is None:
