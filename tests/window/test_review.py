@@ -228,3 +228,12 @@ def test_a_replay_shows_what_an_animator_moved_and_a_long_run_keeps_few_frames(t
         api(server, "state")
         times = api(server, "run").json["times"]
         assert (times[0], times[-1]) == (0, 60.02) and 50 < len(times) <= 102
+
+
+def test_a_row_counts_the_objects_that_share_a_name(page, tmp_path):
+    with served(unity_project(tmp_path)) as server:
+        agent(server, "call_tools", calls=[{"name": "create_game_object", "arguments": {"name": "Gem"}}] * 5)
+        agent(server, "set_transform", name="Door", position=[1, 1, 1], scale=2)
+        visit(page, server)
+        open_tab(page, "History")
+        expect(page.locator("#step-list .entry .what")).to_have_text(["Door", "Gem ×5"])

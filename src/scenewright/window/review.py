@@ -137,7 +137,7 @@ def uncommitted(editor: Editor) -> Keys:
 
 def _headline(editor: Editor, changes: Iterable[Keys]) -> Keys:
     """The names of what has changed, what was done to them, and where to see it."""
-    names: dict[str, None] = {}
+    names: dict[str, set[object]] = {}
     deeds: dict[str, None] = {}
     whole: set[tuple[str, str]] = set()
     places: list[tuple[str, str | None]] = []
@@ -145,7 +145,9 @@ def _headline(editor: Editor, changes: Iterable[Keys]) -> Keys:
         path, kind, inside = change["path"], change["change"], change.get("object", "")
         # What came or went with its parent, or with its file, is no news of its own.
         if not any(path == file and inside.startswith(f"{top}/") for file, top in whole):
-            names[last_name(inside) if inside else PurePosixPath(path).name] = deeds[_deed(change)] = None
+            name = last_name(inside) if inside else PurePosixPath(path).name
+            names.setdefault(name, set()).add((path, change.get("id")))
+            deeds[_deed(change)] = None
             if kind in ("added", "removed", "fileAdded", "fileDeleted"):
                 whole.add((path, inside))
         if has_objects(editor, path):
@@ -153,7 +155,7 @@ def _headline(editor: Editor, changes: Iterable[Keys]) -> Keys:
     scene = places[0][0] if places else None
     ids = dict.fromkeys(id for path, id in places if id and path == scene)
     return {
-        "names": list(names)[:_MOST_NAMES],
+        "names": [name + f" ×{len(alike)}" * (len(alike) > 1) for name, alike in names.items()][:_MOST_NAMES],
         "hasMore": len(names) > _MOST_NAMES,
         "deeds": list(deeds)[:_MOST_NAMES],
         "scene": scene,

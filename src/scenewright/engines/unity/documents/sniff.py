@@ -24,7 +24,8 @@ def unity_text(path: str, content: bytes) -> str:
     if content.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise BadFile(f"{path} was saved as UTF-16, which Unity does not write. Save it as UTF-8.")
     if b"\0" in content[:200]:
-        exception = " Baked lighting, NavMesh and terrain data stay binary even then." * path.endswith(".asset")
+        may_be_baked = path.endswith(".asset") and not path.startswith("ProjectSettings/")
+        exception = " Baked lighting, NavMesh and terrain data stay binary even then." * may_be_baked
         raise BadFile(
             f"{path} is in Unity's binary format. In Unity, set Project Settings > Editor > Asset Serialization "
             f"to Force Text, which saves it as text.{exception}"
