@@ -58,6 +58,8 @@ def test_the_page_follows_a_selection_and_an_edit_into_other_files_but_not_a_rea
         expect(inspected(page)).to_have_text("Strap")
         agent(server, "set_transform", name="Lintel", position=[0, 9, 0])
         expect(inspected(page)).to_have_text("Lintel")
+        agent(server, "set_component_property", name="Door", componentType="SlidingDoor", propertyName="speed", value=4)
+        expect(inspected(page)).to_have_text("Door")
         agent(server, "scene_tree", scene=CRATE)
         expect(page.locator("#request-list .what").last).to_have_text("scene_tree")
         expect(page.locator("#scene-name")).to_have_text("Depot.unity")

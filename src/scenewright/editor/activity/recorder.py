@@ -200,7 +200,8 @@ def _touched(call: Call, result: Result) -> dict[str, Any] | None:
 def _named_in(result: Any) -> list[str]:
     """The id of the object or component that an edit's result is about. Of a batch, its last call's."""
     while isinstance(result, list | dict) and result:
-        if isinstance(result, dict) and isinstance(id := result.get("gameObjectId") or result.get("id"), str):
-            return [label(id)]
+        for key in ("gameObjectId", "id", "componentId"):
+            if isinstance(result, dict) and isinstance(result.get(key), str):
+                return [label(result[key])]
         result = result.get("results") if isinstance(result, dict) else result[-1]
     return []

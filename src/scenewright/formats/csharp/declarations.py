@@ -107,7 +107,7 @@ class TypeDeclaration(Declaration):
     """One declaration: each part of a partial type is its own."""
 
     kind: str
-    """class, struct, record, record struct, interface or enum."""
+    """class, struct, record, record struct, interface, enum or delegate."""
     namespace: str
     outer: tuple[str, ...]
     """The types that it is nested in, outermost first."""

@@ -13,6 +13,7 @@ _DECLARATION = re.compile(
     r"(?:class|struct|enum|interface|record(?:\s++(?:class|struct))?)\s++@?(\w++)"
     r"(?:\s*+<[^<>]*+>)?(?:\s*+\([^()]*+\))?(?:(?:\s|//.*+|\#.*+)*+:(?:\s|//.*+|\#.*+)*+(?:\w++(?:\.|::))*+(\w++))?"
 )
+_DELEGATE = re.compile(r"delegate\s[^;{}=]{1,200}?\s@?(\w++)(?:<[^<>]*+>)?\s*+\(")
 _TOKEN = re.compile(
     r"""//.*+|/\*(?s:.*?)\*/|^[ \t]*+\#.*+|@\$?"(?:[^"]|"")*+"|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
     r"|\bnamespace\s++(?P<namespace>[^\s{;/]++)|\bclass\s++@?(?!where\b)(?P<name>[^\s:<({/,;]++)"
@@ -26,7 +27,7 @@ def declared_names(text: str) -> dict[str, set[str]]:
     names: dict[str, set[str]] = {GLOBAL_USINGS: set()} if GLOBAL_USINGS in text else {}
     for name, base in _DECLARATION.findall(text):
         names.setdefault(name, set()).update([base] if base else ())
-    return names
+    return {name: set() for name in _DELEGATE.findall(text)} | names
 
 
 def main_class(path: str, content: bytes) -> tuple[str, str, str]:

@@ -26,7 +26,7 @@ from scenewright.formats.faults import Unsupported
 from scenewright.formats.text import Decoded
 
 _MOST_PROBLEMS = 20
-_TYPES = {f"{kind}_declaration": kind for kind in ("class", "struct", "record", "interface", "enum")}
+_TYPES = {f"{kind}_declaration": kind for kind in ("class", "struct", "record", "interface", "enum", "delegate")}
 
 
 @dataclass(frozen=True)

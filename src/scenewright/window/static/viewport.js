@@ -185,6 +185,7 @@ watch(({ scene }) => scene ?? false, (scene) => {
 watch(({ project, scene }) => !!project && !scene, () => say($("stage-note"), "The project has no scene."));
 watch(({ version }) => [version], ([version]) => {
   $("stage-version").hidden = !version;
+  $("inspector-note").textContent = version ? "Present values" : "Read-only";
   $("version-label").textContent = version?.label;
   say($("other-version"), version?.other?.label);
 });

@@ -3,7 +3,7 @@
 import pytest
 
 from scenewright import ToolError
-from tests.projects import UNITY
+from tests.projects import UNITY, opened, unity_project
 
 EVENT = "  m_PersistentCalls:\n    m_Calls: []\n"
 
@@ -16,7 +16,7 @@ def test_only_what_unity_serializes_is_saved(shop):
         public static int shared; public const int Fixed = 1; public readonly int frozen;
         public Dictionary<string, int> map; public List<List<int>> nested; public int[,] grid; public int? maybe;
         public Action callback; public IComparable any; public Plain plain; public object boxed;
-        public event Action Raised;
+        public event Action Raised; public delegate int Modifier(int x); public Modifier modify;
         #if UNITY_EDITOR && UNITY_2021_3_OR_NEWER && !UNITY_6000_0_OR_NEWER
         public int inEditor;
         #else
@@ -25,6 +25,15 @@ def test_only_what_unity_serializes_is_saved(shop):
     """
     saved = shop.made(members, "public class Plain { public int x; }")
     assert saved == "open: 0\nmarked: 0\nhidden: 0\n<Speed>k__BackingField: 2\ninEditor: 0\n"
+
+
+def test_a_field_of_the_projects_own_delegate_type_is_no_saved_field(tmp_path):
+    script = unity_project(tmp_path) / "Assets/Patrol.cs"
+    head, _, tail = script.read_text().rpartition("}")
+    script.write_text(f"{head} public Rule rule; }} public delegate bool Rule(int x); {tail}")
+    with opened(tmp_path) as call:
+        fields = call("get_component", target="Player", componentType="Patrol")["fields"]
+    assert ("speed" in fields, "rule" in fields) == (True, False)
 
 
 @pytest.mark.parametrize(

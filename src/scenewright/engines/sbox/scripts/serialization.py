@@ -92,7 +92,7 @@ class Serialization:
             return FieldType("resource", type.name, nullable=True, extension=self.extension(type))
         if not type.parts:
             return _engines(type)
-        is_plain = root.parts and type.kind != "interface" and not type.has_modifier("abstract")
+        is_plain = root.parts and type.kind not in ("interface", "delegate") and not type.has_modifier("abstract")
         return self._struct(type) if is_plain and not self._converts_itself(type) else _unknown(type)
 
     def _converts_itself(self, type: Symbol) -> bool:
