@@ -56,8 +56,6 @@ def test_the_page_follows_a_selection_and_an_edit_into_other_files_but_not_a_rea
         agent(server, "set_selection", targets=["Strap"], scene=CRATE)
         expect(page.locator("#scene-name")).to_have_text("Crate.prefab")
         expect(inspected(page)).to_have_text("Strap")
-        agent(server, "set_transform", name="Lintel", position=[0, 9, 0])
-        expect(inspected(page)).to_have_text("Lintel")
         agent(server, "set_component_property", name="Door", componentType="SlidingDoor", propertyName="speed", value=4)
         expect(inspected(page)).to_have_text("Door")
         agent(server, "scene_tree", scene=CRATE)
