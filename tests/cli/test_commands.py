@@ -36,7 +36,7 @@ def with_tool(root, source):
 @contextmanager
 def started(*arguments, **options):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*COMMAND, *map(str, arguments)], encoding="utf-8", **pipes, **options) as process:
+    with subprocess.Popen([*COMMAND, *map(str, arguments)], encoding="utf-8", **pipes | options) as process:
         try:
             yield process
         finally:
@@ -274,11 +274,14 @@ def test_stdio_answers_every_piped_line_before_it_ends(root):
 
 
 def test_the_demo_edits_undoes_calls_a_saved_tool_and_can_go_on_serving(tmp_path):
-    with started("demo", "--serve", "--port", 0, env=os.environ | {"TMPDIR": str(tmp_path)}) as process:
+    # Not a pipe, which a process of Wine's own would inherit and keep open.
+    with (
+        (tmp_path / "errors.txt").open("w") as errors,
+        started("demo", "--serve", "--port", 0, env=os.environ | {"TMPDIR": str(tmp_path)}, stderr=errors) as process,
+    ):
         shown = "".join(takewhile(lambda line: "is serving Depot" not in line, process.stdout))
         assert "weigh" in server_announced_on(process.stdout).rpc("unity/weighCargo")["result"]
-        process.kill()
-        assert "Traceback" not in process.stderr.read()
+    assert "Traceback" not in (tmp_path / "errors.txt").read_text("utf-8")
     assert re.search(r"-  speed: 1.5\s+\+  speed: 4\s", shown)
     assert re.search(r"\+ +propertyPath: m_Mass\s+\+ +value: 25\s", shown)
     assert "byte for byte" in shown
