@@ -102,6 +102,10 @@ namespace Scenewright
         public static IEnumerable<GameObject> Walk(IEnumerable<GameObject> tops) =>
             tops.SelectMany(top => top.GetComponentsInChildren<Transform>(true)).Select(each => each.gameObject);
 
+        /// <summary>The components of a class in all open scenes, without the prefab in Prefab Mode.</summary>
+        public static IEnumerable<T> InScenes<T>() where T : Component =>
+            Walk(Scenes().Where(each => !IsStage(each)).SelectMany(each => each.GetRootGameObjects())).SelectMany(each => each.GetComponents<T>());
+
         static List<object> Rows(GameObject[] tops, bool deep, List<Object> members)
         {
             var rows = new List<object>();

@@ -64,8 +64,7 @@ namespace Scenewright
         // No camera draws an overlay canvas, so for one frame each becomes this camera's.
         static string WithOverlays(Camera camera, int width, int height)
         {
-            var overlays = Hierarchy.Walk(Hierarchy.Scenes().Where(each => !Hierarchy.IsStage(each)).SelectMany(each => each.GetRootGameObjects()))
-                .SelectMany(each => each.GetComponents<Canvas>())
+            var overlays = Hierarchy.InScenes<Canvas>()
                 .Where(each => each.isActiveAndEnabled && each.isRootCanvas && each.renderMode == RenderMode.ScreenSpaceOverlay)
                 .Select(each => new { Canvas = each, each.worldCamera, each.planeDistance }).ToList();
             var mask = camera.cullingMask;

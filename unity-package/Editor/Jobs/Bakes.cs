@@ -47,8 +47,7 @@ namespace Scenewright
         const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Static | BindingFlags.Instance | BindingFlags.FlattenHierarchy;
 
         static Object[] Surfaces() =>
-            Hierarchy.Walk(Hierarchy.Scenes().Where(each => !Hierarchy.IsStage(each)).SelectMany(each => each.GetRootGameObjects()))
-                .SelectMany(each => each.GetComponents<Behaviour>())
+            Hierarchy.InScenes<Behaviour>()
                 .Where(each => each != null && each.GetType().FullName == "Unity.AI.Navigation.NavMeshSurface" && each.isActiveAndEnabled)
                 .Cast<Object>().ToArray();
 

@@ -9,9 +9,9 @@ from scenewright.engines.unity.engine import UnityEngine
 from scenewright.engines.unity.link.connection import Refused
 from scenewright.engines.unity.link.link import UnityLink
 from scenewright.engines.unity.link.scene import LiveScene
-from scenewright.engines.unity.link.view import LiveView
+from scenewright.engines.unity.link.view import LiveView, nested_aliases
 from scenewright.engines.unity.scene import UnityScene
-from scenewright.engines.unity.values.links import Key, nested_address
+from scenewright.engines.unity.values.links import Key
 from scenewright.errors import BadFile, Conflict
 from scenewright.scene.abilities.resident import Confirmation, Confirming
 from scenewright.scene.abilities.validation import Problem
@@ -105,9 +105,7 @@ class UnityConfirming(Confirming):
         tree = link.connection.ask("prefab", prefab=path) | {"path": path, "stamp": "", "settings": {}}
         if saved is None:
             return None
-        view = saved.view
-        parts = (each for key in view.walk() for each in (key, *view.components(key)))
-        aliases = {nested_address(*each): each for each in parts if isinstance(each, tuple)}
+        aliases = nested_aliases(saved.view)
         return LiveScene(link, LiveView(tree, saved.ids.file_identity, link.read_bodies, aliases))
 
 

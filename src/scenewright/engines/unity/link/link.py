@@ -13,8 +13,8 @@ from scenewright.engines.unity.link.group import Group
 from scenewright.engines.unity.link.jobs import UnityJobs
 from scenewright.engines.unity.link.play import UnityPlayer
 from scenewright.engines.unity.link.scene import LiveScene
-from scenewright.engines.unity.link.view import LiveView
-from scenewright.engines.unity.values.links import Key, nested_address
+from scenewright.engines.unity.link.view import LiveView, nested_aliases
+from scenewright.engines.unity.values.links import Key
 from scenewright.errors import Conflict, InvalidArgument, ToolError, listing
 from scenewright.values import Json
 
@@ -102,9 +102,7 @@ class UnityLink:
         """Play mode dissolves prefab instances, and numbers their parts as a prefab numbers its nested ones."""
         if self.player.state == "stopped" or self.project.files.stamp(path) is None:
             return {}
-        view = self.engine.saved_scene(path).view
-        parts = (each for key in view.walk() if isinstance(key, tuple) for each in (key, *view.components(key)))
-        return {nested_address(*each): each for each in parts if isinstance(each, tuple)}
+        return nested_aliases(self.engine.saved_scene(path).view)
 
     def _entry(self, path: str, tree: str | None = None) -> dict[str, Any] | None:
         return next((each for each in self.look(tree)["scenes"] if each["path"].casefold() == path.casefold()), None)

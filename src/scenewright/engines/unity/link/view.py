@@ -12,7 +12,7 @@ from scenewright.engines.unity.documents.document import GAME_OBJECT, MONO_BEHAV
 from scenewright.engines.unity.documents.file import UnityFile
 from scenewright.engines.unity.hierarchy.ids import Ids, public_id
 from scenewright.engines.unity.hierarchy.view import View
-from scenewright.engines.unity.values.links import Key
+from scenewright.engines.unity.values.links import Key, nested_address
 from scenewright.errors import BadFile, InvalidArgument, NotFound
 from scenewright.frozen import frozen
 from scenewright.scene.protocols import MAX_OBJECTS
@@ -294,6 +294,12 @@ class LiveIds(Ids):
 
     def of(self, key: Key) -> str:
         return self._ids[key]
+
+
+def nested_aliases(saved: View) -> dict[int, Key]:
+    """The keys of the parts of a file's prefab instances, by the ids that a prefab gives its nested ones."""
+    parts = (each for key in saved.walk() if isinstance(key, tuple) for each in (key, *saved.components(key)))
+    return {nested_address(*each): each for each in parts if isinstance(each, tuple)}
 
 
 def _no_source(_instance: object) -> NoReturn:

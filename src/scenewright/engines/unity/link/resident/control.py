@@ -38,14 +38,13 @@ class UnityResident(Resident):
 
     def start(self, launch: Launch, seconds: float) -> dict[str, Json]:
         self._record.folder.mkdir(parents=True, exist_ok=True)
-        had_package = is_installed(self._engine.project)
+        added_package = False
         with self._record.starting:
             if not self._record.is_supervised():
                 if self._engine.open_editor.is_linked():
                     return {"state": "open", "note": "Unity already has this project open, and is linked."}
-                self._launch(launch)
-        is_new = not had_package and is_installed(self._engine.project)
-        return self.wait_until_ready(seconds) | ({"installed": LINK_PACKAGE} if is_new else {})
+                added_package = self._launch(launch)
+        return self.wait_until_ready(seconds) | ({"installed": LINK_PACKAGE} if added_package else {})
 
     def wait_until_ready(self, seconds: float) -> dict[str, Json]:
         try:
@@ -89,7 +88,8 @@ class UnityResident(Resident):
         keys |= {"scene": look["active"], "unsaved": unsaved, "idleMinutes": run.get("idleMinutes")}
         return {"state": "ready", **keys, "graphics": look["draws"]}
 
-    def _launch(self, launch: Launch) -> None:
+    def _launch(self, launch: Launch) -> bool:
+        """Returns whether it had to put the link's package into the project."""
         project = self._engine.project
         if process := editor_process(project):
             raise Conflict(
@@ -102,7 +102,7 @@ class UnityResident(Resident):
                 f"here. If it has crashed, have a person delete {LOCK_FILE}."
             )
         installation = find_installation(project.settings.editor_version, launch.engine_path)
-        if not is_installed(project):
+        if lacks_package := not is_installed(project):
             if launch.why_no_edits:
                 raise Forbidden(f"{LINK_PACKAGE} has to be put into the project first. {launch.why_no_edits}")
             install(project)
@@ -118,6 +118,7 @@ class UnityResident(Resident):
         _detach([sys.executable, "-P", "-m", f"{__package__}.supervisor", str(self._record.folder)], self._record)
         if not self._wait(lambda: bool({"processId", "ended"} & self._record.read().keys()), _SPAWN_SECONDS):
             raise ToolError(f"The process that runs Unity did not start. {self._record.folder} has its output.")
+        return lacks_package
 
     def _check_nothing_is_lost(self, look: Any) -> None:
         if look is None:

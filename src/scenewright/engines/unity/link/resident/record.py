@@ -1,6 +1,5 @@
 """What is kept of a project's resident editor. It is in the user's cache, so that no project can forge it."""
 
-import hashlib
 import json
 import os
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from scenewright.store.changes import digest
 from scenewright.store.durable import replace_file
 from scenewright.store.user_folders import cache_folder
 
@@ -25,7 +25,7 @@ class Record:
 
     @classmethod
     def of(cls, root: Path) -> "Record":
-        return cls(cache_folder() / "resident" / hashlib.sha256(os.fsencode(root)).hexdigest()[:32])
+        return cls(cache_folder() / "resident" / str(digest(os.fsencode(root))))
 
     def read(self) -> dict[str, Any]:
         try:
