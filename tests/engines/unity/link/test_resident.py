@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from scenewright import Forbidden, NotFound, ToolError
+from scenewright.engines.unity.link.confirming import difference_text
 from scenewright.errors import Conflict
 from tests.clients import run_command
 from tests.engines.unity.link.editor import StandIn, until
@@ -172,6 +173,11 @@ def test_check_has_unity_load_every_file_and_compares_what_it_reads(root):
         ("unity-differs", UNITY.scene, differs),
     ]
     assert (left_behind(root), contents(root)) == ([], before)
+
+
+def test_a_difference_in_a_secret_does_not_show_it():
+    said = difference_text("Login.account.apiKey", "hunter2-old", "hunter2-new")
+    assert ("hunter2" in said, said.count("<masked>")) == (False, 2)
 
 
 def test_the_self_test_starts_a_unity_if_none_is_linked(root, monkeypatch):

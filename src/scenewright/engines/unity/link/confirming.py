@@ -17,7 +17,7 @@ from scenewright.scene.abilities.resident import Confirmation, Confirming
 from scenewright.scene.abilities.validation import Problem
 from scenewright.scene.lookup import path_of
 from scenewright.values import Json
-from scenewright.values.masking import masked_result
+from scenewright.values.masking import masked
 from scenewright.values.scalars import quoted
 
 _MOST_IN_A_FILE = 20
@@ -144,10 +144,12 @@ def _differences(saved: UnityScene, live: LiveScene, compared: Iterator[int]) ->
                 is_known = field.type_known or field.value is not None
                 if is_known and field.name in read and not _is_set_on_load(saved, part, field.name):
                     for place, one, other in _unlike(field.name, field.value, read[field.name], compared):
-                        shown = masked_result({place.rpartition(".")[2]: [one, other]}).popitem()[1]
-                        one, other = shown if isinstance(shown, list) else (shown, shown)
-                        message = f"{name}.{place} is {quoted(one)} in the file, and {quoted(other)} in Unity."
-                        yield problem(part, place, message)
+                        yield problem(part, place, difference_text(f"{name}.{place}", one, other))
+
+
+def difference_text(place: str, ours: Json, theirs: Json) -> str:
+    in_file, in_unity = (quoted(masked(each, place)) for each in (ours, theirs))
+    return f"{place} is {in_file} in the file, and {in_unity} in Unity."
 
 
 def _is_set_on_load(scene: UnityScene, key: Key, field: str) -> bool:
