@@ -128,15 +128,21 @@ class TypeMap:
         if value is None or kind is bool:
             return value
         if kind is dict:
-            return {
-                encodable(key) if type(key) is str else to_text(self.to_json(key)): at(key, self.to_json, item)
-                for key, item in value.items()
-            }
+            return self._members_to_json(value)
         if kind is list:
             return [at(index, self.to_json, item) for index, item in enumerate(value)]
         if isinstance(value, self._adapted):
             return next(self._known[base] for base in kind.__mro__ if base in self._known).dump(value)
         return self.to_json(self._plainer(value))
+
+    def _members_to_json(self, members: dict[Any, Any]) -> dict[str, Json]:
+        converted = {}
+        for key, item in members.items():
+            # Most of any result is switches and ASCII words, which are passed without a call.
+            is_plain = type(item) is bool or (type(item) is str and item.isascii())
+            name = key if type(key) is str and key.isascii() else to_text(self.to_json(key))
+            converted[name] = item if is_plain else at(key, self.to_json, item)
+        return converted
 
     def _plainer(self, value: Any) -> Any:
         kind = type(value)

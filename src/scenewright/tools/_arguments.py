@@ -105,8 +105,7 @@ def holder_at(scene: SceneHandle, id: str | None, type: str | None, index: int |
     if type is not None and type.casefold() in ("gameobject", "unityengine.gameobject", "sandbox.gameobject"):
         return owner
     if id != owner.id and index is None:
-        components = raw.components(owner.id)
-        if type is None or any(each.id == id for each in of_type(components, type)):
+        if type is None or any(each.id == id for each in of_type(raw.components(owner.id), type)):
             return Component(scene, id)
     if type is None:
         has = ", ".join([*dict.fromkeys(each.type for each in raw.components(owner.id)), "GameObject"])

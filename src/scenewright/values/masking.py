@@ -15,6 +15,7 @@ MASK = "<masked>"
 
 _LABELS = ("property", "Property", "propertyName", "propertyPath", "name", "Name", "m_Name", "key", "Key", "m_Key")
 _LABELLED = ("value", "Value", "m_Value", "oldValue", "newValue", "prefabValue", "old", "new")
+_NESTED = (dict, list)
 _AXES = frozenset("xyzwrgba")
 _OPAQUE = {"type", "fileID", "index", "property", "offset"}
 """With one of these keys it is a reference, an enum or a part of a result, whatever its field is called."""
@@ -60,8 +61,10 @@ def label_of(pair: dict[str, Any], in_settings: bool) -> str:
     """The name in a pair such as `{key: apiKey, value: ...}`, if it is a secret's."""
     if pair.keys().isdisjoint(_LABELLED):
         return ""
-    labels = (pair.get(key) for key in _LABELS)
-    return next((each for each in labels if isinstance(each, str) and may_name_secret(each, in_settings)), "")
+    for key in _LABELS:
+        if key in pair and isinstance(label := pair[key], str) and may_name_secret(label, in_settings):
+            return label
+    return ""
 
 
 def masked_result(result: Any) -> Any:
@@ -73,13 +76,16 @@ def masked_result(result: Any) -> Any:
     if not isinstance(result, dict):
         return result
     label = label_of(result, False)
-    is_about_property = "property" in result
-    return {
-        masked_urls(key): masked(member, label)
-        if (label or is_about_property) and key in _LABELLED
-        else masked_result(member)
-        for key, member in result.items()
-    }
+    labelled = _LABELLED if label or "property" in result else ()
+    safe = {}
+    for key, member in result.items():
+        # Most members are numbers, switches and words, which are passed without a call.
+        if key in labelled:
+            member = masked(member, label)
+        elif isinstance(member, _NESTED) or (isinstance(member, str) and ":" in member):
+            member = masked_result(member)
+        safe[masked_urls(key) if ":" in key else key] = member
+    return safe
 
 
 def masked_urls(text: str) -> str:

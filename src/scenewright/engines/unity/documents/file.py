@@ -23,8 +23,9 @@ from scenewright.engines.unity.documents.writer import WIDTH, Style
 from scenewright.errors import BadFile, ToolError
 
 _HEADER = re.compile(r"\n--- (?:!u!([0-9]{1,10}) &(-?[0-9]{1,19})( stripped)?[ \t]*(?=\r?\n))?")
-_FOLDED = re.compile(r",\r?\n +(?:type: [0-9]|guid: \w{32}, type: [0-9])\}")
-_UNFOLDED_END = re.compile(r", type: [0-9]\}")
+_FOLDED = re.compile(rb",\r?\n +(?:type: [0-9]|guid: \w{32}, type: [0-9])\}")
+_UNFOLDED_END = re.compile(rb", type: [0-9]\}")
+_BARE_BRACKETS = re.compile(rb"propertyPath: [^\n]*\]\r?\n")
 _FEW = 32
 """Up to so many documents are looked for one by one. More take one pass over them all."""
 
@@ -270,14 +271,11 @@ def _split(path: str, text: str) -> tuple[str, list[Document]]:
 
 
 def style_of(content: bytes, fallback: Style) -> Style:
-    text = content.decode("latin-1")
     folds = fallback.folds_flow
-    if _FOLDED.search(text):
+    if _FOLDED.search(content):
         folds = True
-    elif any(end.start() - text.rfind("\n", 0, end.start()) > WIDTH for end in _UNFOLDED_END.finditer(text)):
+    elif any(end.start() - content.rfind(b"\n", 0, end.start()) > WIDTH for end in _UNFOLDED_END.finditer(content)):
         folds = False
-    quotes = fallback.quotes_brackets
-    if "propertyPath: '" in text or re.search(r"propertyPath: [^\n]*\]\r?\n", text):
-        quotes = "propertyPath: '" in text
-    newline = "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
-    return Style(newline, folds, quotes)
+    quotes = b"propertyPath: '" in content or (fallback.quotes_brackets and not _BARE_BRACKETS.search(content))
+    is_crlf = b"\r" in content and content.count(b"\r\n") * 2 > content.count(b"\n")
+    return Style("\r\n" if is_crlf else "\n", folds, quotes)

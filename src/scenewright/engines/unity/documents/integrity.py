@@ -63,18 +63,24 @@ def _sign_of_a_cut(file: "UnityFile", text: str) -> str | None:
         return "it lacks the list of roots with which its editor ends a scene"
     if (file.order[0].class_id, last.file_id) in _BEFORE_LAST_SETTINGS:
         return "it ends before the last of a scene's settings"
+    # A link that leads nowhere is a fault that Unity opens. Only some lead to where the file should have gone on.
+    if file.is_prefab and ends_cleanly and _awaited(file) <= file.documents.keys():
+        return None
     linked = {int(found) for found in LOCAL_REFERENCE.findall("".join(_STRUCTURAL_LINKS.findall(text)))}
     missing = linked.difference(file.documents)
     if not missing:
         return None
-    # A link that leads nowhere is a fault that Unity opens. These lead to where the file should have gone on.
-    owners = [each for each in file.order if each.class_id == GAME_OBJECT and not each.stripped]
-    awaited = {each.link("m_PrefabInstance") for each in file.order if each.stripped}
-    awaited.update(owners[-1].links("m_Component")[-1:] if owners else ())
-    beyond_end = not missing.isdisjoint(awaited)
+    beyond_end = not missing.isdisjoint(_awaited(file))
     if not file.is_prefab:
         beyond_end = min(missing) > last.file_id and (beyond_end or len(missing) > 1)
     return f"&{min(missing)} should follow, and does not" if beyond_end or not ends_cleanly else None
+
+
+def _awaited(file: "UnityFile") -> set[int]:
+    """The instances of the stripped documents, and the last component of the last object."""
+    owners = (each for each in reversed(file.order) if each.class_id == GAME_OBJECT and not each.stripped)
+    awaited = {each.link("m_PrefabInstance") for each in file.order if each.stripped}
+    return awaited.union(last.links("m_Component")[-1:] if (last := next(owners, None)) else ())
 
 
 def _lacks_last_key(last: Document) -> bool:
