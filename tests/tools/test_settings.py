@@ -170,6 +170,8 @@ def test_a_timestep_saved_as_ticks_is_read_and_written_in_seconds(call, root):
         ("physics", "defaultSolverIterations", 1.5, InvalidArgument, "m_DefaultSolverIterations"),
         ("physics", "layerCollisionMatrix[3]", 0, InvalidArgument, "bit j of mask i"),
         ("time", "fixedDeltaTime", 0, InvalidArgument, "0.0001"),
+        ("quality", "antiAliasing", 3, InvalidArgument, "only 0, 1, 2, 4, 8"),
+        ("quality", "levels[0].antiAliasing", 3, InvalidArgument, "only 0, 1, 2, 4, 8"),
         ("quality", "currentLevel", 2, InvalidArgument, "2 quality levels"),
     ],
 )

@@ -19,7 +19,7 @@ from scenewright.editor.requests import Batch, BatchCall, Request
 from scenewright.errors import InvalidArgument
 from scenewright.scene.conservation import dropped_keys, listing_dropped
 from scenewright.store.operations import operation
-from scenewright.store.project_store import Transaction
+from scenewright.store.transaction import Transaction
 from scenewright.toolkit.declare import Access
 from scenewright.toolkit.result import Block, Origin, Result, Value, encodable
 from scenewright.toolkit.shape import annotated, shape

@@ -8,7 +8,7 @@ from scenewright.editor.play.mode import NOT_SAVED
 from scenewright.editor.project import Project
 from scenewright.errors import ToolError, listing
 from scenewright.scene.abilities.live import Live, UndoGroup
-from scenewright.store.project_store import Transaction
+from scenewright.store.transaction import Transaction
 from scenewright.toolkit.codec import reworded
 from scenewright.values import Json
 from scenewright.values.masking import masked_result

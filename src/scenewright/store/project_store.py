@@ -1,19 +1,16 @@
 """A project's files, as calls read and change them."""
 
-import os
 import time
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import closing, contextmanager, nullcontext, suppress
-from dataclasses import dataclass, field
 from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from scenewright.errors import Conflict, Forbidden, InvalidArgument, NotFound, ToolError, listing
+from scenewright.errors import Conflict, Forbidden, InvalidArgument, NotFound, ToolError
 from scenewright.store import paths
 from scenewright.store.cache import Cache
-from scenewright.store.changes import Change, ChangeSet, digest
-from scenewright.store.commit import Commit, HalfWritten
+from scenewright.store.changes import digest
 from scenewright.store.disk import Disk
 from scenewright.store.files import D, Entry, Layout, T
 from scenewright.store.history import History
@@ -24,6 +21,7 @@ from scenewright.store.overlay import DirtyFile, Overlay
 from scenewright.store.play_copy import PlayCopy
 from scenewright.store.scanner import DiskScanner
 from scenewright.store.steps import Replay
+from scenewright.store.transaction import Committer, Running, Transaction, unsettled
 
 if TYPE_CHECKING:
     from scenewright.store.journal import Journal
@@ -36,36 +34,6 @@ _NEVER_BOTH = (
 )
 
 
-@dataclass
-class Transaction:
-    """One editing call. Its outcome is filled in when the `with` block ends."""
-
-    tool: str
-    client: str
-    dry_run: bool
-    files: list[str] = field(default_factory=list)
-    """The files whose bytes changed, or would have."""
-    trashed: list[str] = field(default_factory=list)
-    """Those of them that undo cannot bring back, which went to the system's trash, or would have."""
-    step: int | None = None
-    """Its number in the history (for undo and redo, the last step replayed); None if nothing was written."""
-    changes: list[Change] = field(default_factory=list)
-    """What a dry run would have changed."""
-    diff: str = ""
-    """The same as text."""
-    warnings: list[str] = field(default_factory=list)
-
-
-@dataclass
-class _Running:
-    transaction: Transaction
-    overlay: Overlay
-    journal: "Journal"
-    replay: Replay | None = None
-    readers: int = 0
-    has_live_edits: bool = False
-
-
 class Store:
     """The `Workspace` of a project on disk. One thread uses it at a time."""
 
@@ -75,10 +43,10 @@ class Store:
         self.scanner = DiskScanner(self._disk, Cache(self._disk.root, Path(self._disk.root, layout.state_folder)))
         self._root = Path(self._disk.root)
         self._state_folder = self._root / layout.state_folder
-        self._pending_flag = self._state_folder / "pending"
+        self._committer = Committer(self._disk, self.scanner, self._state_folder)
         self._lock = ProjectLock(self._disk.root, self._state_folder)
         self._lock_timeout = lock_timeout
-        self._running: _Running | None = None
+        self._running: Running | None = None
         self._play_copy: PlayCopy | None = None
         self._epoch = self._version = 0
         self._last_read: tuple[str, bytes] | None = None
@@ -228,13 +196,13 @@ class Store:
         overlay = self._editing()
         if overlay.files or overlay.folders:
             raise InvalidArgument(_NEVER_BOTH)
-        cast(_Running, self._running).has_live_edits = True
+        cast(Running, self._running).has_live_edits = True
         self._advance()
         note_change()
 
     def note_elsewhere(self, mark: str, paths: list[str]) -> None:
         """Make those changes a step of the history, by the name under which the editor can undo them."""
-        running = cast(_Running, self._running)
+        running = cast(Running, self._running)
         running.transaction.step = running.journal.note(
             mark, paths, running.transaction.tool, running.transaction.client
         )
@@ -274,15 +242,15 @@ class Store:
             self._lock.held(f"{tool} for {client}" if client else tool, self._lock_timeout),
             closing(self._open_journal(transaction.warnings.append, writer=not dry_run)) as journal,
         ):
-            self._settle(transaction, journal)
+            self._committer.settle(transaction, journal)
             self._begin_epoch()
             self._cache.release()
-            running = self._running = _Running(transaction, Overlay(self._disk, self._cache), journal)
+            running = self._running = Running(transaction, Overlay(self._disk, self._cache), journal)
             landed = False
             try:
                 with none_half_done(tool):
                     yield transaction
-                self._conclude(running, before_commit)
+                self._committer.conclude(running, self._play_copy.changes() if self._play_copy else [], before_commit)
                 landed = not dry_run
             finally:
                 self._running = None
@@ -291,12 +259,12 @@ class Store:
 
     def pending_warning(self) -> str | None:
         """What a reader should be told if a commit was interrupted. One stat when none was."""
-        if self._running or not os.path.lexists(self._pending_flag):
+        if self._running or not self._committer.may_be_pending:
             return None
         # A held lock means that the commit is alive, and will be over in a moment.
         with suppress(ToolError), self._lock.held("a read", timeout=0), self._journal() as journal:
             if step := journal.pending():
-                return _unsettled(step.tool, step.files)
+                return unsettled(step.tool, step.files)
         return None
 
     def close(self) -> None:
@@ -372,7 +340,7 @@ class Store:
         overlay = self._writable()
         if overlay.files or overlay.folders:
             raise InvalidArgument(_UNDO_ALONE)
-        running = cast(_Running, self._running)
+        running = cast(Running, self._running)
         try:
             yield overlay
             running.replay = replay
@@ -392,67 +360,6 @@ class Store:
             return nullcontext(self._running.journal)
         return closing(self._open_journal(lambda _warning: None, writer=False))
 
-    def _settle(self, transaction: Transaction, journal: "Journal") -> None:
-        step = journal.pending()
-        if step and transaction.dry_run:
-            transaction.warnings.append(_unsettled(step.tool, step.files))
-        elif step:
-            from scenewright.store.recovery import settle
-
-            self._disk.forget()
-            transaction.warnings.append(settle(self._disk, journal, step))
-            self._flag_pending(False)
-
-    def _conclude(self, running: _Running, before_commit: Callable[[list[str]], None] | None) -> None:
-        transaction, changes = running.transaction, running.overlay.changes()
-        commit = Commit(self._disk, changes)
-        transaction.files = [change.path for change in changes.files]
-        unsaved = self._play_copy.changes() if self._play_copy else []
-        transaction.trashed = [change.path for change in changes.files if change.unkept]
-        if transaction.trashed:
-            transaction.warnings.append(
-                f"{listing(transaction.trashed, 3)} {'would go' if transaction.dry_run else 'went'} to the system's "
-                "trash, from which only a person can restore files. undo brings back the rest of this step."
-            )
-        if transaction.dry_run:
-            from scenewright.store.diff import unified_diff
-
-            transaction.changes = [*changes.files, *unsaved]
-            transaction.diff = unified_diff(transaction.changes)
-        elif changes or running.replay:
-            if before_commit and changes:  # A replay in the engine's editor is past stopping.
-                before_commit(transaction.files)
-            self._commit(running, changes, commit)
-
-    def _commit(self, running: _Running, changes: ChangeSet, commit: Commit) -> None:
-        transaction, journal = running.transaction, running.journal
-        step = journal.begin(changes, transaction.tool, transaction.client, running.replay)
-        self._flag_pending(True)
-        self.scanner.commits += 1
-        try:
-            commit.write()
-        except HalfWritten:
-            raise
-        except ToolError:
-            with suppress(ToolError):  # If the step stays pending, the next call drops it.
-                journal.drop(step)
-                self._flag_pending(False)
-            raise
-        transaction.step = running.replay.steps[-1] if running.replay else step
-        try:
-            journal.finish(step)
-        except ToolError as error:
-            transaction.warnings.append(f"The files are saved, but the next edit must finish their record. {error}")
-        self._flag_pending(False)
-
-    def _flag_pending(self, pending: bool) -> None:
-        """The flag only spares readers the database, so failing to set it is no reason to stop."""
-        with suppress(OSError):
-            if pending:
-                self._pending_flag.touch(exist_ok=False)
-            else:
-                self._pending_flag.unlink()
-
     def _hand_over(self, overlay: Overlay, landed: bool) -> None:
         """Cache the drafts that are now on disk under their new stamps, and throw away those that are not."""
         for path, dirty in overlay.files.items():
@@ -464,10 +371,3 @@ class Store:
             if landed and dirty.now and dirty.now.models:
                 self._cache.put(path, dirty.now)
                 self._disk.expect(path, dirty.now.content)
-
-
-def _unsettled(tool: str, files: list[str]) -> str:
-    return (
-        f"An earlier {tool} was interrupted, so {listing(files)} may not agree with each other. "
-        "The next editing call settles that."
-    )

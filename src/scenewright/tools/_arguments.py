@@ -104,9 +104,9 @@ def holder_at(scene: SceneHandle, id: str | None, type: str | None, index: int |
     owner = scene.find(id)
     if type is not None and type.casefold() in ("gameobject", "unityengine.gameobject", "sandbox.gameobject"):
         return owner
-    if id != owner.id and index is None:
-        if type is None or any(each.id == id for each in of_type(raw.components(owner.id), type)):
-            return Component(scene, id)
+    is_component_id = id != owner.id and index is None
+    if is_component_id and (type is None or any(each.id == id for each in of_type(raw.components(owner.id), type))):
+        return Component(scene, id)
     if type is None:
         has = ", ".join([*dict.fromkeys(each.type for each in raw.components(owner.id)), "GameObject"])
         raise InvalidArgument(f"Say which component of {owner.path} with componentType: {has}.")

@@ -101,6 +101,16 @@ def test_what_others_share_is_left_and_named(root):
     assert edited(root, "rename_game_object", path="/Robot/Arm", newName="Limb") == RENAMED
 
 
+def test_a_damaged_prefab_holds_clips_back_only_if_it_may_play_them(root):
+    cut_short = "--- !u!1"
+    put(root, "Assets/Rock.prefab", HEADER + unity_object(1000, "Rock") + cut_short, "8" * 32)
+    assert edited(root, "rename_game_object", path="/Robot/Arm", newName="Limb")[1:] == RENAMED[1:]
+    put(root, "Assets/Rock.prefab", HEADER + robot() + cut_short, "8" * 32)
+    warnings, *texts = edited(root, "rename_game_object", path="/Robot/Arm", newName="Limb")
+    assert tuple(texts) == UNCHANGED
+    assert "Assets/Rock.prefab" in warnings
+
+
 def test_an_instance_shares_its_clips_with_its_prefab(root):
     warnings, *texts = edited(root, "rename_game_object", scene="Assets/Yard.unity", path="/Bob/Arm", newName="Limb")
     assert tuple(texts) == UNCHANGED

@@ -8,7 +8,8 @@ from scenewright.engines.unity.documents.document import Document, local_id
 from scenewright.engines.unity.documents.file import UnityFile
 from scenewright.engines.unity.fields.api_names.properties import ApiProperties
 from scenewright.engines.unity.fields.asset_references import AssetReferences
-from scenewright.engines.unity.fields.properties import Holder, Properties
+from scenewright.engines.unity.fields.properties import Properties
+from scenewright.engines.unity.fields.reading import Holder
 from scenewright.engines.unity.fields.value_types import parse_value_type
 from scenewright.engines.unity.index.meta import MetaFile, importer_settings
 from scenewright.engines.unity.project import Project
