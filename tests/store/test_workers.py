@@ -15,7 +15,7 @@ from scenewright.store.change_times import times_in
 
 @pytest.fixture(autouse=True)
 def one_spare_core(monkeypatch):
-    monkeypatch.setattr(workers, "_spare_cores", lambda: 1)
+    monkeypatch.setattr(workers, "_spare_cores", lambda used_here: 1)
 
 
 def running():
@@ -28,8 +28,20 @@ def running():
     return found
 
 
-def shared(parts, work, make_work):
-    return workers.shared_out(parts, work, make_work, 100, lambda: None)
+def shared(parts, work, make_work, **how):
+    return workers.shared_out(parts, work, make_work, 100, lambda: None, **how)
+
+
+@pytest.mark.parametrize(
+    ("make_work", "results"),
+    [
+        (partial(partial, str), {1: "1", 2: "2", 3: "3"}),
+        (partial(partial, os._exit), {1: -1, 2: -2, 3: -3}),
+        (partial(os._exit, 1), {1: -1, 2: -2, 3: -3}),
+    ],
+)
+def test_a_job_for_workers_only_is_done_here_only_once_they_have_died(make_work, results):
+    assert dict(shared([1, 2, 3], lambda part: -part, make_work, only_in_workers=True)) == results
 
 
 def test_what_a_dying_worker_took_is_done_here():

@@ -29,14 +29,14 @@ _IS_WORKER = "SCENEWRIGHT_WORKER"
 _WAKE_SECONDS = 0.2
 
 
-def _spare_cores() -> int:
+def _spare_cores(used_here: int) -> int:
     """Those that this process may use, less its own, as far as the free memory goes."""
     if _IS_WORKER in os.environ:
         return 0
     import psutil  # A small project never pays for the import.
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores - 1, psutil.virtual_memory().available // _MEMORY_PER_WORKER)
+    return min(cores - used_here, psutil.virtual_memory().available // _MEMORY_PER_WORKER)
 
 
 def shared_out(
@@ -45,26 +45,35 @@ def shared_out(
     make_work: Callable[[], Callable[[P], R]],
     seconds: float,
     on_wait: Callable[[], None],
+    *,
+    only_in_workers: bool = False,
 ) -> Generator[tuple[P, R], None, None]:
     """Each part with its result, as they are finished. Close the iterator to stop the workers early.
 
     `seconds` is a guess at how long they all take, until the first few tell. `make_work` is pickled, and gives a worker
-    its own `work`. What a worker fails at, for any reason, is done here.
+    its own `work`. What a worker fails at, for any reason, is done here. `only_in_workers` is for a job that would
+    leave this process large: Python seldom gives freed memory back to the system, but a worker's ends with it.
     """
     waiting = deque(parts)
     answers: SimpleQueue[tuple[P, list[R]]] = SimpleQueue()
     hired: list[_Worker] = []
-    setup, room = cache(partial(pickle.dumps, make_work, pickle.HIGHEST_PROTOCOL)), cache(_spare_cores)
+    setup = cache(partial(pickle.dumps, make_work, pickle.HIGHEST_PROTOCOL))
+    room = cache(partial(_spare_cores, 0 if only_in_workers else 1))
     durations: list[float] = []
+
+    def works_here() -> bool:
+        return not only_in_workers or not any(worker.is_alive for worker in hired)
+
     try:
         for _ in parts:
             # The first part also pays for imports, so it says little about the rest.
             each = max(seconds / len(parts), sum(durations[1:]) / max(len(durations) - 1, 1))
-            wanted = min(int(each * len(waiting) / _SECONDS_PER_WORKER), len(waiting) - 1)
+            worthwhile = min(int(each * len(waiting) / _SECONDS_PER_WORKER), len(waiting) - 1)
+            wanted = len(waiting) if only_in_workers else worthwhile
             with suppress(OSError, RuntimeError):  # The system has no room for another process or thread.
                 while len(hired) < wanted and len(hired) < room():
                     hired.append(_Worker(setup(), waiting, answers))
-            part, results = _next(waiting, answers, on_wait)
+            part, results = _next(waiting, answers, works_here, on_wait)
             if not results:
                 start = time.monotonic()
                 results = [work(part)]
@@ -77,13 +86,16 @@ def shared_out(
 
 
 def _next(
-    waiting: deque[P], answers: "SimpleQueue[tuple[P, list[R]]]", on_wait: Callable[[], None]
+    waiting: deque[P],
+    answers: "SimpleQueue[tuple[P, list[R]]]",
+    works_here: Callable[[], bool],
+    on_wait: Callable[[], None],
 ) -> tuple[P, list[R]]:
     """A part with a worker's result, or with none if it is still to do."""
-    with suppress(IndexError):
-        if answers.empty():
-            return waiting.popleft(), []
     while True:
+        with suppress(IndexError):
+            if answers.empty() and works_here():
+                return waiting.popleft(), []
         with suppress(Empty):
             return answers.get(timeout=_WAKE_SECONDS)
         on_wait()
@@ -102,6 +114,10 @@ class _Worker:
         )
         self._feeder = threading.Thread(target=self._feed, args=(setup, waiting, answers), name="worker", daemon=True)
         self._feeder.start()
+
+    @property
+    def is_alive(self) -> bool:
+        return self._feeder.is_alive()
 
     def stop(self) -> None:
         self._process.kill()

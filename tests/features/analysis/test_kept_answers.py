@@ -280,7 +280,7 @@ def test_a_worker_process_gives_the_same_answers(root, monkeypatch, answered):
     monkeypatch.setattr(per_file, "_SECONDS_PER_PART", 1e-9)
     monkeypatch.setattr(workers, "_SECONDS_PER_WORKER", 1e-9)
     monkeypatch.setattr(scanner, "_FILES_PER_PART", 1)
-    monkeypatch.setattr(workers, "_spare_cores", lambda: 1)
+    monkeypatch.setattr(workers, "_spare_cores", lambda used_here: 1)
     real = workers._next
     # This process takes no part for itself, unless it is the only one.
     patient = lambda waiting, answers, on_wait: answers.get(timeout=60) if hired else real(waiting, answers, on_wait)  # noqa: E731

@@ -29,6 +29,7 @@ _SECONDS_PER_PART = 0.1
 _WORTH_KEEPING = 0.1
 _SMALL_PROJECT = 500
 _WORTH_COLLECTING = 1
+_WORTH_LEAVING_TO_WORKERS = 4
 _MOST_LOADED = 48 << 20
 """An engine that holds more of the files that others share is replaced."""
 _REPORT_EVERY = 200
@@ -132,7 +133,10 @@ class PerFile:
             self.progress(len(found.answers), len(costs))
 
         report()
-        with closing(shared_out(_parts(costs), make(), make, seconds, report)) as finished:
+        job = shared_out(
+            _parts(costs), make(), make, seconds, report, only_in_workers=seconds > _WORTH_LEAVING_TO_WORKERS
+        )
+        with closing(job) as finished:
             for _part, more in finished:
                 found.take(more)
                 report()
