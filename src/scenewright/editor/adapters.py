@@ -11,8 +11,9 @@ from scenewright.scene.protocols import Space
 from scenewright.toolkit.codec import Codec, Schema, View
 from scenewright.toolkit.result import encodable
 from scenewright.values import Angles, Axes, Color, Json, Rotation, Vector2, Vector2Int, Vector3, Vector3Int, Vector4
+from scenewright.values.rotation import parse_rotation
 from scenewright.values.scalars import json_number, quoted, to_text, unwrap
-from scenewright.values.vectors import Numbers, Scale, members_of
+from scenewright.values.vectors import Numbers, Scale
 
 if TYPE_CHECKING:
     from scenewright.editor.editor import Editor
@@ -60,11 +61,7 @@ class _Numbers(Codec):
 
 class _Rotation(_Numbers):
     def bind(self, value: Json, context: Any) -> Any:
-        try:
-            is_quaternion = "w" in members_of(value, Rotation.names, at_least=3)
-        except InvalidArgument:
-            is_quaternion = isinstance(spelt := unwrap(value), dict) and "w" in spelt
-        return Rotation.parse(value) if is_quaternion else self.space.to_rotation(Angles.parse(value))
+        return parse_rotation(value, self.space.to_rotation)
 
 
 @dataclass(eq=False)

@@ -1,13 +1,13 @@
 """Rotations and poses. Which axis is pitch, yaw or roll is the engine's to say: see `scene.protocols.Space`."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Self, overload
 
 from scenewright.errors import InvalidArgument
 from scenewright.values.scalars import Json, unwrap
-from scenewright.values.vectors import Numbers, Vector3
+from scenewright.values.vectors import Numbers, Vector3, members_of
 
 _ANGLE_OF_AXIS = {"x": "pitch", "y": "yaw", "z": "roll"}
 
@@ -83,6 +83,15 @@ class Rotation(Numbers):
             w * other.z + x * other.y - y * other.x + z * other.w,
             w * other.w - x * other.x - y * other.y - z * other.z,
         )
+
+
+def parse_rotation(value: Json, from_angles: Callable[[Angles], Rotation]) -> Rotation:
+    """A rotation that is given as a quaternion or as Euler angles."""
+    try:
+        is_quaternion = "w" in members_of(value, Rotation.names, at_least=3)
+    except InvalidArgument:
+        is_quaternion = isinstance(spelt := unwrap(value), dict) and "w" in spelt
+    return Rotation.parse(value) if is_quaternion else from_angles(Angles.parse(value))
 
 
 @dataclass(frozen=True, slots=True)

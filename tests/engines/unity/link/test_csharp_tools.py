@@ -98,6 +98,9 @@ def test_arguments_bind_loosely_and_every_type_comes_back(project, call):
         "origin": {"x": 0, "y": 0, "z": 0},
         "rest": [],
     }
+    as_a_result_spells_it = {"x": 0, "y": 0.7071068, "z": 0, "w": 0.7071068, "euler": {"x": 0, "y": 90, "z": 0}}
+    for turn in (as_a_result_spells_it, {"yaw": 90}):
+        assert numbers(call("echo_everything", **sent | {"turn": turn})["turn"]) == pytest.approx([0, 90, 0], abs=1e-3)
     for wrong, said in [
         ({"small": 256}, "'small': 256 is not from 0 to 255"),
         ({"gear": "fly"}, "not one of Reverse, Neutral, Drive"),

@@ -20,9 +20,10 @@ from scenewright.toolkit import scalars
 from scenewright.toolkit.codec import Codec, NoSchema, Schema, View, described
 from scenewright.toolkit.containers import DictOf, ListOf, Nullable, Wrapper, as_mapping
 from scenewright.toolkit.members import Member, Members
-from scenewright.values import Angles, Color, Json, Rotation, Vector2, Vector2Int, Vector3, Vector3Int, Vector4
+from scenewright.values import Color, Json, Vector2, Vector2Int, Vector3, Vector3Int, Vector4
+from scenewright.values.rotation import parse_rotation
 from scenewright.values.scalars import quoted, to_text, unwrap
-from scenewright.values.vectors import Numbers, members_of
+from scenewright.values.vectors import Numbers
 
 Described = Mapping[str, Any]
 
@@ -204,12 +205,8 @@ def _axes(name: str) -> Codec:
     if cls := _AXES.get(name):
         hint = 'As "r,g,b,a" from 0 to 1, "#RRGGBB", or a name.' if cls is Color else f'As "{",".join(cls.names)}".'
         return _Text(hint, lambda value, _context: list(cls.parse(value)), {"type": "object"})
-    return _Text('Euler degrees as "x,y,z", or a quaternion as "x,y,z,w".', _rotation, {"type": "object"})
-
-
-def _rotation(value: Json, _context: Any) -> Json:
-    is_quaternion = "w" in members_of(value, Rotation.names, at_least=3)
-    return list(Rotation.parse(value) if is_quaternion else space.to_rotation(Angles.parse(value)))
+    hint = 'Euler degrees as "x,y,z", or a quaternion as "x,y,z,w".'
+    return _Text(hint, lambda value, _context: list(parse_rotation(value, space.to_rotation)), {"type": "object"})
 
 
 def _engine_object(name: str) -> Codec:
