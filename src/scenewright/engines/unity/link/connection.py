@@ -49,6 +49,17 @@ def job_in_the_way(job: str) -> Conflict:
     return Conflict(f"Unity is in the middle of {job}, and nothing can change until it ends. get_job waits for that.")
 
 
+def wait_for(poll: Callable[[], Any], seconds: float, on_wait: Callable[[], None] = lambda: None) -> Any:
+    """The first true answer, or None once the time is up. `on_wait` may end the wait by raising."""
+    deadline = time.monotonic() + seconds
+    while not (answer := poll()):
+        if time.monotonic() > deadline:
+            return None
+        on_wait()
+        time.sleep(_POLL)
+    return answer
+
+
 class _WrongPeer(Exception):
     """What answers at the descriptor's port is not the editor that wrote it."""
 
@@ -88,14 +99,7 @@ class Connection:
         return _value(reply)
 
     def wait_for(self, poll: Callable[[], Any], seconds: float) -> Any:
-        """The first true answer, or None once the time is up."""
-        deadline = time.monotonic() + seconds
-        while not (answer := poll()):
-            if time.monotonic() > deadline:
-                return None
-            self._on_wait()
-            time.sleep(_POLL)
-        return answer
+        return wait_for(poll, seconds, self._on_wait)
 
     def close(self) -> None:
         if self._socket:

@@ -1,17 +1,17 @@
 """The `Resident` protocol: starting and stopping the project's Unity with no window."""
 
+import math
 import os
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import Any, final
 
 from scenewright.engines.unity.engine import UnityEngine
 from scenewright.engines.unity.installation import find_installation
-from scenewright.engines.unity.link.connection import Connection
+from scenewright.engines.unity.link.connection import Connection, wait_for
 from scenewright.engines.unity.link.installing import install, is_installed
 from scenewright.engines.unity.link.resident.endings import ending
 from scenewright.engines.unity.link.resident.record import Record
@@ -22,7 +22,6 @@ from scenewright.values import Json
 
 SILENCE_SECONDS = 600.0
 """How long Unity may neither answer nor log before it counts as hung."""
-_POLL = 0.05
 _GLANCE = 1.5
 _SPAWN_SECONDS = 30
 _SETTLE_SECONDS = 15
@@ -134,8 +133,7 @@ class UnityResident(Resident):
     def _kill(self) -> None:
         if self._record.is_supervised():
             self._record.stop_flag.touch()
-            while self._record.is_supervised():
-                time.sleep(_POLL)
+            wait_for(lambda: not self._record.is_supervised(), math.inf)
 
     def _look(self, patience: float) -> Any:
         """The editor's state, or None if none answers in time."""
@@ -144,13 +142,7 @@ class UnityResident(Resident):
         return None
 
     def _wait(self, is_done: Callable[[], bool], seconds: float) -> bool:
-        deadline = time.monotonic() + seconds
-        while not is_done():
-            if time.monotonic() > deadline:
-                return False
-            self._engine.open_editor.on_wait()
-            time.sleep(_POLL)
-        return True
+        return bool(wait_for(is_done, seconds, self._engine.open_editor.on_wait))
 
 
 def _detach(command: list[str], record: Record) -> None:
