@@ -34,6 +34,7 @@ class UnityConfirming(Confirming):
         self._engine = engine
         self._first_scene: str | None = None
         self._may_close_scenes = False
+        self._last_log_entry = 0
         self._unsaved: Sequence[str] = ()
         """Those of before the run. A script may mark a scene as changed by being loaded."""
 
@@ -59,7 +60,8 @@ class UnityConfirming(Confirming):
 
     def _problems(self, path: str, compared: Iterator[int]) -> Iterator[Problem]:
         link = self._link
-        was_open, mark = link.is_open(path), max((each["number"] for each in self._logs(0)), default=0)
+        was_open = link.is_open(path)
+        self._new_log_entries()  # These are not about this file.
         # Beside another scene it logs faults that it does not have alone, but a person's scenes must stay open.
         is_alone = self._may_close_scenes
         try:
@@ -75,7 +77,7 @@ class UnityConfirming(Confirming):
         finally:
             if not was_open and not is_alone and link.is_open(path):
                 link.discard(path)
-        for entry in self._logs(mark):
+        for entry in self._new_log_entries():
             if entry["type"] != "Log":
                 message = entry["message"].strip().partition("\n")[0]
                 is_warning = entry["type"] == "Warning"
@@ -87,8 +89,11 @@ class UnityConfirming(Confirming):
         if self._first_scene:
             self._link.open_instead(self._first_scene)
 
-    def _logs(self, after: int) -> Any:
-        return self._link.connection.ask("logs", after=after)
+    def _new_log_entries(self) -> Any:
+        entries = self._link.connection.ask("logs", after=self._last_log_entry)
+        if entries:
+            self._last_log_entry = entries[-1]["number"]
+        return entries
 
     def _scene(self, path: str, is_alone: bool) -> LiveScene | None:
         link = self._link
