@@ -1,9 +1,12 @@
 """A user's settings for a project: `scenewright config`, and the commands that go by them."""
 
 import json
+import os
 import socket
+from pathlib import Path
 
 import pytest
+from xxhash import xxh3_128_hexdigest
 
 from scenewright import ToolError, open_project
 from scenewright.cli.project import open_editor
@@ -35,6 +38,14 @@ def test_a_setting_holds_for_one_project_lies_outside_it_and_yields_to_a_flag(ru
             run(*RENAME, *refused)
     with open_project(root) as editor:  # A program gets what its Options say.
         assert not editor.options.allow_edits
+
+
+def test_stored_settings_are_found_by_the_hash_of_the_projects_path(run, root):
+    name = xxh3_128_hexdigest(os.fsencode(os.path.normcase(root)))
+    file = Path(os.environ["SCENEWRIGHT_HOME"], "settings", f"{name}.json")
+    file.parent.mkdir(exist_ok=True)
+    file.write_text('{"version": 1, "port": 6512}')
+    assert run("config", "port", "--project", root) == "6512\n"
 
 
 def test_config_reads_back_any_spelling_and_goes_back_to_the_default(run, root):

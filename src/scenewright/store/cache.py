@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from scenewright.store.changes import digest
-from scenewright.store.user_folders import cache_folder
+from scenewright.store.user_folders import cache_folder, project_key
 
 _MOST_ENTRIES = 20
 _MOST_BYTES = 1 << 30
@@ -60,7 +60,7 @@ class Cache:
         folder = self._state_folder / "cache"
         if self._state_folder.is_dir() and os.path.realpath(folder) == str(folder):
             return folder
-        return cache_folder() / "projects" / str(digest(os.fsencode(self._root)))
+        return cache_folder() / "projects" / project_key(self._root)
 
     def _seal(self, name: str, content: bytes | memoryview) -> bytes:
         seal = hmac.new(_user_key(), os.fsencode(f"{_build()}\n{self._root}\n{name}\n"), "sha256")

@@ -9,8 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from scenewright.errors import Conflict, ToolError
-from scenewright.store.changes import digest
-from scenewright.store.user_folders import cache_folder
+from scenewright.store.user_folders import cache_folder, project_key
 
 _POLL_SECONDS = 0.002
 
@@ -26,7 +25,7 @@ class ProjectLock:
 
     @contextmanager
     def held(self, holder: str, timeout: float) -> Iterator[None]:
-        note = cache_folder() / "locks" / f"{digest(os.fsencode(self._root))}.txt"
+        note = cache_folder() / "locks" / f"{project_key(self._root)}.txt"
         deadline = time.monotonic() + timeout
         while (release := self._try()) is None:
             if time.monotonic() > deadline:

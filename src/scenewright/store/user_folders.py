@@ -3,6 +3,13 @@
 import os
 from pathlib import Path
 
+from scenewright.store.changes import digest
+
+
+def project_key(root: Path | str) -> str:
+    """A project's name in these folders, from its real path. Stored settings are found by it, so it must not change."""
+    return str(digest(os.fsencode(os.path.normcase(root))))
+
 
 def cache_folder() -> Path:
     """The user's cache folder. It may not exist yet, and may be emptied at any time."""

@@ -10,9 +10,8 @@ from typing import Any
 
 from scenewright.errors import BadFile, InvalidArgument, ToolError
 from scenewright.frozen import frozen
-from scenewright.store.changes import digest
 from scenewright.store.durable import replace_file
-from scenewright.store.user_folders import settings_folder
+from scenewright.store.user_folders import project_key, settings_folder
 
 VERSION = 1
 _LOCK_SECONDS = 5
@@ -69,8 +68,7 @@ class SettingsFile:
 
     @cached_property
     def path(self) -> Path:
-        key = digest(os.fsencode(os.path.normcase(self._root)))
-        return settings_folder().resolve() / f"{key}.json"
+        return settings_folder().resolve() / f"{project_key(self._root)}.json"
 
     def read(self) -> dict[str, Any]:
         """The settings that the file holds, by their names in `UserSettings`."""

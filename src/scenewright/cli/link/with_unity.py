@@ -1,7 +1,5 @@
 """The server that Unity starts, and which ends when Unity does."""
 
-import hashlib
-import os
 import threading
 import time
 import webbrowser
@@ -17,7 +15,7 @@ from scenewright.errors import Conflict
 from scenewright.scene.abilities.live import Linking
 from scenewright.server.port import address, listen, new_token, page_address
 from scenewright.store.durable import write_new
-from scenewright.store.user_folders import cache_folder
+from scenewright.store.user_folders import cache_folder, project_key
 
 _WATCH_SECONDS = 0.5
 _START_SECONDS = 10
@@ -26,7 +24,7 @@ _START_SECONDS = 10
 def serve_with_unity(editor: Editor, linking: Linking, *, open_page: bool) -> None:
     """Start the server unless it runs. Without `open_page`, only if auto-start is on."""
     # The page's address holds its token, so it stays out of the project.
-    page = cache_folder() / "pages" / hashlib.sha256(os.fsencode(editor.root)).hexdigest()[:32]
+    page = cache_folder() / "pages" / project_key(editor.root)
     page.parent.mkdir(parents=True, exist_ok=True)
     try:
         # The server of a Unity that has just closed needs a moment to notice.

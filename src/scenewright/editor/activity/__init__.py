@@ -1,13 +1,11 @@
 """What agents ask of a project, left where the window of any of the user's processes finds it."""
 
-import os
 import time
 from contextlib import suppress
 from pathlib import Path
 
-from scenewright.store.changes import digest
 from scenewright.store.spool import Spool
-from scenewright.store.user_folders import cache_folder
+from scenewright.store.user_folders import cache_folder, project_key
 
 MOST_REQUESTS = 500
 MOST_PICTURE_BYTES = 16 * 1024 * 1024
@@ -30,7 +28,7 @@ class ActivityFolder:
 
     @classmethod
     def of(cls, root: Path) -> "ActivityFolder":
-        return cls(cache_folder() / "activity-1" / str(digest(os.fsencode(os.path.normcase(root)))))
+        return cls(cache_folder() / "activity-1" / project_key(root))
 
     def sweep(self) -> None:
         """Remove what has grown old in every project's folder, since a project may never be opened again."""

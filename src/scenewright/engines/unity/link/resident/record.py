@@ -1,15 +1,13 @@
 """What is kept of a project's resident editor. It is in the user's cache, so that no project can forge it."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from scenewright.store.changes import digest
 from scenewright.store.durable import replace_file
-from scenewright.store.user_folders import cache_folder
+from scenewright.store.user_folders import cache_folder, project_key
 
 
 class Record:
@@ -25,7 +23,7 @@ class Record:
 
     @classmethod
     def of(cls, root: Path) -> "Record":
-        return cls(cache_folder() / "resident" / str(digest(os.fsencode(root))))
+        return cls(cache_folder() / "resident" / project_key(root))
 
     def read(self) -> dict[str, Any]:
         try:
