@@ -14,7 +14,7 @@ namespace Scenewright
     /// <summary>Finds and runs the project's [McpTool] methods. Scenewright makes their schemas and checks their arguments.</summary>
     static class ProjectTools
     {
-        const double SecondsToReturn = 5;
+        const double SecondsToReturn = 5, SecondsToCollect = 60;
 
         /// <summary>What follows an `await` waits here for the caller's next request, and so runs in the call's undo group.</summary>
         sealed class Continuations : SynchronizationContext
@@ -97,8 +97,8 @@ namespace Scenewright
         {
             if (!Pending.TryGetValue(request.Text("call"), out var task))
                 throw new Refusal("Unity reloaded its scripts while the tool was waiting, which ended it.", "conflict");
-            lastResumed = EditorApplication.timeSinceStartup;
             RunWaiting();
+            lastResumed = EditorApplication.timeSinceStartup;
             if (!task.IsCompleted) return new Map();
             Pending.Remove(request.Text("call"));
             InContext(task.GetAwaiter().GetResult);
@@ -107,11 +107,15 @@ namespace Scenewright
             return new Map { ["value"] = result == null || result.PropertyType.Name == "VoidTaskResult" ? null : Tagged.Result(result.GetValue(task)) };
         }
 
-        /// <summary>A tool that nobody waits for any more still runs to its end.</summary>
+        /// <summary>A tool that nobody waits for any more still runs to its end, and is then forgotten.</summary>
         public static void Advance()
         {
-            if (EditorApplication.timeSinceStartup - lastResumed < SecondsToReturn && Pending.Count > 0) return;
+            var unasked = EditorApplication.timeSinceStartup - lastResumed;
+            if (unasked < SecondsToReturn && Pending.Count > 0) return;
             RunWaiting();
+            // A caller outwaits a busy editor for a while, and still wants its result then.
+            if (unasked < SecondsToCollect || Pending.Count == 0) return;
+            foreach (var call in Pending.Keys.Where(each => Pending[each].IsCompleted).ToList()) Pending.Remove(call);
         }
 
         static void RunWaiting()

@@ -13,7 +13,7 @@ from scenewright import Forbidden, InvalidArgument, ToolError
 from scenewright.errors import UnknownTool
 from tests.clients import run_command, served, text_of
 from tests.contract.edits import numbers
-from tests.engines.unity.link.editor import StandIn
+from tests.engines.unity.link.editor import StandIn, until
 from tests.projects import UNITY, opened, unity_project
 
 SCRIPT = "Assets/Editor/CarTools.cs"
@@ -133,6 +133,15 @@ def test_a_tool_that_waits_is_one_undo_step_and_an_exception_takes_it_back(proje
     assert (call("wash"), call("honk")) == ("ok", "ok")
     assert project.refuses("stall", ToolError).startswith("stall failed with NullReferenceException")
     assert "contains itself" in project.refuses("loop")
+
+
+def test_a_tool_that_nobody_waits_for_is_forgotten_once_it_has_ended(project, unity, monkeypatch):
+    monkeypatch.setattr("scenewright.engines.unity.link.connection.Connection.wait_for", lambda *_: None)
+    assert "has not ended" in project.refuses("drive", ToolError, car="Player", distance=8)
+    unity("later", 30)
+    assert unity("pending") == "1"
+    unity("later", 30)
+    until(lambda: unity("pending") == "0")
 
 
 def test_permissions_apply(project, call):

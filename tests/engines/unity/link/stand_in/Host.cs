@@ -156,6 +156,8 @@ namespace StandIn
                 case "set": typeof(World).GetField(words[1]).SetValue(W, Convert.ChangeType(words[2], typeof(World).GetField(words[1]).FieldType)); break;
                 case "get": return typeof(World).GetField(words[1]).GetValue(W);
                 case "devices": return string.Join("\t", UnityEngine.InputSystem.InputSystem.Devices.Select(each => each.Layout));
+                case "later": W.Started -= TimeSpan.FromSeconds(int.Parse(words[1])); break;
+                case "pending": return ((System.Collections.ICollection)package.GetType("Scenewright.ProjectTools").GetField("Pending", Any).GetValue(null)).Count;
                 case "locks": return Locks;
                 case "reload": WantsReload = true; break;
                 case "quit": EditorApplication.Quit(); break;
