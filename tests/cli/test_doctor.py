@@ -2,12 +2,13 @@
 
 import json
 import os
+import subprocess
 import sys
 
 import pytest
 
 from scenewright.clients import CLIENTS
-from tests.clients import run_command, served
+from tests.clients import COMMAND, run_command, served
 from tests.projects import UNITY, contents, sbox_project, unity_project
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -82,3 +83,17 @@ def test_faults_of_the_project_the_engine_and_the_link_are_named(run, root, tmp_
     faults = doctor(root)["FAULT"]
     for said, fault in zip(("Main.unity", "Force Text", "engine-path", "scenewright link"), faults, strict=True):
         assert said in fault
+
+
+@pytest.mark.parametrize(
+    "saved", [b"  m_SerializationMode: 0\r\n", bytes(11) + b"\x16" + bytes(40)], ids=["mixed", "binary"]
+)
+def test_the_status_and_the_banner_warn_of_binary_scenes_too(run, root, saved):
+    def said():
+        command = [*COMMAND, "stdio", root]
+        banner = subprocess.run(command, input="", capture_output=True, encoding="utf-8", timeout=120).stderr
+        return ["Force Text" in each for each in (banner, run("call", "editor_status", "--project", root))]
+
+    assert said() == [False, False]
+    (root / "ProjectSettings/EditorSettings.asset").write_bytes(saved)
+    assert said() == [True, True]

@@ -7,6 +7,7 @@ import click
 from scenewright.clients import claude_code_command
 from scenewright.editor.editor import Editor
 from scenewright.server.port import address, page_address
+from scenewright.tools._analysis import project_faults
 
 
 def banner(editor: Editor, listener: socket | None, token: str) -> str:
@@ -26,6 +27,8 @@ def banner(editor: Editor, listener: socket | None, token: str) -> str:
             "Scripts": f"{url}/rpc{off}",
             "Claude Code": claude_code_command(url),
         }
+    if faults := project_faults(editor):
+        rows["Warning"] = " ".join(faults)
     title = click.style(f"Scenewright is serving {status['projectName']}", bold=True)
     return "\n".join([title, *(f"  {label:<12} {value}" for label, value in rows.items())])
 

@@ -11,7 +11,7 @@ from scenewright.toolkit.limits import MaxLength
 from scenewright.toolkit.result import to_json_text
 from scenewright.toolkit.tool import Tool
 
-# These touch no file of the project, so they answer even while a tool is stuck.
+# These need nothing of the main thread, so they answer even while a tool is stuck.
 beside_main_thread = Marker("read-only", "anywhere")
 forwarding = Marker("edits", "forwards")
 forwarding_reads = Marker("read-only", "forwards")
@@ -125,6 +125,10 @@ def call_tools(
 @beside_main_thread(scene=False)
 def editor_status(editor: Editor) -> dict[str, Json]:
     """Show the project, its engine, the open scene, whether edits are allowed, and any tool that is still running."""
+    from scenewright.tools._analysis import project_faults
+
+    for fault in project_faults(editor):
+        editor.warn(fault)
     return editor.status()
 
 

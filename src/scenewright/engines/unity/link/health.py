@@ -1,26 +1,30 @@
 """The `Health` protocol on a Unity project."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 from typing import final
 
 from scenewright.engines.unity.engine import UnityEngine
-from scenewright.engines.unity.installation import find_installation
-from scenewright.engines.unity.link.installing import is_installed
-from scenewright.engines.unity.link.resident.control import UnityResident
+from scenewright.engines.unity.index.guids import is_binary_serialized
 from scenewright.engines.unity.open_editor import LINK_PACKAGE, LOCK_FILE, editor_process, has_editor_files
 from scenewright.errors import NotFound
 from scenewright.scene.abilities.health import Health, Observation
 
-_FORCE_TEXT = "2"
+_NOT_FORCE_TEXT = re.compile(rb"^ *m_SerializationMode: *[01]\b", re.M)
+_SETTINGS_HEAD = 4 << 10
 
 
 @final
 class UnityHealth(Health):
+    """editor_status asks `project` too, so what only the others need is imported in them."""
+
     def __init__(self, engine: UnityEngine) -> None:
         self._engine, self._project = engine, engine.project
 
     def project(self) -> Iterator[Observation]:
-        if self._project.settings.value("EditorSettings", "m_SerializationMode") not in (None, _FORCE_TEXT):
+        if _may_save_as_binary(self._project.files.root):
             yield Observation(
                 "fault",
                 "Unity may save scenes as binary files, which cannot be read. In Project Settings > Editor, set Asset "
@@ -28,6 +32,8 @@ class UnityHealth(Health):
             )
 
     def installation(self, engine_path: str | None) -> Iterator[Observation]:
+        from scenewright.engines.unity.installation import find_installation
+
         try:
             found = find_installation(self._project.settings.editor_version, engine_path)
         except NotFound as reason:
@@ -44,6 +50,9 @@ class UnityHealth(Health):
             )
 
     def link(self) -> Iterator[Observation]:
+        from scenewright.engines.unity.link.installing import is_installed
+        from scenewright.engines.unity.link.resident.control import UnityResident
+
         root = self._project.files.root
         has_package, process = (root / LINK_PACKAGE).is_dir(), editor_process(self._project)
         if has_package and not is_installed(self._project):
@@ -63,3 +72,14 @@ class UnityHealth(Health):
             yield Observation("note", "The link is not installed. To edit while Unity is open, run `scenewright link`.")
         if problem := UnityResident(self._engine).status().get("problem"):
             yield Observation("note", f"The last Unity with no window failed. {problem}")
+
+
+def _may_save_as_binary(root: Path) -> bool:
+    """It reads past the store, which only the main thread may use. The settings may be binary themselves."""
+    settings = root / "ProjectSettings/EditorSettings.asset"
+    with suppress(OSError):
+        if settings.is_file():
+            with settings.open("rb") as file:
+                head = file.read(_SETTINGS_HEAD)
+            return is_binary_serialized(head) or bool(_NOT_FORCE_TEXT.search(head))
+    return False
