@@ -20,6 +20,7 @@ public class Sensor : MonoBehaviour
     }
 
     public Probe probe;
+    public bool preserveUVs, theHUDIsOn;
 }
 """
 
@@ -48,6 +49,8 @@ def test_members_masks_numbers_and_angles_are_as_the_editor_shows_them(page, roo
         field(page, "Probe").click()
         expect(field(page, "Height")).to_have_text("Height2.5")
         expect(field(page, "Hit Layers")).to_have_text("Hit LayersWater, Ground")
+        for label in ("Preserve UVs", "The HUD Is On"):
+            expect(field(page, label)).to_be_visible()
         expect(field(page, "Position")).to_have_text("Positionx0.000123y-1234.57z1e-5")
         expect(field(page, "Rotation")).to_have_text("Rotationx0y-90z0")
         cut = "all => all.filter(each => each.scrollWidth > each.clientWidth).length"
@@ -79,6 +82,8 @@ def test_every_kind_of_override_is_marked_in_unity(page, root):
         expect(marked(page)).to_have_text(["Name", "Position", "Scale", "Enabled", "Probe", "Height"])
         expect(page.locator("summary", has_text="Rigidbody")).to_contain_text("added")
         expect(page.locator(".object")).to_contain_text("removed component Light")
+        agent(server, "set_component_property", name="Globe", componentType="GameObject", propertyName="layer", value=4)
+        expect(field(page, "Layer")).to_have_text("LayerWater")
 
 
 def test_an_overridden_pose_is_marked_in_sbox(page, tmp_path):

@@ -10,7 +10,7 @@ from scenewright.features.results import Keys, display_name
 from scenewright.scene.abilities.prefabs import Override, Prefabs
 from scenewright.scene.handles import Component, GameObject
 from scenewright.scene.properties import plain_name
-from scenewright.scene.records import Field
+from scenewright.scene.records import Field, ObjectInfo
 from scenewright.window.person import for_a_person
 from scenewright.window.properties import Rows
 
@@ -31,7 +31,9 @@ def inspect_object(editor: Editor, path: str, id: str, opened: Container[str]) -
     sections = [_section(editor, rows, each, at) | {"isAdded": each.id in added} for at, each in enumerate(components)]
     if not any(each.info.holds_pose for each in components):
         sections.insert(0, {"key": "pose", "title": "Transform", "rows": rows.of("pose", _posed(own), found.field)})
-    if changed := [each for each in own if "overridden" in each.notes and _pose_part(each) is None]:
+    if changed := [
+        _with_layer_name(each, info) for each in own if "overridden" in each.notes and _pose_part(each) is None
+    ]:
         sections.insert(0, {"key": "own", "title": "Game Object", "rows": rows.of("own", changed, found.field)})
     return {
         "name": info.name,
@@ -56,7 +58,7 @@ def inspect_asset(editor: Editor, path: str, opened: Container[str]) -> Keys:
         section["rows"] = Rows(editor.engine, opened).of("asset", asset.fields(), asset.field)
     except ToolError as error:
         section["note"] = for_a_person(editor, str(error))
-    return {"name": asset.name, "path": asset.path, "isAsset": True, "sections": [section]}
+    return {"name": asset.name, "path": asset.path, "sections": [section]}
 
 
 def _section(editor: Editor, rows: Rows, component: Component, place: int) -> Keys:
@@ -75,6 +77,11 @@ def _section(editor: Editor, rows: Rows, component: Component, place: int) -> Ke
         rest = [each for each in shown if _pose_part(each) is None and each.name not in _EDITORS_OWN]
         shown = _on_a_canvas(rest, _posed(shown)) if rest else _posed(shown)
     return section | {"rows": rows.of(key, shown, component.field)}
+
+
+def _with_layer_name(field: Field, info: ObjectInfo) -> Field:
+    name = info.labels.get("layerName") if field.name == "m_Layer" else None
+    return replace(field, type="string", kind="string", value=name) if name else field
 
 
 def _pose_part(field: Field) -> int | None:

@@ -1,5 +1,6 @@
 """Properties as rows of the inspector, under the names and in the forms that the engines' editors use."""
 
+import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -27,10 +28,12 @@ _NAMES = {
     "near clip plane": "Near",
     "far clip plane": "Far",
 }
+_SPLIT_PLURAL = re.compile(r"(?<=[A-Z]) (?!As|Is)(?=[A-Z]s\b)")
+"""The gap in "U Vs" or "LO Ds", where the end of an acronym's plural is taken for a word."""
 
 
 def label_of(name: str) -> str:
-    return _NAMES.get(name) or display_name(name)
+    return _NAMES.get(name) or _SPLIT_PLURAL.sub("", display_name(name))
 
 
 class Rows:
