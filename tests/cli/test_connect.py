@@ -151,6 +151,17 @@ def test_the_url_has_the_engines_port_or_the_stored_one(run, tmp_path):
         run("connect", "codex", root, "--transport", "sse")
 
 
+def test_a_port_that_is_given_wins_and_is_not_stored(run, root):
+    run("config", "port", 0, "--project", root)
+    with pytest.raises(ToolError, match="Give --port"):
+        run("connect", "cursor", root, *HTTP)
+    assert "`scenewright serve --port 6501`" in run("connect", "cursor", root, *HTTP, "--port", 6501)
+    assert parsed(root / ".cursor/mcp.json")["mcpServers"]["scenewright"] == {"url": "http://127.0.0.1:6501/mcp"}
+    assert run("config", "port", "--project", root) == "0\n"
+    with pytest.raises(ToolError, match="--transport http"):
+        run("connect", "cursor", root, "--port", 6501)
+
+
 JSONC = """\
 // Mine, with a } and a "
 {

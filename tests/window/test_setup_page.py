@@ -96,7 +96,7 @@ def test_the_address_command_and_configurations_are_copied_and_tools_are_found(p
         page.get_by_role("button", name="SSE").click()
         entry = json.loads(copied(page, "Copy Configuration"))["mcpServers"]["scenewright"]
         assert entry["url"] == f"{server.url}/sse"
-        expect(page.locator("#connect-command")).to_contain_text("connect cursor --transport sse --write")
+        expect(page.locator("#connect-command")).to_contain_text("connect cursor --transport sse --port")
         page.get_by_label("Client", exact=True).select_option("codex")
         expect(page.get_by_role("button", name="SSE")).to_be_disabled()
         page.get_by_role("button", name="stdio").click()
@@ -139,12 +139,12 @@ def test_a_lost_connection_is_told_and_the_page_recovers(page, depot):
         expect(page.locator("#request-list .what")).to_have_text([*["editor_status"] * 3, "create_game_object"])
 
 
-def test_the_suggested_commands_connect_a_client_to_the_port_in_use(page, depot):
+def test_the_suggested_command_connects_a_client_to_the_port_in_use(page, depot):
     with served(depot) as server:
         visit(page, server, "setup")
         page.get_by_label("Client", exact=True).select_option("cursor")
-        for command in page.locator("#connect-command").text_content().splitlines():
-            assert run_command(*command.split()[1:], cwd=depot).returncode == 0
+        command = page.locator("#connect-command").text_content()
+        assert run_command(*command.split()[1:], cwd=depot).returncode == 0
         entry = json.loads((depot / ".cursor/mcp.json").read_text())["mcpServers"]["scenewright"]
         assert entry["url"] == f"{server.url}/mcp"
 

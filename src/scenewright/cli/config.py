@@ -48,7 +48,7 @@ def config(key: str | None, value: str | None, project: Path) -> None:
         raise BadFile(problem)
     settings = preferences.current.in_effect
     shown = {each: "on" if getattr(settings, each) else "off" for each in ABOUT}
-    shown["port"] = str(default_port if settings.port is None else settings.port)
+    shown["port"] = str(settings.port_or(default_port))
     shown["engine_path"] = settings.engine_path or "auto"
     if name is None:
         click.echo("\n".join(f"{_key(each):<15} {shown[each]:<6} {about}" for each, about in ABOUT.items()))

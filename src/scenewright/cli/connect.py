@@ -32,10 +32,23 @@ _TRUST_FLAGS = {True: "--project-tools", False: "--no-project-tools"}
     default="stdio",
     help="With stdio, the default, the client starts Scenewright. With the others it connects to `scenewright serve`.",
 )
+@click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    metavar="N",
+    help="With http or sse, where `scenewright serve` listens. Default: the setting, else the engine's usual one.",
+)
 @click.option("--skill", is_flag=True, help="Install the shell guide as a skill of the client's. It needs no --write.")
 @project_tools_option
 def connect(
-    name: str, project: Path, write: bool, user: bool, skill: bool, transport: "Transport", project_tools: bool | None
+    name: str,
+    project: Path,
+    write: bool,
+    user: bool,
+    skill: bool,
+    transport: "Transport",
+    port: int | None,
+    project_tools: bool | None,
 ) -> None:
     """Set up an MCP client for a project.
 
@@ -57,11 +70,16 @@ def connect(
             f"With {transport} the client starts no server, so it cannot pass {_TRUST_FLAGS[project_tools]} on. Give "
             "that flag to `scenewright serve`, or use `scenewright config project-tools`."
         )
+    if transport == "stdio" and port:
+        raise InvalidArgument("With stdio the client connects to no port. Add --transport http, or leave out --port.")
     with open_editor(project) as editor:
         root, settings, has_tools = editor.root, editor.preferences.current, editor.tools.folder.is_dir()
-        port = editor.engine.default_port if settings.port is None else settings.port
+        usual_port = settings.port_or(editor.engine.default_port)
+    port = port or usual_port
     if transport != "stdio" and not port:
-        raise InvalidArgument("The port is set to 0, so it differs at each start. Fix one: scenewright config port N")
+        raise InvalidArgument(
+            "The port is set to 0, so it differs at each start. Give --port, or fix one: scenewright config port N"
+        )
     if skill:
         from scenewright.cli.skill import install_skill
 
@@ -93,6 +111,9 @@ def connect(
         click.echo(f"Updated scenewright in {path}. It was: {_way_to_connect(file.entry)}")
     else:
         click.echo(f"Added scenewright to {path}.")
+    if transport != "stdio":
+        flag = "" if port == usual_port else f" --port {port}"
+        click.echo(f"  Run `scenewright serve{flag}` in the project's folder, and keep it running.")
     for step in _next_steps(client, transport, settings, entry, is_shared=path.is_relative_to(root)):
         click.echo(f"  {step}")
     if has_tools:
@@ -138,8 +159,6 @@ def _way_to_connect(entry: dict[str, Any]) -> str:
 def _next_steps(
     client: "Client", transport: "Transport", settings: "UserSettings", entry: dict[str, Any], *, is_shared: bool
 ) -> Iterator[str]:
-    if transport != "stdio":
-        yield "Run `scenewright serve` in the project's folder, and keep it running."
     yield f"Restart {client.title}, and approve the server or trust the folder if it asks."
     if client.title == "Windsurf":
         yield "That is for Cascade. For Devin Desktop's default agent, run `scenewright connect devin --write`."

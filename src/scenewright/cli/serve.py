@@ -48,7 +48,7 @@ def serve(project: Path, open_page: bool, **flags: Any) -> None:
         settings = editor.preferences.current
         if not settings.auto_start:
             editor.preferences.override(endpoints=False)
-        listener = listen(editor.engine.default_port if settings.port is None else settings.port)
+        listener = listen(settings.port_or(editor.engine.default_port))
         run_server(editor, listener, open_page=open_page)
 
 

@@ -31,6 +31,9 @@ class UserSettings:
     engine_path: str | None = None
     """Where the engine's editor is installed. None looks in the usual places."""
 
+    def port_or(self, engines_default: int) -> int:
+        return engines_default if self.port is None else self.port
+
     @property
     def runs_project_tools(self) -> bool:
         """Whether a person has trusted the project enough for its own Python to run."""

@@ -66,7 +66,6 @@ class Api:
             "server": server,
             "address": self._host.address,
             "command": clients.claude_code_command(self._host.address),
-            "connectPort": stored.get("port", self._editor.engine.default_port),
             "settings": {KEYS[name]: value for name, value in asdict(preferences.current.in_effect).items()},
             "settingsProblem": preferences.problem,
             "permissions": agents.permissions(stored, preferences.flags),

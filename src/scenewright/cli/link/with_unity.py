@@ -46,7 +46,7 @@ def _listener(editor: Editor, linking: Linking, *, is_asked_for: bool) -> socket
             return None
     way_out = "Choose another with `scenewright config port N`, or press the button to take a free one."
     try:
-        return listen(editor.engine.default_port if settings.port is None else settings.port, way_out)
+        return listen(settings.port_or(editor.engine.default_port), way_out)
     except Conflict as taken:
         linking.announce(f"Unity has started no server. {taken}")
         return listen(0) if is_asked_for else None

@@ -11,11 +11,9 @@ const copyable = () => ({ url: `${state.address}/mcp`, command: state.command })
 let clients = [];
 let transport = "http";
 
-/** `connect` goes by the stored port, which a flag may have overruled. */
 function connectCommand(client) {
   if (transport === "stdio") return `scenewright connect ${client} --write`;
-  const port = Number(state.address.split(":").at(-1));
-  return `${port === state.connectPort ? "" : `scenewright config port ${port}\n`}scenewright connect ${client} --transport ${transport} --write`;
+  return `scenewright connect ${client} --transport ${transport} --port ${state.address.split(":").at(-1)} --write`;
 }
 
 function showConfiguration() {
@@ -71,7 +69,6 @@ for (const button of all("[data-transport]")) {
 }
 
 watch(({ project, address, settings }) => !!project && [{ ...project, running: null }, address, settings.endpoints], showFacts);
-watch(({ connectPort }) => [connectPort], showConfiguration);
 watch(({ page, address, connection }) => page === "setup" && !!address && connection, () => {
   for (const element of all("[data-show]")) element.textContent = copyable()[element.dataset.show];
   loadClients();
