@@ -1,89 +1,31 @@
 """Search, read, change, create, copy, move and delete assets, and find what uses them."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-from scenewright import Asset, Editor, InvalidArgument, Json, ToolError, tool
+from scenewright import Editor, InvalidArgument, Json, ToolError, tool
 from scenewright.errors import listing
 from scenewright.features.results import Keys, changes_keys
-from scenewright.features.results.asset_uses import code_keys, folder_keys, unjudged_keys
+from scenewright.features.results.asset_uses import code_keys, unjudged_keys
 from scenewright.scene.abilities.sbox_tools import SboxTools
-from scenewright.scene.asset_uses import unjudged_text, unused_among
 from scenewright.scene.assets import trace
 from scenewright.scene.folding import fold_all, unfold
-from scenewright.scene.records import AssetInfo
 from scenewright.store.paths import is_at_or_below
 from scenewright.toolkit.result import to_json_text
 from scenewright.tools._arguments import SBOX, UNITY, named_id, page
+from scenewright.tools._asset_keys import (
+    MOST_LISTED,
+    asset_keys,
+    detail_keys,
+    page_keys,
+    reference_keys,
+    sub_asset_keys,
+)
+from scenewright.tools._asset_search import matching_paths, unreferenced_among, unused_report
 from scenewright.values.masking import masked
 
-if TYPE_CHECKING:
-    from scenewright.scene.abilities.assets import Reference
-
 _MOST = 500
-_MOST_LISTED = 50
-
-
-def _named(asset: Asset | AssetInfo) -> Keys:
-    return {"path": asset.path, "type": asset.type} | ({"guid": asset.guid} if asset.guid else {})
-
-
-def _part_keys(asset: Asset) -> Keys:
-    """Of a sub-asset that is held by its id."""
-    part = next((each for each in (asset.sub_assets() if asset.part else ()) if each.id == asset.part), None)
-    return {"subAsset": {"name": part.name, "type": part.type, "id": part.id}} if part else {}
-
-
-def _described(editor: Editor, asset: Asset) -> Keys:
-    library = editor.assets.raw
-    keys = {"name": asset.name, **_named(asset), "extension": PurePosixPath(asset.path).suffix}
-    file = editor.root / library.location(asset.path)
-    if file.is_file():
-        status = file.stat()
-        modified = datetime.fromtimestamp(max(status.st_mtime, 0), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        keys |= {"size": status.st_size, "sizeFormatted": _size_text(status.st_size), "lastModified": modified}
-    if labels := library.labels(asset.path):
-        keys["labels"] = labels
-    dependencies = editor.assets.graph.dependencies(asset.path).found
-    return keys | {"directDependencyCount": len(dependencies), **library.details(asset.path)}
-
-
-def _size_text(size: float) -> str:
-    power = min(max(int(size).bit_length() - 1, 0) // 10, 3)
-    return f"{round(size / 1024**power, 2):g} {('B', 'KB', 'MB', 'GB')[power]}"
-
-
-def _search(editor: Editor, query: str, type: str | None, folder: str | None, label: str | None = None) -> list[str]:
-    """As in Unity's search field, t:Type and l:label are filters, and of several of one kind any may match."""
-    filters: dict[str, list[str | None]] = {"t:": [], "l:": []}
-    for word in query.split():
-        filters.get(word[:2].lower(), []).append(word[2:])
-    words = " ".join(word for word in query.split() if word[:2].lower() not in filters)
-    found = {
-        path
-        for each_type in filters["t:"] or [type]
-        for each_label in filters["l:"] or [label]
-        for path in _of_type(editor, words, each_type, folder, each_label)
-    }
-    if type and filters["t:"]:
-        found.intersection_update(editor.assets.paths(words, type=type, folder=folder))
-    return sorted(found)
-
-
-def _of_type(editor: Editor, query: str, type: str | None, folder: str | None, label: str | None) -> list[str]:
-    assets = editor.assets
-    paths = assets.paths(query, type=type, folder=folder, label=label)
-    if type and not paths and not assets.paths(type=type, folder=folder):
-        examples = {PurePosixPath(path).suffix.lower(): path for path in assets.paths(folder=folder)}
-        types = sorted({assets.get(path).type for path in examples.values()})
-        editor.warn(f"No asset here is of the type '{type}'. There are: {listing(types, 30) or 'none'}.")
-    return paths
-
-
-def _page_keys(total: int, limit: int, offset: int) -> Keys:
-    return {"offset": offset, "limit": limit, "hasMore": offset + limit < total}
 
 
 @tool.read_only(scene=False)
@@ -113,57 +55,13 @@ def asset_search(
         project_only: Engine and cloud content is not searched, whichever this is.
     """
     limit, offset = page(limit, offset, _MOST)
-    paths = _search(editor, query, type, folder)
+    paths = matching_paths(editor, query, type, folder)
     if unreferenced_only:
-        paths = _unreferenced(editor, paths)
+        paths = unreferenced_among(editor, paths)
     if unused:
-        return _unused(editor, paths, limit, offset)
-    found = [_named(editor.assets.get(path)) for path in paths[offset : offset + limit]]
-    return {"assets": found, "total": len(paths), **_page_keys(len(paths), limit, offset)}
-
-
-def _unreferenced(editor: Editor, paths: list[str]) -> list[str]:
-    whole = editor.assets.graph.whole()
-    found = [path for path in paths if path in whole.users and set(whole.users[path]) <= {path}]
-    if doubted := [path for path in found if whole.unjudged.get(path)]:
-        causes = unjudged_text(sorted({each for path in doubted for each in whole.unjudged[path]}))
-        editor.warn(f"{len(doubted)} more are not listed, as these may use them: {causes}.")
-    return [path for path in found if not whole.unjudged.get(path)]
-
-
-def _unused(editor: Editor, paths: list[str], limit: int, offset: int) -> Keys:
-    whole = editor.assets.graph.whole()
-    unused = unused_among(whole, paths)
-    editor.warn("Unused means that the build cannot reach it. A tool or a library may still find one by name or type.")
-    if unused.undecided:
-        causes = unjudged_text(unused.unjudged)
-        editor.warn(f"{len(unused.undecided)} more are not listed, as these may use them: {causes}.")
-    written = set(editor.store.touched)
-
-    def size_of(place: str) -> int:
-        return len(editor.store.read(place)) if place in written else (editor.root / place).stat().st_size
-
-    def described(path: str) -> Keys:
-        users = sorted(set(unused.users[path]) - {path})[:3]
-        return _named(editor.assets.get(path)) | {"size": sizes[path]} | ({"usedOnlyByUnused": users} if users else {})
-
-    def apart(kept: list[str]) -> Keys:
-        by_size = {path: size_of(editor.assets.raw.location(path)) for path in kept}
-        largest = sorted(kept, key=lambda path: -by_size[path])[:_MOST_LISTED]
-        return {"total": len(kept), "totalSize": sum(by_size.values()), "largest": largest}
-
-    sizes = {path: size_of(editor.assets.raw.location(path)) for path in unused.paths}
-    return {
-        "assets": [described(path) for path in unused.paths[offset : offset + limit]],
-        "total": len(sizes),
-        **_page_keys(len(sizes), limit, offset),
-        **folder_keys(sizes),
-        "rule": whole.rule,
-        **({"editorOnly": apart(unused.editor_only)} if unused.editor_only else {}),
-        **({"shippedButUnused": apart(unused.only_shipped)} if unused.only_shipped else {}),
-        **({"undecided": len(unused.undecided)} if unused.undecided else {}),
-        **unjudged_keys(unused.unjudged),
-    }
+        return unused_report(editor, paths, limit, offset)
+    found = [asset_keys(editor.assets.get(path)) for path in paths[offset : offset + limit]]
+    return {"assets": found, "total": len(paths), **page_keys(len(paths), limit, offset)}
 
 
 @tool.read_only(scene=False)
@@ -189,9 +87,9 @@ def get_assets(
         limit: How many to return, at most 500.
     """
     limit, offset = page(limit, offset, _MOST)
-    paths = _search(editor, name_filter or "", type, folder, label_filter)
-    found = [_described(editor, editor.assets.get(path)) for path in paths[offset : offset + limit]]
-    return {"assets": found, "totalMatches": len(paths), **_page_keys(len(paths), limit, offset)}
+    paths = matching_paths(editor, name_filter or "", type, folder, label_filter)
+    found = [detail_keys(editor, editor.assets.get(path)) for path in paths[offset : offset + limit]]
+    return {"assets": found, "totalMatches": len(paths), **page_keys(len(paths), limit, offset)}
 
 
 @tool.read_only(scene=False)
@@ -207,7 +105,7 @@ def asset_info(editor: Editor, path: str, limit: int = 100, offset: int = 0) -> 
     """
     limit, offset = page(limit, offset, _MOST)
     asset = editor.assets.get(path)
-    keys = _described(editor, asset)
+    keys = detail_keys(editor, asset)
     try:
         parts = asset.sub_assets()
     except ToolError as error:
@@ -241,7 +139,10 @@ def asset_read(
     has_objects = asset.path.lower().endswith((editor.engine.scene_extension, editor.engine.prefab_extension))
     if (json or has_objects) and property is None and (documents := editor.engine.ability(SboxTools)):
         page(1 if limit is None else limit, offset, 1)
-        return {**_named(asset), "json": unfold(to_json_text(masked(documents.read_json(asset.path))), limit, offset)}
+        return {
+            **asset_keys(asset),
+            "json": unfold(to_json_text(masked(documents.read_json(asset.path))), limit, offset),
+        }
     if property is not None:
         page(1 if limit is None else limit, offset, 1)
         fields = [asset.field(property)]
@@ -256,7 +157,7 @@ def asset_read(
         "typeUnknown": [field.name for field in fields if not field.type_known],
     }
     return {
-        **_named(asset),
+        **asset_keys(asset),
         "properties": {field.name: value for field, value in zip(fields, values, strict=True)},
         "types": {field.name: field.type for field in fields if field.type_known},
         **{key: extra for key, extra in extras.items() if extra},
@@ -289,8 +190,8 @@ def asset_write(
     asset = editor.assets.get(path)
     if not properties:
         editor.ability(SboxTools).write_json(asset.path, json)
-        return {"success": True, **_named(asset)}
-    return {"success": True, **_named(asset), **changes_keys(asset.update(properties, value_types).items())}
+        return {"success": True, **asset_keys(asset)}
+    return {"success": True, **asset_keys(asset), **changes_keys(asset.update(properties, value_types).items())}
 
 
 @tool(scene=False)
@@ -322,7 +223,7 @@ def create_asset(
     asset = editor.assets.create(path, type, properties, value_types)
     if json:
         editor.ability(SboxTools).write_json(asset.path, json)
-    return {"success": True, **_named(asset), **_part_keys(asset)}
+    return {"success": True, **asset_keys(asset), **sub_asset_keys(asset)}
 
 
 @tool(scene=False)
@@ -334,7 +235,7 @@ def copy_asset(editor: Editor, path: str, new_path: str) -> Keys:
         new_path: The copy's path, or for a file a folder to copy it into. End a new folder with /.
     """
     asset = editor.assets.get(path)
-    return {"success": True, **_named(asset.copy(new_path)), "sourcePath": asset.path}
+    return {"success": True, **asset_keys(asset.copy(new_path)), "sourcePath": asset.path}
 
 
 @tool(scene=False)
@@ -350,14 +251,14 @@ def move_asset(editor: Editor, path: str, new_path: str) -> Keys:
     """
     asset = editor.assets.get(path)
     if asset.part is not None:
-        return {"success": True, **_named(asset), **_part_keys(asset.move_part(new_path))}
+        return {"success": True, **asset_keys(asset), **sub_asset_keys(asset.move_part(new_path))}
     opened = editor.open_scene_path
     moved = asset.move(new_path)
     if opened and is_at_or_below(opened, asset.path):
         editor.open_scene(moved.path + opened[len(asset.path) :])
     return {
         "success": True,
-        **_named(editor.assets.get(moved.path)),
+        **asset_keys(editor.assets.get(moved.path)),
         "oldPath": asset.path,
         "rewritten": moved.rewritten,
         **code_keys(moved.named_in_code),
@@ -386,7 +287,7 @@ def delete_asset(editor: Editor, path: str, force: bool = False) -> Keys:
     uses = asset.uses_at_stake()
     return {
         "success": True,
-        **_named(asset),
+        **asset_keys(asset),
         **({"deletedSubAsset": asset.part} if asset.part is not None else {}),
         "brokenReferencesIn": asset.delete(force=force),
         **code_keys(uses.code),
@@ -432,19 +333,12 @@ def find_references(
     else:
         raise InvalidArgument("Give one of path (an asset) and target (an object in a scene).")
     return {
-        "references": [_reference_keys(each) for each in found[offset : offset + limit]],
+        "references": [reference_keys(each) for each in found[offset : offset + limit]],
         "total": len(found),
         "totalFiles": len({each.path for each in found}),
-        **_page_keys(len(found), limit, offset),
+        **page_keys(len(found), limit, offset),
         **verdict,
     }
-
-
-def _reference_keys(reference: "Reference") -> Keys:
-    holder = reference.holder()
-    known = {"id": holder.id, "componentType": holder.component_type}
-    keys = {"path": reference.path, "object": holder.object, "property": reference.property}
-    return keys | {key: value for key, value in known.items() if value}
 
 
 @tool.read_only(scene=False)
@@ -468,9 +362,9 @@ def get_asset_dependencies(
     return {
         "assetPath": asset.path,
         "recursive": recursive,
-        "dependencies": [_named(each) | {"name": PurePosixPath(each.path).stem} for each in shown],
+        "dependencies": [asset_keys(each) | {"name": PurePosixPath(each.path).stem} for each in shown],
         "count": len(found),
-        "unresolved": unresolved[:_MOST_LISTED],
+        "unresolved": unresolved[:MOST_LISTED],
         "totalUnresolved": len(unresolved),
     }
 
