@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from zlib import crc32
 
@@ -15,7 +15,7 @@ from scenewright.errors import ToolError
 from scenewright.features.results import Keys
 from scenewright.features.viewing.look import Look
 from scenewright.features.viewing.measuring import drawing_of, with_size
-from scenewright.features.viewing.shots import Panel, Shot, cut_open, editor_shot, unshaded
+from scenewright.features.viewing.shots import Panel, cut_open, draw_shot, editor_shot, unshaded
 from scenewright.features.viewing.viewpoints import Viewpoint, usual_view
 from scenewright.render.bounds import box_around, corners_of
 from scenewright.render.framing import subject
@@ -68,12 +68,7 @@ def _stages(*sides: tuple[Engine, str | None]) -> tuple[Stage, Stage]:
 
 def _pairs(before: Stage, after: Stage) -> Iterator[tuple[str, list[Image.Image]]]:
     """The world, and the screen-space UI, each if it looks different."""
-    renderer = Renderer()
-
-    def draw(shot: Shot) -> Panel:
-        scenery, look = (shot.items, shot.lights, shot.environment), shot.look
-        return Panel(shot, renderer.render(*scenery, shot.camera, look.width, look.height, antialias=look.antialias))
-
+    draw = partial(draw_shot, Renderer())
     for view, on_screen in (("", False), ("ui", True)):
         sides = [[item for item in stage.items if item.on_screen == on_screen] for stage in (before, after)]
         every = [*sides[0], *sides[1]]

@@ -11,7 +11,7 @@ from scenewright.frozen import frozen
 from scenewright.render.bounds import moved
 from scenewright.render.camera import Camera
 from scenewright.render.items import DAYLIGHT, Array, Environment, Gradient, Item, Light
-from scenewright.render.renderer import Rendering
+from scenewright.render.renderer import Renderer, Rendering
 from scenewright.scene.abilities.drawing import Stage
 
 _BACKDROP = (0.25, 0.27, 0.31)
@@ -48,6 +48,11 @@ class Panel:
             id = self.shot.items[index].id
             pixels[id] = pixels.get(id, 0) + int(counts[index])
         return pixels
+
+
+def draw_shot(renderer: Renderer, shot: Shot) -> Panel:
+    scenery, look = (shot.items, shot.lights, shot.environment), shot.look
+    return Panel(shot, renderer.render(*scenery, shot.camera, look.width, look.height, antialias=look.antialias))
 
 
 def editor_shot(stage: Stage, items: Sequence[Item], camera: Camera, look: Look, *, plain: bool) -> Shot:

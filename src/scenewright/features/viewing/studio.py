@@ -14,7 +14,7 @@ from scenewright.features.viewing import outlines
 from scenewright.features.viewing.captions import camera_keys, gap_keys, rounded
 from scenewright.features.viewing.look import Look
 from scenewright.features.viewing.measuring import SCREEN, drawing_of, family, with_size
-from scenewright.features.viewing.shots import Panel, Shot, as_overlay, cut_open, editor_shot, unshaded
+from scenewright.features.viewing.shots import Panel, Shot, as_overlay, cut_open, draw_shot, editor_shot, unshaded
 from scenewright.features.viewing.sources import kept_with
 from scenewright.features.viewing.viewpoints import SHEET, Viewpoint, usual_view
 from scenewright.render import marks
@@ -205,10 +205,7 @@ class Studio:
         return found
 
     def _draw(self, shot: Shot) -> Panel:
-        scenery, look = (shot.items, shot.lights, shot.environment), shot.look
-        return Panel(
-            shot, self._renderer.render(*scenery, shot.camera, look.width, look.height, antialias=look.antialias)
-        )
+        return draw_shot(self._renderer, shot)
 
     def _live(self) -> Live | None:
         linking = self._engine.ability(Linking)
