@@ -35,7 +35,7 @@ def test_every_rigid_model_is_drawn_where_assimp_puts_it(project, least):
             meshes = [node for node in model.nodes if node.kind == "mesh"]
             stage = editor.main_thread(lambda name=name: editor.ability(Drawing).asset_stage(name, (64, 64)))
             # Assimp neither poses skins nor hides levels of detail.
-            if not meshes or any(node.skinned for node in meshes) or len(stage.items) != len(meshes):
+            if not meshes or any(node.bones for node in meshes) or len(stage.items) != len(meshes):
                 continue
             lines = path.with_name(f"{path.name}.meta").read_text().splitlines()
             meta = dict(line.strip().partition(": ")[::2] for line in reversed(lines))

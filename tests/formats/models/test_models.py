@@ -24,8 +24,8 @@ g Roof\nusemtl Red\nv 0 0 5\nf -1/1/1 2/1/1 \\\n3/1/1\ng Empty\ng Roof\nusemtl B
 @pytest.mark.parametrize("spell", SPELLINGS)
 def test_every_spelling_of_fbx_gives_the_scene_that_was_written(spell):
     model = read_model(spell(scene()), "a.FBX")
-    nodes = [(node.name, node.parent, node.kind, node.skinned) for node in model.nodes]
-    assert nodes == [("Arm", None, "bone", False), ("手", 0, "mesh", True)]
+    nodes = [(node.name, node.parent, node.kind, node.bones) for node in model.nodes]
+    assert nodes == [("Arm", None, "bone", ()), ("手", 0, "mesh", (0,))]
     assert model.materials == (Material("Red", (1, 0, 0), textures=(Texture("DiffuseColor", "maps/red.png"),)),)
     assert (model.takes, model.metres_per_unit, model.axes[1]) == ((Take("Wave", 0, 2),), 0.0254, "+z")
     mesh = read_meshes(spell(scene()), "a.fbx")[1]

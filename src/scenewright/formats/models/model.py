@@ -52,10 +52,6 @@ class Node:
     lamp: Lamp | None = None
     lens: Lens | None = None
 
-    @property
-    def skinned(self) -> bool:
-        return bool(self.bones)
-
 
 @frozen
 class Texture:

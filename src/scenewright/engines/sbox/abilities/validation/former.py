@@ -24,7 +24,7 @@ def inventory(paths: Iterable[str]) -> Inventory:
 
 class FormerAssets:
     def __init__(self, project: Project, baseline: Inventory) -> None:
-        self._project, self._baseline = project, baseline
+        self._baseline = baseline
         self._past = GitPast(project.files, project.warn)
         deleted = (old for old in reversed(self._past.files) if old.is_deleted)
         self._old = {target: old for old in deleted for target in _targets(old.path)}

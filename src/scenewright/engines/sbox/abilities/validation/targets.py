@@ -27,9 +27,8 @@ _NOT_A_LETTER = re.compile(r"[\W_]")
 _DECLARED = re.compile(r"\b(?:class|record)\s+@?(\w+)|\b(?:Alias|ClassName)\s*\(([^)]*)")
 
 
-def line_of(text: str, wanted: str, start: int = 0) -> int:
-    at = text.find(wanted, start)
-    return text.count("\n", 0, start if at < 0 else at) + 1
+def line_of(text: str, wanted: str) -> int:
+    return text.count("\n", 0, max(text.find(wanted), 0)) + 1
 
 
 def amended(finding: Finding, change: Callable[[Problem], Problem]) -> Finding:
