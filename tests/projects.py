@@ -48,6 +48,11 @@ def opened(root, **options):
         yield call
 
 
+def step(tool, label=None, /, **arguments):
+    """One of call_tools' calls."""
+    return {"name": tool, "arguments": arguments} | ({"as": label} if label else {})
+
+
 def contents(root):
     """The bytes of every file of a project, apart from Scenewright's own state."""
     files = {path.relative_to(root).as_posix(): path for path in Path(root).rglob("*") if path.is_file()}

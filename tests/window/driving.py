@@ -2,7 +2,6 @@
 
 import base64
 import socket
-import time
 from contextlib import closing, contextmanager
 from io import BytesIO
 
@@ -102,13 +101,6 @@ def selected(server):
 
 def api(server, name, token=TOKEN, /, **body):
     return server.http("POST", f"/api/{name}", body, {"Authorization": f"Bearer {token}"} if token else {})
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def free_port():

@@ -13,7 +13,8 @@ from scenewright.editor.activity import ActivityFolder
 from tests.clients import COMMAND, run_command, served
 from tests.projects import contents
 from tests.server.conftest import project_with_tools
-from tests.window.driving import agent, api, eventually, image_of, inspected, open_tab, stdio_agent, visit
+from tests.waiting import until
+from tests.window.driving import agent, api, image_of, inspected, open_tab, stdio_agent, visit
 
 
 def cells(page, name):
@@ -57,15 +58,15 @@ def test_a_server_that_has_left_is_no_longer_listed_and_a_killed_call_is_not_lef
 
     with served(root) as server:
         with stdio_agent(root):
-            eventually(lambda: [each["client"] for each in state()["agents"]] == ["desk-agent"])
-        eventually(lambda: state()["agents"] == [])
+            until(lambda: [each["client"] for each in state()["agents"]] == ["desk-agent"])
+        until(lambda: state()["agents"] == [])
         command = [*COMMAND, "call", "rename_and_block", "gate=gate", "--project", root, "--allow-edits"]
         with subprocess.Popen(command) as process:
             try:
-                eventually(lambda: [each["status"] for each in state()["requests"]] == ["running"])
+                until(lambda: [each["status"] for each in state()["requests"]] == ["running"])
             finally:
                 process.kill()
-        eventually(lambda: [each["status"] for each in state()["requests"]] == ["cancelled"])
+        until(lambda: [each["status"] for each in state()["requests"]] == ["cancelled"])
 
 
 @pytest.mark.parametrize("is_stored", [True, False])
@@ -86,9 +87,9 @@ def test_turning_edits_off_stops_an_edit_that_is_under_way(page, tmp_path):
         visit(page, server)
         slow = pool.submit(server.rpc, "unity/rename_and_block", {"gate": "gate"})
         try:
-            eventually((root / "gate.started").exists)
+            until((root / "gate.started").exists)
             page.get_by_role("switch", name="Edits", exact=True).uncheck()
-            eventually(lambda: not server.editor.options.allow_edits)
+            until(lambda: not server.editor.options.allow_edits)
         finally:
             (root / "gate.open").touch()
         assert "Edits were turned off" in slow.result()["error"]["message"]
@@ -153,5 +154,5 @@ def test_a_server_sweeps_away_what_other_projects_recorded_over_a_day_ago(depot,
     os.utime(old.path, ns=(two_days_ago, two_days_ago))
     name = recent.requests.add(b"[]", 1)
     with served(depot):
-        eventually(lambda: not old.path.exists())
+        until(lambda: not old.path.exists())
     assert recent.requests.names() == [name]

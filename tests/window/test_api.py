@@ -17,7 +17,8 @@ from scenewright.window import activity as reading
 from tests.clients import COMMAND, Served, served
 from tests.projects import contents, unity_project
 from tests.server.conftest import project_with_tools
-from tests.window.driving import agent, api, eventually
+from tests.waiting import until
+from tests.window.driving import agent, api
 
 
 @pytest.fixture
@@ -131,7 +132,7 @@ def test_the_log_keeps_the_latest_calls_the_start_of_long_ones_and_the_newest_pi
 def test_the_page_is_answered_and_shows_the_call_while_a_tool_is_stuck(root):
     with served(root) as server, ThreadPoolExecutor() as pool:
         stuck = pool.submit(agent, server, "rename_and_block", gate="gate")
-        eventually((root / "gate.started").exists)
+        until((root / "gate.started").exists)
         assert [(call["tool"], call["status"]) for call in logged(server)] == [("rename_and_block", "running")]
         (root / "gate.open").touch()
         stuck.result()
@@ -153,6 +154,6 @@ def test_the_printed_address_holds_the_token_and_serve_obeys_auto_start(root, tm
             assert server.http("POST", "/rpc", {"id": 1, "method": "ping"}).status == status
             assert api(server, "settings", printed[2], values={"allowEdits": True}).status == 200
             if "--open" in command:
-                eventually(lambda: opened.exists() and opened.read_text() == printed[0])
+                until(lambda: opened.exists() and opened.read_text() == printed[0])
         finally:
             process.kill()

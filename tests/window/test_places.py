@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from tests.clients import served
 from tests.projects import SBOX, UNITY, sbox_project, unity_project
-from tests.window.driving import agent, choose_scene, eventually, field, inspected, open_tab, row, selected, visit
+from tests.waiting import until
+from tests.window.driving import agent, choose_scene, field, inspected, open_tab, row, selected, visit
 
 SCENE = "Assets/Scenes/Depot.unity"
 CRATE = "Assets/Prefabs/Crate.prefab"
@@ -37,7 +38,7 @@ def test_looking_at_a_prefab_leaves_the_agents_scene_alone_and_outlasts_a_reload
         choose_scene(page, "LAMP pref")
         expect(page.get_by_label("Find objects by name")).to_have_value("")
         row(page, "Bulb").click()
-        eventually(lambda: selected(server) == ["Bulb"])
+        until(lambda: selected(server) == ["Bulb"])
         assert agent(server, "get_game_object", name="Door")["scenePath"] == paths.scene
 
         agent(server, "create_game_object", name="Elsewhere")
@@ -52,7 +53,7 @@ def test_the_page_follows_a_selection_and_an_edit_into_other_files_but_not_a_rea
     with served(depot) as server:
         visit(page, server)
         row(page, "Door").click()
-        eventually(lambda: selected(server) == ["Door"])
+        until(lambda: selected(server) == ["Door"])
         agent(server, "set_selection", targets=["Strap"], scene=CRATE)
         expect(page.locator("#scene-name")).to_have_text("Crate.prefab")
         expect(inspected(page)).to_have_text("Strap")

@@ -12,10 +12,10 @@ from tests.clients import served
 from tests.engines.unity.abilities.animation.test_running import Door
 from tests.projects import SBOX, UNITY, sbox_project, unity_project
 from tests.server.conftest import project_with_tools
+from tests.waiting import until
 from tests.window.driving import (
     agent,
     api,
-    eventually,
     image_of,
     inspected,
     open_tab,
@@ -95,7 +95,7 @@ def test_undo_takes_the_step_on_screen_and_the_detail_stays_while_an_agent_edits
         expect(page.locator("#step-detail")).to_contain_text("renamed from Bulb")
         slow = pool.submit(agent, server, "rename_and_block", gate="gate")
         try:
-            eventually((root / "gate.started").exists)
+            until((root / "gate.started").exists)
             page.get_by_role("button", name="Undo step 1, rename_game_object").click()
         finally:
             (root / "gate.open").touch()

@@ -13,7 +13,8 @@ from scenewright import Options, open_project
 from scenewright.cli.demo import SAMPLE
 from tests.clients import served
 from tests.projects import UNITY, sbox_project, unity_object, unity_project, unity_scene
-from tests.window.driving import agent, eventually, inspected, row, selected, visit
+from tests.waiting import until
+from tests.window.driving import agent, inspected, row, selected, visit
 
 SCENE = "Assets/Scenes/Depot.unity"
 
@@ -33,7 +34,7 @@ def test_the_page_follows_an_agents_edits_and_the_agent_sees_the_persons_selecti
         visit(page, server)
         row(page, "Heavy Crate").click()
         expect(inspected(page)).to_have_text("Heavy Crate")
-        eventually(lambda: selected(server) == ["Heavy Crate"])
+        until(lambda: selected(server) == ["Heavy Crate"])
         expect(page.locator("#outline")).to_be_visible()
         before = page.locator("#picture").get_attribute("src")
 
@@ -123,7 +124,7 @@ def test_dragging_circles_the_framed_object_in_either_engines_axes(page, tmp_pat
         assert math.dist(first, second) == pytest.approx(math.sqrt(2) * math.hypot(*first), rel=0.02)
 
         page.keyboard.press("Escape")
-        eventually(lambda: selected(server) == [])
+        until(lambda: selected(server) == [])
         page.keyboard.press("Enter")
         expect(inspected(page)).to_have_text("Block")
 
@@ -136,7 +137,7 @@ def test_history_shows_each_diff_and_undoes_by_keyboard_while_edits_are_off(page
         edited = (depot / SCENE).read_bytes()
         visit(page, server)
         page.get_by_role("switch", name="Edits", exact=True).uncheck()
-        eventually(lambda: not server.editor.options.allow_edits)
+        until(lambda: not server.editor.options.allow_edits)
 
         page.get_by_role("tab", name="Requests").press("ArrowRight")
         detail = page.locator("#step-detail")
@@ -224,7 +225,7 @@ def test_the_tree_works_from_the_keyboard_and_nothing_overflows_a_phone(page, de
         page.keyboard.press("ArrowLeft")
         page.keyboard.press("ArrowLeft")
         expect(row(page, "Walls")).to_have_attribute("aria-expanded", "false")
-        eventually(lambda: selected(server) == ["Walls"])
+        until(lambda: selected(server) == ["Walls"])
 
         page.set_viewport_size({"width": 900, "height": 900})
         for panel in ("#hierarchy", "#viewport", "#inspector", "#dock"):

@@ -10,13 +10,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.clients import Served, run_command, served, server_process
-from tests.window.driving import agent, eventually, free_port, open_tab, row, visit
+from tests.waiting import until
+from tests.window.driving import agent, free_port, open_tab, row, visit
 
 
 def copied(page, button):
     page.evaluate("navigator.clipboard.writeText('')")
     page.get_by_role("button", name=button).click()
-    eventually(lambda: page.evaluate("navigator.clipboard.readText()"))
+    until(lambda: page.evaluate("navigator.clipboard.readText()"))
     return page.evaluate("navigator.clipboard.readText()")
 
 
@@ -33,7 +34,7 @@ def test_switches_apply_at_once_are_stored_and_commands_ask_first(page, depot):
         commands.click()
         page.keyboard.press("Escape")
         page.get_by_role("switch", name="Auto-start").uncheck()
-        eventually(lambda: not preferences.current.auto_start)
+        until(lambda: not preferences.current.auto_start)
         assert not preferences.current.allow_commands and not commands.is_checked()
         commands.click()
         page.get_by_role("dialog").get_by_role("button", name="Allow commands").click()
@@ -83,7 +84,7 @@ def test_a_taken_port_is_refused_and_the_page_follows_to_a_free_one(page, depot)
             with socket.socket() as probe:
                 return probe.connect_ex(("127.0.0.1", int(server.url.rpartition(":")[2]))) != 0
 
-        eventually(old_port_is_closed)
+        until(old_port_is_closed)
 
 
 def test_the_address_command_and_configurations_are_copied_and_tools_are_found(page, depot):

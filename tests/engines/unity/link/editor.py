@@ -3,12 +3,11 @@
 import json
 import shutil
 import subprocess
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
 from tests.corpus import program
-from tests.projects import UNITY
+from tests.projects import UNITY, step
 
 PACKAGE = Path(__file__).parents[4] / "unity-package"
 UNITY_6 = "UNITY_6000_0_OR_NEWER;UNITY_6000_4_OR_NEWER"
@@ -33,11 +32,6 @@ def compiled(folder, symbols="UNITY_2022_3"):
     return [program("mono"), str(editor), str(package)]
 
 
-def step(tool, /, **arguments):
-    """One of call_tools' calls."""
-    return {"name": tool, "arguments": arguments}
-
-
 def in_the_middle(call, act):
     """One of call_tools' calls, which runs a function of the test."""
     (call.editor.root / "McpTools").mkdir()
@@ -51,14 +45,6 @@ def add_probe(call):
     shutil.copy(PACKAGE.parent / "src/scenewright/cli/link/probe/ScenewrightProbe.cs", call.editor.root / "Assets")
     call("compile_status", refresh=True)
     call("add_component", target="Player", componentType="ScenewrightProbe")
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return found
 
 
 class StandIn:

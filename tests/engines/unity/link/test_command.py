@@ -14,8 +14,9 @@ from scenewright import ToolError
 from scenewright.cli import scenewright
 from scenewright.cli.link import self_test
 from tests.clients import Served, run_command
-from tests.engines.unity.link.editor import PACKAGE, StandIn, until
+from tests.engines.unity.link.editor import PACKAGE, StandIn
 from tests.projects import contents, unity_project
+from tests.waiting import until
 
 EMBEDDED = "Packages/com.scenewright.link"
 

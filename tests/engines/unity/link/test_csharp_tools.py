@@ -13,8 +13,9 @@ from scenewright import Forbidden, InvalidArgument, ToolError
 from scenewright.errors import UnknownTool
 from tests.clients import run_command, served, text_of
 from tests.contract.edits import numbers
-from tests.engines.unity.link.editor import StandIn, until
+from tests.engines.unity.link.editor import StandIn
 from tests.projects import UNITY, opened, unity_project
+from tests.waiting import until
 
 SCRIPT = "Assets/Editor/CarTools.cs"
 SOURCE = Path(__file__).with_name("samples").joinpath("CarTools.cs").read_text()

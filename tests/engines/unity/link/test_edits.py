@@ -5,8 +5,8 @@ import threading
 import pytest
 
 from scenewright import Conflict, Forbidden, InvalidArgument, NotFound, ToolError
-from tests.engines.unity.link.editor import step, until
-from tests.projects import UNITY, contents, opened
+from tests.projects import UNITY, contents, opened, step
+from tests.waiting import until
 
 SEVERAL = [
     step("create_game_object", name="Post", parent="Level", primitive="cube"),

@@ -6,9 +6,10 @@ import time
 import pytest
 
 from scenewright.errors import Conflict
-from tests.engines.unity.link.editor import add_probe, step, until
+from tests.engines.unity.link.editor import add_probe
 from tests.pictures import shoot
-from tests.projects import UNITY, opened, unity_project
+from tests.projects import UNITY, opened, step, unity_project
+from tests.waiting import until
 
 
 def test_a_light_under_urp_gets_its_data_in_our_step_and_can_be_undone(project, call, unity):

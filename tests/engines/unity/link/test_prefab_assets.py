@@ -3,8 +3,7 @@
 import pytest
 
 from scenewright import ToolError
-from tests.engines.unity.link.editor import step
-from tests.projects import UNITY, contents
+from tests.projects import UNITY, contents, step
 
 
 def kinds(call, target="Lamp"):

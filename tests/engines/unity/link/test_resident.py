@@ -10,9 +10,10 @@ from scenewright import Forbidden, NotFound, ToolError
 from scenewright.engines.unity.link.confirming import difference_text
 from scenewright.errors import Conflict
 from tests.clients import run_command
-from tests.engines.unity.link.editor import StandIn, until
+from tests.engines.unity.link.editor import StandIn
 from tests.projects import UNITY, opened, unity_project
 from tests.projects import contents as with_temp
+from tests.waiting import until
 
 LAST_SCENES = f"sceneSetups:\n- path: {UNITY.scene}\n  isLoaded: 1\n  isActive: 1\n"
 

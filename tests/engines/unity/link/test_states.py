@@ -13,8 +13,9 @@ from scenewright import Conflict, InvalidArgument, ToolError
 from scenewright.engines.unity.link import connection
 from scenewright.engines.unity.link.descriptor import read_descriptor
 from scenewright.scene.abilities.live import Linking
-from tests.engines.unity.link.editor import StandIn, in_the_middle, step, until
-from tests.projects import UNITY, contents, opened, unity_project
+from tests.engines.unity.link.editor import StandIn, in_the_middle
+from tests.projects import UNITY, contents, opened, step, unity_project
+from tests.waiting import until
 
 CREATE = step("create_game_object", name="Post", position=[1, 2, 3])
 

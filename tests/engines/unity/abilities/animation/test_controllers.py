@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 from tests.engines.unity.abilities.animation.files import documents, excerpt, only, refused
-from tests.projects import contents, opened
+from tests.projects import contents, opened, step
 
 PATH = "Assets/Hero.controller"
 TO = {"controllerPath": PATH}
@@ -262,9 +262,6 @@ def test_bad_input_names_the_choices_and_writes_nothing(hero, tool, arguments, w
 
 
 def test_one_batch_builds_a_door_that_one_undo_removes(call, root):
-    def step(name, label=None, /, **arguments):
-        return {"name": name, "arguments": arguments} | ({"as": label} if label else {})
-
     folder, to = "Assets/Gate/Animation", {"controllerPath": "$gate.controllerPath"}
     swing = {"type": "Transform", "propertyName": "localEulerAngles.y", "relativePath": "Leaf"}
     calls = [
