@@ -15,6 +15,7 @@ from tests.clients import run_command, served, text_of
 from tests.contract.edits import numbers
 from tests.engines.unity.link.editor import StandIn
 from tests.projects import UNITY, opened, unity_project
+from tests.waiting import until
 
 SCRIPT = "Assets/Editor/CarTools.cs"
 SOURCE = Path(__file__).with_name("samples").joinpath("CarTools.cs").read_text()
@@ -98,6 +99,9 @@ def test_arguments_bind_loosely_and_every_type_comes_back(project, call):
         "origin": {"x": 0, "y": 0, "z": 0},
         "rest": [],
     }
+    as_a_result_spells_it = {"x": 0, "y": 0.7071068, "z": 0, "w": 0.7071068, "euler": {"x": 0, "y": 90, "z": 0}}
+    for turn in (as_a_result_spells_it, {"yaw": 90}):
+        assert numbers(call("echo_everything", **sent | {"turn": turn})["turn"]) == pytest.approx([0, 90, 0], abs=1e-3)
     for wrong, said in [
         ({"small": 256}, "'small': 256 is not from 0 to 255"),
         ({"gear": "fly"}, "not one of Reverse, Neutral, Drive"),
@@ -130,6 +134,15 @@ def test_a_tool_that_waits_is_one_undo_step_and_an_exception_takes_it_back(proje
     assert (call("wash"), call("honk")) == ("ok", "ok")
     assert project.refuses("stall", ToolError).startswith("stall failed with NullReferenceException")
     assert "contains itself" in project.refuses("loop")
+
+
+def test_a_tool_that_nobody_waits_for_is_forgotten_once_it_has_ended(project, unity, monkeypatch):
+    monkeypatch.setattr("scenewright.engines.unity.link.connection.Connection.wait_for", lambda *_: None)
+    assert "has not ended" in project.refuses("drive", ToolError, car="Player", distance=8)
+    unity("later", 30)
+    assert unity("pending") == "1"
+    unity("later", 30)
+    until(lambda: unity("pending") == "0")
 
 
 def test_permissions_apply(project, call):
