@@ -56,7 +56,7 @@ class HandOver:
         self._is_in_play = self._live.player.state != "stopped"
         if group.scenes and not self._is_in_play:
             try:
-                self._project.store.note_elsewhere(group.name, group.scenes)
+                self._project.store.note_elsewhere(group.name, list(dict.fromkeys([*group.scenes, *group.written])))
             except ToolError as error:
                 self._call.warn(f"The edit is made, but only the editor's own Undo can take it back. {error}")
 

@@ -59,7 +59,7 @@ def test_overrides_are_applied_by_unity_and_undone_with_the_file(project, call, 
     applied = call("apply_prefab_overrides", target="Lamp")
     assert (applied["appliedCount"], UNITY.prefab in applied["files"], kinds(call)) == (3, True, [])
     assert prefab() == (["Bulb", "Shade"], ["Transform", "BoxCollider", "Rigidbody"], True)
-    call("undo")
+    assert UNITY.prefab in call("undo")["undone"][0]["files"]
     assert (prefab(), kinds(call)) == (before, ["addedComponent", "addedObject", "property"])
 
 
