@@ -107,3 +107,7 @@ async def appears(path):
     with anyio.fail_after(30):
         while not path.exists():
             await anyio.sleep(0.01)
+
+
+def through_javascript(value):
+    return json.loads(json.dumps(value, allow_nan=False), parse_int=lambda text: int(float(text)))

@@ -6,10 +6,7 @@ import re
 import pytest
 
 from scenewright import NotFound, Vector3
-
-
-def step(name, label=None, /, **arguments):
-    return {"name": name, "arguments": arguments} | ({"as": label} if label else {})
+from tests.projects import step
 
 
 def test_a_label_follows_ids_that_later_calls_replace(project, call):

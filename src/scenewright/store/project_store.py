@@ -330,7 +330,10 @@ class Store:
 
     def _editing(self) -> Overlay:
         if self._running is None or self._running.readers:
-            raise Forbidden("A read-only tool cannot change the project. Declare it with @tool, not @tool.read_only.")
+            raise Forbidden(
+                "A read-only tool cannot change the project. Declare it with @tool, not @tool.read_only. "
+                "Outside a tool, edit through editor.call."
+            )
         if self._running.replay:
             raise InvalidArgument(_UNDO_ALONE)
         return self._running.overlay

@@ -12,16 +12,16 @@ _COUNT_KEYS = ("count", "showing", "returned")
 _OWN_KEYS = ("warnings", "files", "loadErrors")
 
 
-def capped(result: Result, limit: int = MAX_CHARACTERS) -> Result:
-    """A result whose text is at most `limit` characters in all.
+def capped(result: Result) -> Result:
+    """A result whose text is at most `MAX_CHARACTERS` in all.
 
     A list ends early and says how to go on. A read that is no list is an error that says how to narrow it. An edit
     has happened by now, so its result is only ever abridged.
     """
     sizes = [_size(part) for part in result.parts]
-    if sum(sizes) <= limit:
+    if sum(sizes) <= MAX_CHARACTERS:
         return result
-    room = limit - _NOTE_ROOM
+    room = MAX_CHARACTERS - _NOTE_ROOM
     parts = dict(enumerate(result.parts))
     if sizes.count(0) < len(sizes) - 20:  # Too many blocks for each to have a useful share.
         return _first_parts(result, sizes, room)

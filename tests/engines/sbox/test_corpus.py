@@ -12,6 +12,7 @@ from scenewright.engines.sbox.hierarchy.instances import PatchedInstance
 from scenewright.errors import InvalidArgument
 from scenewright.scene.lookup import walk
 from scenewright.values import Vector3
+from tests.clients import through_javascript
 from tests.corpus import SBOX_PROJECTS, SBOX_SAMPLES, copy_of, corpus
 from tests.engines.sbox.workshop import Workshop, changed_lines, everything, snapshot, workshop
 
@@ -31,10 +32,6 @@ def saved_in(name):
     return [
         found for path in files_of(corpus(name)) for found in dicts_in(json.loads((corpus(name) / path).read_bytes()))
     ]
-
-
-def through_javascript(value):
-    return json.loads(json.dumps(value, allow_nan=False), parse_int=lambda text: int(float(text)))
 
 
 @pytest.mark.parametrize("name", [*SBOX_SAMPLES, *SBOX_PROJECTS])

@@ -1,6 +1,5 @@
 """Every real scene and prefab opens, and what we add to one looks like what Unity put there."""
 
-import json
 import re
 from collections import defaultdict
 
@@ -9,15 +8,12 @@ import pytest
 from scenewright.engines import unity
 from scenewright.scene.lookup import walk
 from scenewright.store.project_store import Store
+from tests.clients import through_javascript
 from tests.contract.links import faults, unity_documents
 from tests.corpus import UNITY_PROJECTS, UNITY_SAMPLES, copy_of, corpus
 from tests.projects import opened
 
 ELIMINATION = "Assets/Dodgeball/Scenes/Elimination.unity"
-
-
-def through_javascript(value):
-    return json.loads(json.dumps(value, allow_nan=False), parse_int=lambda text: int(float(text)))
 
 
 @pytest.mark.parametrize("name", [*UNITY_SAMPLES, *UNITY_PROJECTS])

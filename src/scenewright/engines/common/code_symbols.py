@@ -8,9 +8,8 @@ from scenewright.engines.common.field_renaming import class_named
 from scenewright.errors import InvalidArgument, NotFound, ToolError, listing, suggest
 from scenewright.formats.csharp.codebase import Codebase
 from scenewright.formats.csharp.declarations import Declaration, Field, Method, TypeDeclaration
-from scenewright.formats.csharp.receivers import declaring
 from scenewright.formats.csharp.resolver import Resolver
-from scenewright.formats.csharp.symbols import Symbol
+from scenewright.formats.csharp.symbols import Symbol, declaring
 from scenewright.formats.csharp.usages import Sought, uses_in, word_of
 from scenewright.formats.faults import IS_LFS_POINTER, LFS_POINTER
 from scenewright.formats.text import decoded

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from scenewright.formats.csharp.constants import INTEGER_RANGES, fold, typed
 from scenewright.formats.csharp.declarations import Declaration, EnumMember, Field, Property
 from scenewright.formats.csharp.resolver import Resolver
-from scenewright.formats.csharp.symbols import Scope, Symbol, attributes
+from scenewright.formats.csharp.symbols import Scope, Symbol, attributes, declaring
 from scenewright.formats.csharp.syntax import Cast, Constant, Expression, Name, NamedType, Operation
 
 _DEEPEST = 32
@@ -73,8 +73,9 @@ class Evaluator:
     def _member(self, name: str, scope: Scope) -> tuple[Declaration, Scope] | None:
         owner, _, last = name.rpartition(".")
         if owner:
-            return _find(last, self._resolver.lineage(self._resolver.resolve(NamedType(owner), scope)))
-        return _find(last, self._resolver.surroundings(scope)) or _find(last, self._resolver.static_usings(scope))
+            return declaring(self._resolver.lineage(self._resolver.resolve(NamedType(owner), scope)), last)
+        around = declaring(self._resolver.surroundings(scope), last)
+        return around or declaring(self._resolver.static_usings(scope), last)
 
     def _value_of(self, member: Declaration, scope: Scope) -> tuple[Expression, Scope] | None:
         if isinstance(member, EnumMember):
@@ -100,7 +101,3 @@ def set_by_constructor(lineage: Iterable[Symbol], member: str) -> bool:
     """Whether a constructor without parameters may give a member another value than its initializer does."""
     touched = (part.declaration.constructor_names for type in lineage for part in type.parts)
     return any(member in names or _BEYOND_REACH in names for names in touched)
-
-
-def _find(name: str, types: Iterable[Symbol]) -> tuple[Declaration, Scope] | None:
-    return next((found for type in types for found in type.members() if found[0].name == name), None)

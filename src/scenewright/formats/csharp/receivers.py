@@ -1,13 +1,13 @@
 """The type of an expression in a method's body, as far as declarations tell it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from scenewright.formats.csharp.declarations import Declaration, Field, Method, Property
 from scenewright.formats.csharp.expressions import parts, text_of, type_of
 from scenewright.formats.csharp.resolver import Resolver
-from scenewright.formats.csharp.symbols import ARRAY, NULLABLE, OTHER, Scope, Symbol
+from scenewright.formats.csharp.symbols import ARRAY, NULLABLE, OTHER, Scope, Symbol, declaring
 from scenewright.formats.csharp.syntax import NamedType
 
 TYPE_DECLARATIONS = frozenset(f"{kind}_declaration" for kind in ("class", "struct", "record", "interface", "enum"))
@@ -44,11 +44,6 @@ def identifier_of(name: Node) -> str:
 def as_type(node: Node | None) -> NamedType | None:
     """An expression such as `Game.Pool<T>`, read as the name of a type."""
     return found if isinstance(found := type_of(node), NamedType) else None
-
-
-def declaring(types: Iterable[Symbol], name: str) -> tuple[Declaration, Scope] | None:
-    """The first member of this name."""
-    return next((found for type in types for found in type.members() if found[0].name == name), None)
 
 
 def supertypes(resolver: Resolver, type: Symbol) -> list[Symbol]:

@@ -1,6 +1,6 @@
 """Types as the compiler understands them, once their names are resolved."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from scenewright.formats.csharp.declarations import Attribute, Declaration, SourceFile, TypeDeclaration
@@ -80,3 +80,8 @@ class Scope:
 
 def attributes(declaration: Declaration, name: str) -> list[Attribute]:
     return [each for each in declaration.attributes if each.name == name]
+
+
+def declaring(types: Iterable[Symbol], name: str) -> tuple[Declaration, Scope] | None:
+    """The first member of this name."""
+    return next((found for type in types for found in type.members() if found[0].name == name), None)

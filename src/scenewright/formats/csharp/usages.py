@@ -15,13 +15,12 @@ from scenewright.formats.csharp.receivers import (
     TYPE_DECLARATIONS,
     Receivers,
     as_type,
-    declaring,
     field,
     identifier_of,
     supertypes,
 )
 from scenewright.formats.csharp.resolver import Resolver
-from scenewright.formats.csharp.symbols import Scope, Symbol
+from scenewright.formats.csharp.symbols import Scope, Symbol, declaring
 from scenewright.formats.csharp.syntax import NamedType
 from scenewright.formats.text import decoded
 

@@ -12,7 +12,8 @@ class Observation(NamedTuple):
 
 
 class Health(Protocol):
-    def project(self) -> Iterator[Observation]: ...
+    def project(self) -> Iterator[Observation]:
+        """`editor_status` asks this too, from any thread, so it must be quick and not use the store."""
 
     def installation(self, engine_path: str | None) -> Iterator[Observation]: ...
 

@@ -36,6 +36,11 @@ def clone(value: Raw) -> Raw:
     return type(value)({key: clone(member) for key, member in value.items()})
 
 
+def maps_in(value: Raw) -> list[dict[str, Raw]]:
+    """The maps in a list; none if it is absent, blank or `{}`."""
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
 def list_in(members: dict[str, Raw], key: str) -> list[Raw]:
     """A member that is a list, to be changed in place. One that is absent or blank becomes an empty one."""
     if not isinstance(saved := members.get(key), list):

@@ -70,10 +70,6 @@ class Nested:
         return reduce(nested_address, (layer.instance.id for layer in self.layers))
 
 
-def address_in(view: View, key: Key) -> int:
-    return key if isinstance(key, int) else view.stand_ins.get(key) or nested_address(*key)
-
-
 def members_of(view: View, top: Key) -> list[Key]:
     """A component; or an object with all below it, each followed by its components."""
     if view.owner(top) != top:
@@ -153,9 +149,7 @@ class Cutting:
             source = layer.instance.source
             _refuse_unseen_holder(source.view, source.key(layer.address), self._scene, key)
         view = self._scene.view
-        self.plain[key] = Plain(
-            view.origin(key), self._scene.class_of(key), self._body(key, layers), address_in(view, key)
-        )
+        self.plain[key] = Plain(view.origin(key), self._scene.class_of(key), self._body(key, layers), view.address(key))
 
     def _body(self, key: Key, layers: list[InstanceLayer]) -> dict[str, Raw]:
         view = self._scene.view

@@ -46,7 +46,7 @@ def overriding_files(project: Project, view: View, keys: Collection[Key], is_mea
 
 def addresses(view: View, keys: Iterable[Key]) -> set[int]:
     """The fileIDs by which other files refer to these objects of a prefab."""
-    return {key if isinstance(key, int) else view.stand_ins.get(key) or nested_address(*key) for key in keys}
+    return set(map(view.address, keys))
 
 
 def uses_of(project: Project, prefab: str, file_ids: set[int], kept_by: _KeptBy = lambda _path: ()) -> Uses:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from scenewright.engines.unity.documents.data import Flow, Raw, is_reference, list_in, reference
+from scenewright.engines.unity.documents.data import Flow, Raw, is_reference, list_in, maps_in, reference
 from scenewright.engines.unity.documents.document import Document, file_id_of, local_id
 from scenewright.engines.unity.documents.file import UnityFile
 from scenewright.engines.unity.values.links import is_any_reference
@@ -60,8 +60,7 @@ class Instance:
         return self.document.get_below("m_Modification", ADDED_OBJECTS) is not None
 
     def listed(self, key: str) -> list[Raw]:
-        entries = self.document.get_below("m_Modification", key)
-        return [entry for entry in entries if isinstance(entry, dict)] if isinstance(entries, list) else []
+        return maps_in(self.document.get_below("m_Modification", key))
 
     @property
     def overrides(self) -> Mapping[int, Mapping[str, Raw]]:

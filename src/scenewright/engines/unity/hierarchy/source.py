@@ -50,7 +50,7 @@ class Source:
         self.origin = _Answers(self._origin).__getitem__
 
     def address(self, key: Key) -> int:
-        address = key if isinstance(key, int) else self.view.stand_ins.get(key) or nested_address(*key)
+        address = self.view.address(key)
         if address not in self._keys:
             self._keys[address] = key if self.view.exists(key) else None
         elif self._keys[address] not in (key, None) and self.view.exists(key):

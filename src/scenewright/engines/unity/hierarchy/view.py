@@ -20,7 +20,7 @@ from scenewright.engines.unity.documents.file import UnityFile
 from scenewright.engines.unity.documents.integrity import lacks_scene_roots
 from scenewright.engines.unity.hierarchy.instance import ADDED_COMPONENTS, ADDED_OBJECTS, Instance
 from scenewright.engines.unity.hierarchy.loading import Loading
-from scenewright.engines.unity.values.links import Key, Link, map_references
+from scenewright.engines.unity.values.links import Key, Link, map_references, nested_address
 from scenewright.engines.unity.values.managed_objects import Schema
 from scenewright.engines.unity.values.overrides import Override, field_of, list_size, set_leaves
 from scenewright.errors import BadFile
@@ -94,6 +94,10 @@ class View:
     def key_of(self, file_id: int) -> Key:
         """What a local reference means."""
         return self._stripped_keys.get(file_id, file_id)
+
+    def address(self, key: Key) -> int:
+        """The fileID by which other files refer to an object of this prefab."""
+        return key if isinstance(key, int) else self.stand_ins.get(key) or nested_address(*key)
 
     def root_of(self, instance: Instance) -> Key:
         return (instance.id, instance.source.root)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scenewright.engines.unity.documents.data import Raw, is_reference
+from scenewright.engines.unity.documents.data import Raw, is_reference, maps_in
 from scenewright.engines.unity.documents.document import file_id_of
 from scenewright.engines.unity.documents.numbers import number, whole
 from scenewright.engines.unity.index.meta import importer_settings
@@ -13,10 +13,6 @@ _NO_RIG, _LEGACY_RIG = "0", "1"
 
 def _members(value: Raw) -> dict[str, Raw]:
     return value if isinstance(value, dict) else {}
-
-
-def _entries(value: Raw) -> list[dict[str, Raw]]:
-    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
 
 
 class ImportSettings:
@@ -53,12 +49,12 @@ class ImportSettings:
         avatar = saved.get("lastHumanDescriptionAvatarSource")
         is_copied = saved.get("avatarSetup") == "2" or saved.get("copyAvatar") == "1"
         self.copied_avatar: Raw | None = avatar if is_copied and is_reference(avatar) else None
-        self.clips = _entries(saved.get("clipAnimations"))
+        self.clips = maps_in(saved.get("clipAnimations"))
         heights = saved.get("lODScreenPercentages")
         self.lod_heights = [number(each, 0) for each in heights] if isinstance(heights, list) else []
 
     def remapped_material(self, name: str) -> Raw | None:
-        for entry in _entries(self._saved.get("externalObjects")):
+        for entry in maps_in(self._saved.get("externalObjects")):
             first, second = _members(entry.get("first")), entry.get("second")
             if (first.get("type"), first.get("name")) == ("UnityEngine:Material", name) and file_id_of(second):
                 return second
@@ -68,6 +64,6 @@ class ImportSettings:
         """The class id, name and id of each object that the .meta remembers."""
         for text, name in _members(self._saved.get("fileIDToRecycleName")).items():
             yield whole(text) // IDS_PER_CLASS, str(name), whole(text)
-        for entry in _entries(self._saved.get("internalIDToNameTable")):
+        for entry in maps_in(self._saved.get("internalIDToNameTable")):
             for class_id, text in _members(entry.get("first")).items():
                 yield whole(class_id), str(entry.get("second")), whole(text)

@@ -24,7 +24,7 @@ from scenewright.engines.sbox.engine import SboxEngine
 from scenewright.engines.sbox.hierarchy.nodes import Data
 from scenewright.errors import InvalidArgument, NotFound
 from scenewright.formats.csharp.declarations import Method
-from scenewright.formats.csharp.receivers import declaring
+from scenewright.formats.csharp.symbols import declaring
 from scenewright.formats.csharp.usages import Sought
 from scenewright.scene.abilities.refactoring import Outcome, Progress, Symbols, SymbolUsages, Usage
 

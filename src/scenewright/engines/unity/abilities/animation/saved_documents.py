@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from scenewright.engines.unity.catalogue import Version, required
-from scenewright.engines.unity.documents.data import Raw
+from scenewright.engines.unity.documents.data import Raw, maps_in
 from scenewright.engines.unity.documents.writer import spell_float
 from scenewright.errors import BadFile, InvalidArgument
 from scenewright.values.scalars import quoted, shortest_single, single
@@ -22,9 +22,7 @@ _ITEMS_OF = {
 
 
 def items(members: Members, key: str) -> list[Members]:
-    """The maps in a member that is a list; none if it is absent, blank or `{}`."""
-    found = members.get(key)
-    return [item for item in found if isinstance(item, dict)] if isinstance(found, list) else []
+    return maps_in(members.get(key))
 
 
 def part(members: Members, key: str) -> Members:

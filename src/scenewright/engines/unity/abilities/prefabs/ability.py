@@ -10,7 +10,7 @@ from scenewright.engines.unity.abilities.prefabs.adoption import adopt, ids_behi
 from scenewright.engines.unity.abilities.prefabs.carrying import Carrying
 from scenewright.engines.unity.documents.document import GAME_OBJECT, RECT_TRANSFORM
 from scenewright.engines.unity.documents.writer import write_file
-from scenewright.engines.unity.edits.cutting import Cutting, InstanceLayer, address_in, members_of
+from scenewright.engines.unity.edits.cutting import Cutting, InstanceLayer, members_of
 from scenewright.engines.unity.edits.instancing import instantiate
 from scenewright.engines.unity.edits.planting import Planting
 from scenewright.engines.unity.edits.relinking import Relinking
@@ -195,7 +195,7 @@ class UnityPrefabs(Prefabs, PrefabVariants):
 
     def _new_ids(self, scene: str, heirs: Mapping[Key, Key], addresses: Mapping[Key, int]) -> NewIds:
         opened = self._engine.scene(scene)
-        if lost := sum(address_in(opened.view, heirs[old]) != addresses[old] for old in addresses.keys() & heirs):
+        if lost := sum(opened.view.address(heirs[old]) != addresses[old] for old in addresses.keys() & heirs):
             self._project.warn(
                 f"{lost} objects or components in {scene} could not keep the ids by which other files know them, "
                 "so overrides of them and references to them there may be lost. undo takes this back."
@@ -206,4 +206,4 @@ class UnityPrefabs(Prefabs, PrefabVariants):
 def _addresses(scene: UnityScene, tops: Sequence[Key]) -> dict[Key, int]:
     """How other files know these objects and all below them."""
     view = scene.view
-    return {key: address_in(view, key) for top in tops if view.file.is_prefab for key in members_of(view, top)}
+    return {key: view.address(key) for top in tops if view.file.is_prefab for key in members_of(view, top)}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection
 
-from scenewright.engines.unity.edits.cutting import address_in
 from scenewright.engines.unity.edits.planting import Planting
 from scenewright.engines.unity.edits.relinking import Relinking, reference_to
 from scenewright.engines.unity.hierarchy.instance import Instance
@@ -23,7 +22,7 @@ def has_id_clash(scene: UnityScene, instance: Instance, keys: Collection[Key]) -
     A copy of this file does, since it has the same instance with the same additions.
     """
     project, source = scene.project, instance.source
-    wanted = [nested_address(instance.id, address_in(scene.view, key)) for key in keys if scene.view.file.is_prefab]
+    wanted = [nested_address(instance.id, scene.view.address(key)) for key in keys if scene.view.file.is_prefab]
     if any(map(source.has, wanted)):
         return True
     for path in project.index.users([instance.guid]) if wanted else ():

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from scenewright.engines.unity.abilities.project_settings import collision_matrix
 from scenewright.engines.unity.abilities.project_settings.saved_settings import properties, saved_name
 from scenewright.engines.unity.abilities.project_settings.sections import AXIS, QUALITY_LEVEL, TIER, Section, Setting
+from scenewright.engines.unity.documents.data import maps_in
 from scenewright.engines.unity.documents.numbers import whole
 from scenewright.engines.unity.fields.properties import Properties
 from scenewright.engines.unity.project import Project
@@ -36,8 +37,7 @@ def _plain(value: Json) -> Json:
 
 
 def _entries(saved: Properties, property: str) -> list[Keys]:
-    found = _read(saved, property)
-    return [each for each in found if isinstance(each, dict)] if isinstance(found, list) else []
+    return maps_in(_read(saved, property))
 
 
 def _picked(entry: Json, settings: Mapping[str, Setting]) -> Keys:

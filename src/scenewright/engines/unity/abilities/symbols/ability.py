@@ -29,7 +29,7 @@ from scenewright.engines.unity.project.saved_names import Place, overrides_in
 from scenewright.engines.unity.scripts import ObjectClass, UnreadClass
 from scenewright.errors import InvalidArgument, NotFound
 from scenewright.formats.csharp.declarations import Method
-from scenewright.formats.csharp.receivers import declaring
+from scenewright.formats.csharp.symbols import declaring
 from scenewright.formats.csharp.usages import Sought
 from scenewright.scene.abilities.refactoring import Outcome, Progress, Symbols, SymbolUsages, Usage
 

@@ -20,7 +20,7 @@ from scenewright.engines.unity.project.saved_names import (
 from scenewright.engines.unity.scripts import ObjectClass, ScriptClass
 from scenewright.engines.unity.values.saved_types import types_in
 from scenewright.formats.csharp.declarations import Method
-from scenewright.formats.csharp.receivers import declaring
+from scenewright.formats.csharp.symbols import declaring
 from scenewright.formats.csharp.usages import Sought
 
 SETTER = "set_"
