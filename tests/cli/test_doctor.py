@@ -85,6 +85,12 @@ def test_faults_of_the_project_the_engine_and_the_link_are_named(run, root, tmp_
         assert said in fault
 
 
+def test_a_project_from_before_2019_is_told_to_upgrade(root):
+    assert "Upgrade it" not in " ".join(doctor(root)["note"])
+    (root / "ProjectSettings/ProjectVersion.txt").write_text("m_EditorVersion: 5.5.0f3\n")
+    assert "Upgrade it" in " ".join(doctor(root)["note"])
+
+
 @pytest.mark.parametrize(
     "saved", [b"  m_SerializationMode: 0\r\n", bytes(11) + b"\x16" + bytes(40)], ids=["mixed", "binary"]
 )

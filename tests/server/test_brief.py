@@ -57,6 +57,19 @@ async def test_a_dry_run_of_a_move_shows_the_rewritten_references_and_not_the_mo
     assert shown["files"] == [SBOX.prefab, "Assets/light.prefab", SBOX.scene]
 
 
+async def test_a_dry_run_of_moving_a_folder_counts_its_files_and_still_shows_the_rewritten_references(tmp_path):
+    root = sbox_project(tmp_path)
+    (root / "Assets/icons").mkdir()
+    for number in range(8):
+        (root / f"Assets/icons/{number}.png").write_bytes(bytes([0, number]))
+    (root / "Assets/hud.scss").write_text('a { background-image: url("icons/1.png"); }\n')
+    with served(root) as server:
+        shown, _ = await preview(server, "move_asset", path="Assets/icons", newPath="Assets/pictures")
+    assert shown["diff"].startswith("[8 deleted and 8 new files are not shown.")
+    assert re.findall("^diff --git a/(.+) ", shown["diff"], re.MULTILINE) == ["Assets/hud.scss"]
+    assert "Assets/pictures/7.png (renamed from Assets/icons/7.png)" in shown["summary"]
+
+
 async def test_a_dry_run_of_deleting_objects_counts_the_lines_and_shows_the_cleared_reference(own_server):
     shown, whole = await preview(own_server, "delete_game_object", target="Level")
     added = re.compile(r"^\+(?!\+\+ ).*", re.MULTILINE)

@@ -79,6 +79,10 @@ def test_a_job_that_no_tool_does_is_said_to_be_one_until_the_project_has_such_a_
     assert "noTool" not in box.call("search_tools", query="baking the occlusion for this level")
 
 
+def test_writing_code_is_said_to_have_no_tool(box):
+    assert "No tool writes scripts" in box.call("search_tools", query="edit C# source code of a script")["noTool"]
+
+
 def test_no_request_that_a_tool_answers_is_said_to_have_none(box):
     every = [box.editor.tools.built_in(name) for name in phrasings()]
     lines = Path(__file__).with_name("requests.tsv").read_text("utf-8").splitlines()

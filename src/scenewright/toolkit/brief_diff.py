@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 
 _MOST_REMOVED = 20  # Lines that a hunk may lose and still be shown whole.
+_MOST_NAMED = 10  # Past this, `files` and `summary` name them more cheaply.
 _CONTEXT = 3
 _MOST_CHARACTERS = 8_000
 _DELETED, _NEW = "deleted file mode", "new file mode"
@@ -13,7 +14,13 @@ def brief_diff(diff: str) -> str:
     files = [_split(file, "@@ ") for file in _split(diff, "diff --git ")]
     # A move shows as a deleted file and a new one, whose text may differ if it holds its own name.
     named_only = (_DELETED, _NEW) if any(_is(header, (_DELETED,)) for header, *_hunks in files) else ()
-    text = "".join(
+    named = [header for header, *_hunks in files if _is(header, named_only)]
+    text = ""
+    if len(named) > _MOST_NAMED:
+        deleted = sum(_is(header, (_DELETED,)) for header in named)
+        text = f"[{deleted} deleted and {len(named) - deleted} new files are not shown. A moved file is one of each.]\n"
+        files = [file for file in files if not _is(file[0], named_only)]
+    text += "".join(
         "".join(_split(header, "")[:2]) if _is(header, named_only) else header + "".join(map(_brief_hunk, hunks))
         for header, *hunks in files
     )

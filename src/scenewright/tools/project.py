@@ -161,17 +161,20 @@ def rename_serialized_field(editor: Editor, type: str, old_name: str, new_name: 
     """Rename a script's field in the saved data of every scene, prefab and asset, so that no value is lost.
 
     Covers subclasses, serializable types inside other fields and lists, prefab overrides and animation clips, in one
-    undo step. The C# is yours to change, before or after this call.
+    undo step. The C# is yours to change, before or after this call: `code` lists the lines.
 
     Args:
         type: The class or struct that declares the field, such as Enemy or Patrol.Waypoint.
         old_name: The field as it is saved now. For a member of a field, its path, such as waypoints.wait.
         new_name: The field's new name.
     """
-    from scenewright.scene.abilities.refactoring import Refactoring
+    from scenewright.scene.abilities.refactoring import Refactoring, Symbols
 
     outcome = editor.ability(Refactoring).rename_field(type, old_name, new_name, editor.progress)
-    return _outcome_keys(editor, outcome, "renamed") | {**outcome.counts, "note": outcome.note}
+    if not outcome.member:  # An empty `code` would say that no line is left to change.
+        return _outcome_keys(editor, outcome, "renamed") | outcome.counts | {"note": outcome.note}
+    outcome.code = editor.ability(Symbols).in_code(outcome.member)
+    return _renamed_keys(editor, outcome)
 
 
 @tool(scene=False)

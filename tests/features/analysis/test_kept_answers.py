@@ -283,7 +283,7 @@ def test_a_worker_process_gives_the_same_answers(root, monkeypatch, answered):
     monkeypatch.setattr(workers, "_spare_cores", lambda used_here: 1)
     real = workers._next
     # This process takes no part for itself, unless it is the only one.
-    patient = lambda waiting, answers, on_wait: answers.get(timeout=60) if hired else real(waiting, answers, on_wait)  # noqa: E731
+    patient = lambda waiting, answers, *rest: answers.get(timeout=60) if hired else real(waiting, answers, *rest)  # noqa: E731
     hired, start, stop = [], workers._Worker.__init__, workers._Worker.stop
     monkeypatch.setattr(workers._Worker, "__init__", lambda *given: hired.append(start(*given)))
     monkeypatch.setattr(workers._Worker, "stop", lambda worker: hired.clear() or stop(worker))

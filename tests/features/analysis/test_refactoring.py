@@ -116,6 +116,15 @@ def test_a_rename_that_would_lose_a_value_or_means_nothing_is_refused(project):
     assert f"{project.paths.scene} saves both" in refusal("Patrol", "speed", "label")
 
 
+def test_a_rename_lists_the_lines_of_code_that_still_have_the_old_name(project):
+    old = project.pick("speed", "Speed")
+    user = script(project).with_name("Chaser.cs")
+    user.write_text(f"class Chaser {{ float {old};\nvoid Go(Patrol other) {{ other.{old} = 2; }} }}")
+    code = rename(project, "Patrol", old, "pace")["code"]
+    assert [each["line"] for each in code if each["path"].endswith("Chaser.cs")] == [2]
+    assert [each["path"].rpartition("/")[2] for each in code if each["kind"] == "declaration"] == ["Patrol.cs"]
+
+
 def test_a_rename_reports_an_unreadable_file_and_goes_on(project, call):
     call("add_component", target="Bulb", componentType="Patrol", scene=project.paths.prefab)
     rewrite(project.file, "\n", "\n<<<<<<< ours\n")

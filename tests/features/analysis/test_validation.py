@@ -111,9 +111,10 @@ def test_a_dead_reference_in_a_field_that_the_script_has_lost_is_only_a_warning(
     assert found(unity) == [("missing-reference", "warning", "/Player")]
 
 
-def test_an_override_of_a_field_that_the_script_has_lost_is_dead(unity):
+@pytest.mark.parametrize("saved", ["", "  label: Old\n"])
+def test_an_override_of_a_field_that_the_script_has_lost_is_dead(unity, saved):
     script = (unity / "Assets/Patrol.cs.meta").read_text().split()[-1]
-    patrol = (114, "MonoBehaviour", f"  m_Script: {{fileID: 11500000, guid: {script}, type: 3}}\n  m_Name: \n")
+    patrol = (114, "MonoBehaviour", f"  m_Script: {{fileID: 11500000, guid: {script}, type: 3}}\n  m_Name: \n{saved}")
     (unity / UNITY.prefab).write_text(HEADER + unity_object(1000, "Lamp", components=[patrol]))
     edit(unity, UNITY.scene, "target: {fileID: 1000,", "target: {fileID: 1002,")
     edit(unity, UNITY.scene, "propertyPath: m_Name", "propertyPath: label")

@@ -325,6 +325,8 @@ def test_with_no_scene_in_the_build_whatever_a_file_refers_to_counts_as_used(uni
     put(unity.root, "Assets/a.uss", f"a {{ b: url('/{IMAGE}'); }}")
     assert unused(unity) == [UNITY.material, "Assets/a.uss"]
     assert unity.call("asset_search", unused=True)["rule"].startswith("The build's list has no scene")
+    (unity.root / "ProjectSettings/EditorBuildSettings.asset").write_bytes(bytes(40))
+    assert unity.call("asset_search", unused=True)["rule"].startswith("The build's list cannot be read")
 
 
 @pytest.mark.parametrize("user", ["Assets/Art/Editor/a.asset", "Assets/Art/a.preset", "Assets/Art/Palette.prefab"])

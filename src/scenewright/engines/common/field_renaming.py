@@ -181,6 +181,7 @@ class Renaming:
         if unread:
             warn(unread)
         outcome.skipped |= self.left_alone
+        outcome.member = f"{self._owner.full_name}.{bare(self.old)}" if self._owner and not self.above else ""
         source = self._owner.parts[0].path if self._owner else "its source"
         outcome.note = (
             f"The C# already calls it {self.new}."

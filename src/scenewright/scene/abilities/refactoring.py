@@ -43,6 +43,8 @@ class Outcome:
     note: str = ""
     code: Sequence[Usage] = ()
     """The lines of C# that still have the old name."""
+    member: str = ""
+    """A renamed field as `Class.field` under its old name, if the class has a source."""
 
     def add(self, counts: Mapping[str, int]) -> None:
         for kind, count in counts.items():
@@ -63,6 +65,9 @@ class Symbols(Protocol):
     """Classes and their members, in the C# and in the saved data that names them."""
 
     def usages(self, symbol: str) -> SymbolUsages: ...
+
+    def in_code(self, symbol: str) -> Sequence[Usage]:
+        """Only the lines of C#, and none if nothing has that name."""
 
     def rename_class(self, old: str, new: str, progress: Progress) -> Outcome: ...
 

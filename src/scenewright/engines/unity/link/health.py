@@ -13,6 +13,7 @@ from scenewright.errors import NotFound
 from scenewright.scene.abilities.health import Health, Observation
 
 _NOT_FORCE_TEXT = re.compile(rb"^ *m_SerializationMode: *[01]\b", re.M)
+_OLDEST = (2019, 1, 0)
 _SETTINGS_HEAD = 4 << 10
 
 
@@ -34,6 +35,12 @@ class UnityHealth(Health):
     def installation(self, engine_path: str | None) -> Iterator[Observation]:
         from scenewright.engines.unity.installation import find_installation
 
+        if self._project.settings.version < _OLDEST:
+            yield Observation(
+                "note",
+                f"Scenewright is made for Unity {_OLDEST[0]} and later, and this project is older. Some edits are "
+                "refused, and others may be too new for its editor. Upgrade it in Unity first.",
+            )
         try:
             found = find_installation(self._project.settings.editor_version, engine_path)
         except NotFound as reason:

@@ -1,6 +1,6 @@
 """The `Symbols` protocol on an s&box project's files."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import final
@@ -45,6 +45,10 @@ class SboxSymbols(Symbols):
         if sought.is_class or sought.owner is None:
             found += self._of_class(saved, sought, given, files)
         return symbols.answer(symbol, sought, found)
+
+    def in_code(self, symbol: str) -> Sequence[Usage]:
+        symbols = SavedClasses(self._project).symbols
+        return list(symbols.uses(symbols.sought(symbol)))
 
     def rename_class(self, old: str, new: str, progress: Progress) -> Outcome:
         if "," in old + new:

@@ -13,6 +13,7 @@ from scenewright.engines.unity.abilities.assets.details import part_of
 from scenewright.engines.unity.abilities.assets.editor_assets import editor_roots, is_for_editor
 from scenewright.engines.unity.abilities.assets.model_uses import ModelUses
 from scenewright.engines.unity.abilities.assets.usages import Usages
+from scenewright.engines.unity.documents.file import UnityFile
 from scenewright.engines.unity.engine import UnityEngine
 from scenewright.engines.unity.index.asset_index import META
 from scenewright.engines.unity.index.kinds import kind_of
@@ -38,6 +39,9 @@ _WITH_LIST = (
 _WITHOUT_LIST = (
     "The build's list has no scene, so every scene counts as used, and so does whatever another asset refers to. "
     "List the game's scenes with set_build_scenes to find more."
+)
+_UNREAD_LIST = (
+    "The build's list cannot be read, so every scene counts as used, and so does whatever another asset refers to."
 )
 _COMPUTED = "code that works out what to load"
 _SCRIPT = re.compile(rb"m_Script: \{fileID: -?\d+,\s+guid: (\w{32})")
@@ -151,8 +155,18 @@ class UnityGraph(ReferenceGraph):
         if all(users[path].isdisjoint(listed) for path in scenes):
             # With no list, Unity builds whichever scene is open, and what a build will hold cannot be told.
             roots.update(path for path in scenes if path not in for_editor)
-            return WholeGraph(users, roots, unjudged, _WITHOUT_LIST, for_editor, any_user_counts=True)
+            rule = _WITHOUT_LIST if self._is_readable(listed[0]) else _UNREAD_LIST
+            return WholeGraph(users, roots, unjudged, rule, for_editor, any_user_counts=True)
         return WholeGraph(users, roots, unjudged, _WITH_LIST, for_editor)
+
+    def _is_readable(self, settings: str) -> bool:
+        try:
+            if self._files.stamp(settings):
+                self._files.load(settings, UnityFile)
+        except ToolError as error:
+            self._project.warn(str(error))
+            return False
+        return True
 
     def _holders(self, names: Collection[str] | None) -> _Holders:
         """At least those of these names, or of all."""

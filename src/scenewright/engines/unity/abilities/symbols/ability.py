@@ -59,6 +59,10 @@ class UnitySymbols(Symbols):
         answer = symbols.answer(symbol, sought, found)
         return replace(answer, found=self._shown(answer.found))
 
+    def in_code(self, symbol: str) -> Sequence[Usage]:
+        symbols = self._begin()[0]
+        return self._shown(list(symbols.uses(symbols.sought(symbol))))
+
     def rename_class(self, old: str, new: str, progress: Progress) -> Outcome:
         symbols, data = self._begin()
         scripts = self._project.scripts

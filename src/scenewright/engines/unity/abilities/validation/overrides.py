@@ -35,9 +35,8 @@ def dead_overrides(places: Places, twins: Container[str]) -> Iterator[Problem]:
                 yield places.problem("dead-override", "warning", document, at, target, message, _FIX)
             elif source.has(target):
                 origin = source.origin(target)
-                # Reading C# is slow, so only a field that the prefab does not save is looked up.
                 for field in dict.fromkeys(map(field_of, paths)):
-                    if f"\n  {field}:" not in origin.text and (script := script_without(places.project, origin, field)):
+                    if script := script_without(places.project, origin, field):
                         message = f"It overrides {field}, which the script {script} does not have."
                         line, subject = _entry_of(instance, at, field), f"{target} {field}"
                         yield places.problem(
