@@ -40,7 +40,7 @@ def capped(result: Result) -> Result:
 
 def _size(part: Value | Block) -> int:
     if isinstance(part, Value):
-        return len(to_json_text(part.json))
+        return len(part.text)
     return len(part.get("text") or part.get("resource", {}).get("text") or "")
 
 

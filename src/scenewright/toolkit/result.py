@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 if TYPE_CHECKING:
@@ -22,11 +23,15 @@ def encodable(text: str) -> str:
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Value:
     """A part of a result that is JSON. It is spelt only when sent, so a batch never spells what it leaves out."""
 
     json: Any
+
+    @cached_property
+    def text(self) -> str:
+        return to_json_text(self.json)
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,10 +100,7 @@ class Result:
     @property
     def blocks(self) -> list[Block]:
         """MCP's `content`."""
-        return [
-            {"type": "text", "text": to_json_text(part.json)} if isinstance(part, Value) else part
-            for part in self.parts
-        ]
+        return [{"type": "text", "text": part.text} if isinstance(part, Value) else part for part in self.parts]
 
     @property
     def structured(self) -> dict[str, Any] | None:

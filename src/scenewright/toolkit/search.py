@@ -67,14 +67,24 @@ def unoffered(query: str, found: Sequence[Tool]) -> str | None:
     """What to say if a request is for something that no tool does. A project's own tool may do it after all."""
     # "A baked light" and "installed packages" name a thing, not a job.
     asked = {_stem(word) for word in _words(query[:_LONGEST_QUERY]) if not word.endswith("ed")}
-    own = [set(_stems(" ".join(_phrases(tool)))) for tool in found if tool.name not in phrasings()]
-    for phrases, colon, answer in _rows("unoffered.txt"):
-        meant = [words for phrase in phrases.split(",") if colon and (words := set(_stems(phrase))) <= asked]
-        answer, _, unless = answer.partition(" | ")
-        is_offered = any(tool.name == unless.strip() for tool in found)
-        if meant and not is_offered and not any(words <= said for words in meant for said in own):
-            return answer.strip()
+    for phrases, answer, unless in _unoffered_jobs():
+        meant = [words for words in phrases if words <= asked]
+        if not meant or any(tool.name == unless for tool in found):
+            continue
+        own = (set(_stems(" ".join(_phrases(tool)))) for tool in found if tool.name not in phrasings())
+        if not any(words <= said for said in own for words in meant):
+            return answer
     return None
+
+
+@cache
+def _unoffered_jobs() -> list[tuple[list[set[str]], str, str]]:
+    """For each job the stems of its phrases, what to say, and the tool that does it in some projects."""
+    rows = ((phrases, answer.partition(" | ")) for phrases, colon, answer in _rows("unoffered.txt") if colon)
+    return [
+        ([set(_stems(phrase)) for phrase in phrases.split(",")], answer.strip(), unless.strip())
+        for phrases, (answer, _, unless) in rows
+    ]
 
 
 def _phrases(tool: Tool) -> list[str]:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from scenewright.engines.unity.catalogue.tables import DATA, Version, table
@@ -103,6 +103,7 @@ def forget() -> None:
         cached.cache_clear()
 
 
+@lru_cache(maxsize=1024)
 def version_of(text: str) -> Version | None:
     """None for a package that is named by its address."""
     found = re.match(r"\s*([0-9]{1,9})\.([0-9]{1,9})(?:\.([0-9]{1,9}))?", text)
