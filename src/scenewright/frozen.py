@@ -1,10 +1,11 @@
-"""`@frozen`: an immutable dataclass with slots, at a quarter of the cost of defining one.
+"""`@frozen`: an immutable dataclass, at a quarter of the cost of defining one.
 
 `dataclass` compiles six methods for each such class, which was a fifth of a whole one-shot edit. This compiles only
 `__init__`, and leaves it to the type checker to refuse assignments. Classes that users' tools hold stay real ones.
 """
 
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from operator import attrgetter
 from typing import Any, TypeVar, dataclass_transform
 
@@ -14,7 +15,8 @@ T = TypeVar("T")
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def frozen(cls: type[T]) -> type[T]:
     doc, cls.__doc__ = cls.__doc__, cls.__doc__ or cls.__name__  # Or one would be made from its signature.
-    made: Any = dataclass(cls, slots=True, eq=False, repr=False)
+    has_cache = any(isinstance(member, cached_property) for member in vars(cls).values())
+    made: Any = dataclass(cls, slots=not has_cache, eq=False, repr=False)
     every = fields(made)
     compared = attrgetter("__class__", *(each.name for each in every if each.compare))
     hashed = attrgetter("__class__", *(each.name for each in every if each.compare and each.hash is not False))

@@ -10,7 +10,6 @@ import click
 
 from scenewright.cli.progress import progress_bar
 from scenewright.cli.project import editor_flags, open_editor, project_option
-from scenewright.cli.tools import described
 from scenewright.errors import InvalidArgument, ToolError
 from scenewright.formats.text import decoded
 
@@ -77,6 +76,8 @@ def call(
 
 
 def _help(tool: str | None, project: Path, flags: dict[str, Any]) -> str:
+    from scenewright.cli.tools import described
+
     if tool is None:
         return click.get_current_context().get_help()
     with open_editor(project, **flags) as editor:

@@ -10,6 +10,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from scenewright.errors import NotFound, ToolError, listing
+from scenewright.regexes import regex
 from scenewright.store.durable import replace_file
 from scenewright.store.revision import git, git_bytes
 
@@ -19,7 +20,7 @@ _MORE_ASSETS = "playable mixer preset lighting sbproj sound sndscape surface clo
 _PATTERNS = (*(f"*.{each}" for each in f"{_ASSETS} {_MORE_ASSETS}".split()), "**/ProjectSettings/*.config")
 _HEADING = "# Scenewright's drivers. Each clone needs `scenewright merge --install`, which writes these lines."
 _END = "# The end of Scenewright's lines."
-_OUR_LINES = re.compile(f"{re.escape(_HEADING)}.*?{re.escape(_END)}\r?\n?".encode(), re.S)
+_OUR_LINES = regex(f"{re.escape(_HEADING)}.*?{re.escape(_END)}\r?\n?".encode(), re.S)
 _STATES = {"set": "merge", "unset": "-merge"}
 
 

@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterable
 
 from scenewright.errors import InvalidArgument, listing
+from scenewright.regexes import regex
 from scenewright.toolkit.names import fold
 from scenewright.values import Json
 from scenewright.values.scalars import quoted, unwrap
 
-LABEL = re.compile(r"[^\W\d][\w-]*")
-_REFERENCE = re.compile(rf"(\$+)({LABEL.pattern})((?:\.\w+|\[\d+\])*)")
+LABEL = regex(r"[^\W\d][\w-]*")
+_REFERENCE = regex(rf"(\$+)({LABEL.pattern})((?:\.\w+|\[\d+\])*)")
 
 
 class Labels:

@@ -1,12 +1,12 @@
 """The classes that tools are written with, and what to tell an author who has misused one."""
 
-import re
 import traceback
 from dataclasses import FrozenInstanceError
 
 from scenewright.editor.console import Console
 from scenewright.editor.editor import Editor
 from scenewright.errors import closest
+from scenewright.regexes import regex
 from scenewright.scene.assets import Asset, Assets
 from scenewright.scene.handles import Component, GameObject, SceneHandle
 from scenewright.scene.prefab_instance import PrefabInstance
@@ -20,8 +20,8 @@ OTHER_CLASSES = (Assets, Asset, PrefabInstance, Result, Console, Vector2, Angles
 CLASSES: dict[str, type] = {cls.__name__: cls for cls in (*MAIN_CLASSES, *OTHER_CLASSES)}
 
 # Python gives the object and the name only in the message, unless it was an attribute that was read.
-_CLASS_NAMED = re.compile(rf"""(?:^|['"])({"|".join(CLASSES)})(?:['"]|\.\w+\(\))""")
-_NAME_MISSING = re.compile(r"has no attribute '(\w+)'")
+_CLASS_NAMED = regex(rf"""(?:^|['"])({"|".join(CLASSES)})(?:['"]|\.\w+\(\))""")
+_NAME_MISSING = regex(r"has no attribute '(\w+)'")
 
 
 def advice(error: BaseException) -> str:

@@ -1,6 +1,5 @@
 """An image's size and channels, from its header. The format is told by the content, since suffixes lie."""
 
-import re
 import struct
 from io import BytesIO
 
@@ -8,6 +7,7 @@ from PIL import BmpImagePlugin, GifImagePlugin, JpegImagePlugin, PngImagePlugin,
 
 from scenewright.formats.faults import Corrupt, reading
 from scenewright.frozen import frozen
+from scenewright.regexes import regex
 
 # Not Image.open, which refuses the largest textures that engines allow. TGA has no signature, so it comes last.
 _PILLOW_FORMATS = (
@@ -20,7 +20,7 @@ _PILLOW_FORMATS = (
 )
 _PNG = b"\x89PNG\r\n\x1a\n"
 _PSD_MODES = {0: ("1", 1), 2: ("P", 1), 3: ("RGB", 3), 4: ("CMYK", 4), 9: ("LAB", 3)}
-_HDR_SIZE = re.compile(rb"\n[-+]([XY]) (\d{1,9}) [-+][XY] (\d{1,9})\r?\n")
+_HDR_SIZE = regex(rb"\n[-+]([XY]) (\d{1,9}) [-+][XY] (\d{1,9})\r?\n")
 
 
 @frozen

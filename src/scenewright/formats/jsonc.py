@@ -5,10 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from scenewright.regexes import regex
+
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
-_COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*.*?\*/)", re.DOTALL)
-_LAST_COMMA = re.compile(rf"{_STRING}|[{{\[]\s*+,|(,)(?=\s*+[}}\]])")
-_BETWEEN = re.compile(r"[\s,:]*")
+_COMMENT = regex(rf"{_STRING}|(//[^\r\n]*|/\*.*?\*/)", re.DOTALL)
+_LAST_COMMA = regex(rf"{_STRING}|[{{\[]\s*+,|(,)(?=\s*+[}}\]])")
+_BETWEEN = regex(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 
 

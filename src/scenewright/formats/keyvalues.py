@@ -4,11 +4,12 @@ import re
 
 from scenewright.formats.faults import Corrupt, Unsupported, reading
 from scenewright.formats.text import decoded
+from scenewright.regexes import regex
 from scenewright.values.scalars import Json
 
 # KeyValues has no escapes: a backslash is a Windows path's. `[$WIN32]` is a platform condition.
-_TOKEN_1 = re.compile(r'(?:\s++|//[^\n]*+|\[!?\$[^\]\n]{0,80}\])*+("[^"]*+"|[^\s{}"]++|.|\Z)', re.DOTALL)
-_TOKEN_3 = re.compile(
+_TOKEN_1 = regex(r'(?:\s++|//[^\n]*+|\[!?\$[^\]\n]{0,80}\])*+("[^"]*+"|[^\s{}"]++|.|\Z)', re.DOTALL)
+_TOKEN_3 = regex(
     r'(?:\s++|//[^\n]*+|/\*.*?\*/|<!--.*?-->)*+(""".*?"""|"(?:[^"\\]|\\.)*+"|#\[[^\]]*+\]|[-+.\w|]++:?|.|\Z)', re.DOTALL
 )
 _WORDS: dict[str, Json] = {"true": True, "false": False, "null": None}

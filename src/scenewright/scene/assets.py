@@ -1,6 +1,5 @@
 """Handles on a project's assets."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import field, replace
 from pathlib import PurePosixPath
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from scenewright.errors import InvalidArgument, NotFound, ToolError
 from scenewright.frozen import frozen
+from scenewright.regexes import regex
 from scenewright.scene.conversion import to_json, to_python
 from scenewright.scene.folding import refuse_folded
 from scenewright.scene.masked_fields import placed, refuse_masks, write_unmasked
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from scenewright.scene.abilities.assets import AssetLibrary, AssetProperties, Moved, Reference, SubAsset
     from scenewright.scene.abilities.graph import ReferenceGraph, Uses
 
-_MISSING_OWNER = re.compile(r"(.*\.[A-Za-z]+)#[^.]*$")
+_MISSING_OWNER = regex(r"(.*\.[A-Za-z]+)#[^.]*$")
 _FORCED_DELETE = (
     "to delete it anyway and leave them with missing references. Force also sends any code, links or very large files "
     "in it to the system's trash, from where undo cannot bring them back."

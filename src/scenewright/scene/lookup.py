@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from scenewright.errors import InvalidArgument, NotFound, listing, suggest
+from scenewright.regexes import regex
 from scenewright.scene.protocols import Scene
 
-_SEPARATOR = re.compile(r"(?<!\\)/")
+_SEPARATOR = regex(r"(?<!\\)/")
 _CANDIDATES_SHOWN = 10
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from scenewright.errors import InvalidArgument, NotFound
+from scenewright.regexes import regex
 from scenewright.scene.properties import match_member, plain_name
 from scenewright.scene.records import Change, Field
 from scenewright.values import Json
@@ -13,7 +14,7 @@ from scenewright.values.masking import MASK, label_of, masked, masked_text
 from scenewright.values.scalars import unwrap
 from scenewright.values.secret_names import may_name_secret
 
-_HOST = re.compile(r"://(?:[^/\s]*@)?([^/?#\s]*)")
+_HOST = regex(r"://(?:[^/\s]*@)?([^/?#\s]*)")
 
 
 def placed(field: Field, read: Callable[[str], Field], in_settings: bool = False) -> Field:

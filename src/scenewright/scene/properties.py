@@ -1,19 +1,19 @@
 """How properties are named, and the list operations, the same in every engine."""
 
-import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
 from scenewright.errors import InvalidArgument
+from scenewright.regexes import regex
 from scenewright.scene.records import ListEdit
 
 T = TypeVar("T")
 Step = str | int
 """A member's name, or an index into a list."""
 
-_STEP = re.compile(r"\.?([^.\[\]]+)|\[([0-9]{1,10})\]")
-_DECORATION = re.compile(r"^m_|^<|>k__BackingField$|[_ ]")
+_STEP = regex(r"\.?([^.\[\]]+)|\[([0-9]{1,10})\]")
+_DECORATION = regex(r"^m_|^<|>k__BackingField$|[_ ]")
 
 
 def parse_property(property: str) -> list[Step]:

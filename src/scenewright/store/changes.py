@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from xxhash import xxh3_128, xxh3_128_hexdigest
 
@@ -61,7 +61,7 @@ class Change:
     """The fingerprint of a deleted file that goes to the system's trash and not into the history, in place of `old`."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ChangeSet:
     files: list[Change] = field(default_factory=list)
     made_folders: list[str] = field(default_factory=list)

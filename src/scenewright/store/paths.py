@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from scenewright.errors import Forbidden, InvalidArgument
+from scenewright.regexes import regex
 from scenewright.store.files import Layout
 
 CODE_EXTENSIONS = frozenset(
@@ -20,12 +21,12 @@ CODE_EXTENSIONS = frozenset(
 _SCRIPT_EXTENSIONS = frozenset({"cs", "razor", "asmdef", "asmref"})
 """The code that may move. What a plugin or a file of compiler options does depends on its name and place."""
 
-_FORBIDDEN_CHARACTER = re.compile(r'[<>:"|?*\\\x00-\x1f\ud800-\udfff]')
-_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)", re.IGNORECASE)
+_FORBIDDEN_CHARACTER = regex(r'[<>:"|?*\\\x00-\x1f\ud800-\udfff]')
+_DEVICE = regex(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)", re.IGNORECASE)
 _VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".plastic"})
 _LONGEST_NAME = 255
-_NOT_TEXT = re.compile(r"[\x00\ud800-\udc7f\udd00-\udfff]")  # The surrogates left out stand for undecodable bytes.
-_BUNDLE = re.compile(r"\.(bundle|framework|plugin|app)/", re.IGNORECASE)
+_NOT_TEXT = regex(r"[\x00\ud800-\udc7f\udd00-\udfff]")  # The surrogates left out stand for undecodable bytes.
+_BUNDLE = regex(r"\.(bundle|framework|plugin|app)/", re.IGNORECASE)
 DEEPEST = 100
 
 

@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scenewright.errors import BadFile, InvalidArgument, NotFound, ToolError
+from scenewright.regexes import regex
 from scenewright.store.disk import MAX_FILE_SIZE
 from scenewright.store.snapshot import Contents
 
-_LFS_POINTER = re.compile(rb"version https://git-lfs.*?oid sha256:(\w\w)(\w\w)(\w{60})\s", re.S)
+_LFS_POINTER = regex(rb"version https://git-lfs.*?oid sha256:(\w\w)(\w\w)(\w{60})\s", re.S)
 _SUBMODULE, _PLAIN_FILE = "160000", "100"
-_RANGE = re.compile(r"(.*?)(\.\.\.?)(.*)")
+_RANGE = regex(r"(.*?)(\.\.\.?)(.*)")
 _CHUNK = 1 << 20
 
 

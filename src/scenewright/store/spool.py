@@ -1,12 +1,13 @@
 """A folder of small files that any of the user's processes adds to, and that keeps only the newest."""
 
 import os
-import re
 import time
 from contextlib import suppress
 from pathlib import Path
 
-_NAME = re.compile(r"([0-9]{20})-[0-9a-f]{8}-([0-9]+)")
+from scenewright.regexes import regex
+
+_NAME = regex(r"([0-9]{20})-[0-9a-f]{8}-([0-9]+)")
 
 
 class Spool:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from scenewright.errors import BadFile
 from scenewright.frozen import frozen
@@ -36,7 +36,7 @@ class FileRecord:
         return (self.new_hash, self.old_hash) if backwards else (self.old_hash, self.new_hash)
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     """One call that changed the project."""
 

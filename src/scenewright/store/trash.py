@@ -1,12 +1,12 @@
 """Whole files that are too large for the history's database, each named by its hash."""
 
-import re
 from contextlib import suppress
 from pathlib import Path
 
+from scenewright.regexes import regex
 from scenewright.store.durable import sync_folder, write_new
 
-_HASH = re.compile(r"[0-9a-f]{32}")
+_HASH = regex(r"[0-9a-f]{32}")
 
 
 class Trash:

@@ -7,8 +7,10 @@ from functools import lru_cache
 from itertools import pairwise
 from types import ModuleType
 
+from scenewright.regexes import regex
+
 # A line break inside a paragraph, unless a list item follows it.
-_WRAP = re.compile(r"(?<!\n)\n(?!\n|\s*(?:[-*]|\d+\.) )[ \t]*")
+_WRAP = regex(r"(?<!\n)\n(?!\n|\s*(?:[-*]|\d+\.) )[ \t]*")
 
 
 def prose(docstring: str | None) -> str:

@@ -9,6 +9,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from scenewright.errors import InvalidArgument
+from scenewright.regexes import regex
 from scenewright.toolkit.codec import Codec, Misfit, NoSchema, Schema, View
 from scenewright.toolkit.declare import TOOL_MARK, TOOLSET_MARK, Declaration
 from scenewright.toolkit.docs import prose, read_docstring
@@ -22,7 +23,7 @@ from scenewright.values import Json
 from scenewright.values.scalars import to_text
 
 _SCENE_SCHEMA = {"type": "string", "description": "A scene or prefab path. Default: the open scene."}
-_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,39}")
+_NAME = regex(r"[A-Za-z][A-Za-z0-9_]{0,39}")
 
 
 class FunctionTool(Tool):

@@ -1,15 +1,15 @@
 """What a class offers, a line a member, read from the class itself."""
 
 import inspect
-import re
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from typing import Any
 
+from scenewright.regexes import regex
 from scenewright.toolkit.docs import prose
 
 _ITEM_METHODS = ("__getitem__", "__setitem__")
-_CLUTTER = re.compile(r"\b(?:[a-z_]+\.)+(?=[A-Z])|['\"~]")
+_CLUTTER = regex(r"\b(?:[a-z_]+\.)+(?=[A-Z])|['\"~]")
 
 
 def public_names(cls: type) -> list[str]:

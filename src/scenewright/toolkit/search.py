@@ -1,7 +1,6 @@
 """Ranks tools by what someone wants to do."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
@@ -13,6 +12,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
 
+from scenewright.regexes import regex
 from scenewright.toolkit.names import fold, snake
 from scenewright.toolkit.tool import SCENE, Tool
 
@@ -25,9 +25,9 @@ _PHRASED, _PHRASED_PAIR = 1.6, 1.0
 _LONGEST_QUERY = 500
 _PARTICLES = {"off", "on", "out", "back", "away"}
 
-_WORD = re.compile(r"[^\W_]+")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s")
-_TOOL_NAME = re.compile(r"\b[a-z]+(?:_[a-z]+)+\b")
+_WORD = regex(r"[^\W_]+")
+_SENTENCE_END = regex(r"(?<=[.!?])\s")
+_TOOL_NAME = regex(r"\b[a-z]+(?:_[a-z]+)+\b")
 
 _weights: WeakKeyDictionary[Tool, dict[str, float]] = WeakKeyDictionary()
 

@@ -1,15 +1,15 @@
 """Colours."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
 from scenewright.errors import InvalidArgument, suggest
+from scenewright.regexes import regex
 from scenewright.values.scalars import Json, quoted, unwrap
 from scenewright.values.vectors import Numbers, members_of, to_finite
 
-_HEX = re.compile(r"#?((?:[0-9a-fA-F]{2}){3,4})|#([0-9a-fA-F]{3,4})")
+_HEX = regex(r"#?((?:[0-9a-fA-F]{2}){3,4})|#([0-9a-fA-F]{3,4})")
 _SPELLINGS = 'Expected a colour as "#RRGGBB", a name such as yellow, or "r,g,b,a", [r,g,b,a] or {r,g,b,a} from 0 to 1'
 
 

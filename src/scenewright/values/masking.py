@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from scenewright.regexes import regex
 from scenewright.values.secret_names import is_secret, may_name_secret
 
 MASK = "<masked>"
@@ -20,18 +21,18 @@ _AXES = frozenset("xyzwrgba")
 _OPAQUE = {"type", "fileID", "index", "property", "offset"}
 """With one of these keys it is a reference, an enum or a part of a result, whatever its field is called."""
 
-_URL = re.compile(rf"""(?<=[A-Za-z0-9]):(?://|\\/\\/)(?:{MASK}|[^\s"<>`])+""")
-_USER = re.compile(r"(?P<lead>:(?://|\\/\\/))(?P<secret>[^/?#:]*:(?![0-9]+[/?#])[^@]*(?:@[^/?#@]*)*|[^/?#]+)(?=@)")
-_PARAMETER = re.compile(r"(?P<lead>[?&#;](?P<name>[\w.-]+)=)(?P<secret>[^&#;'\\)]+)")
-_SIGNATURE = re.compile(r"key|pass|auth|jwt|sig|.*signature", re.IGNORECASE)
-_WEBHOOK = re.compile(r"(/webhooks/[0-9]+/|/services/T[A-Z0-9]+/B[A-Z0-9]+/|/bot(?=[0-9]+:))[\w:-]+")
-_PLACEHOLDER = re.compile(r"\{[\w.]*\}")
+_URL = regex(rf"""(?<=[A-Za-z0-9]):(?://|\\/\\/)(?:{MASK}|[^\s"<>`])+""")
+_USER = regex(r"(?P<lead>:(?://|\\/\\/))(?P<secret>[^/?#:]*:(?![0-9]+[/?#])[^@]*(?:@[^/?#@]*)*|[^/?#]+)(?=@)")
+_PARAMETER = regex(r"(?P<lead>[?&#;](?P<name>[\w.-]+)=)(?P<secret>[^&#;'\\)]+)")
+_SIGNATURE = regex(r"key|pass|auth|jwt|sig|.*signature", re.IGNORECASE)
+_WEBHOOK = regex(r"(/webhooks/[0-9]+/|/services/T[A-Z0-9]+/B[A-Z0-9]+/|/bot(?=[0-9]+:))[\w:-]+")
+_PLACEHOLDER = regex(r"\{[\w.]*\}")
 
-_JSON_MEMBER = re.compile(r'(?P<lead>"(?P<name>[^"\n]{1,200})"\s*:\s*)(?P<value>"(?:[^"\\\n]|\\.)*"|[0-9]+\b)')
-_FLOW_MEMBER = re.compile(r"(?P<lead>[{,] ?(?P<name>\w+): )(?P<value>'[^']*'|\"[^\"]*\"|[^,{}\[\]\s][^,{}\r]*)")
-_ENTRY = re.compile(r"""(?P<lead>(?:- )?(?:line: ['"]?\| *|\| +)?"?(?P<name>[\w<>. -]{1,200})"?:(?: +|$))""")
+_JSON_MEMBER = regex(r'(?P<lead>"(?P<name>[^"\n]{1,200})"\s*:\s*)(?P<value>"(?:[^"\\\n]|\\.)*"|[0-9]+\b)')
+_FLOW_MEMBER = regex(r"(?P<lead>[{,] ?(?P<name>\w+): )(?P<value>'[^']*'|\"[^\"]*\"|[^,{}\[\]\s][^,{}\r]*)")
+_ENTRY = regex(r"""(?P<lead>(?:- )?(?:line: ['"]?\| *|\| +)?"?(?P<name>[\w<>. -]{1,200})"?:(?: +|$))""")
 _NO_TEXT = ("", "null", "true", "false", '""', "''", "[", "[]", "{", "{}", "}", "]")
-_HINT = re.compile(r":\\?/|key|pass|pwd|secret|token|credential|authoriz|connection|commssig")
+_HINT = regex(r":\\?/|key|pass|pwd|secret|token|credential|authoriz|connection|commssig")
 """Lower-case text without one of these holds no secret's name and no URL, and needs no closer look."""
 
 

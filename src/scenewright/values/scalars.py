@@ -2,19 +2,19 @@
 
 import json
 import math
-import re
 import struct
 from decimal import Decimal
 from typing import Any, TypeAlias
 
 from scenewright.errors import InvalidArgument
+from scenewright.regexes import regex
 from scenewright.values.masking import masked_text
 
 Json: TypeAlias = Any
 """Any JSON value."""
 
 MAX_SAFE_INTEGER = 2**53 - 1
-NUMBER = re.compile(r"[-+]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,4})?|Infinity|NaN)")
+NUMBER = regex(r"[-+]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,4})?|Infinity|NaN)")
 
 
 def quoted(value: Json) -> str:

@@ -3,25 +3,27 @@
 import re
 from functools import lru_cache
 
-_ANYWHERE = re.compile(
+from scenewright.regexes import regex
+
+_ANYWHERE = regex(
     r"(api(key|token|secret)|(client|app|consumer|title|developer)secret(key)?|secretaccesskey|netlibkey"
     r"|(access|auth|bearer|refresh|bot)token|(keystore|keyalias|certificate)pass(word|phrase)?|ps[0-9]passcode"
     r"|xboxoneupdatekey)s?$"
 )
 """Names that no door, puzzle or item has."""
-_PASSWORD = re.compile(r"(pass(word|wd|code|phrase)|pwd|(keystore|keyalias|certificate)pass)s?$")
-_IN_SETTINGS = re.compile(
+_PASSWORD = regex(r"(pass(word|wd|code|phrase)|pwd|(keystore|keyalias|certificate)pass)s?$")
+_IN_SETTINGS = regex(
     r"(secret|token|clienttokens|credentials?|authorization|connectionstring|commssig"
     r"|(secret|private|access|auth|licen[cs]e|cloud|server|service|client|app|application|sdk|dev|developer|master"
     r"|signing|encryption|subscription|upload|account|admin)keys?)$"
 )
-_GENERATED = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])[A-Za-z0-9+/=_-]{20,}")
-_SETTINGS_FILE = re.compile(
+_GENERATED = regex(r"(?=.*[0-9])(?=.*[A-Za-z])[A-Za-z0-9+/=_-]{20,}")
+_SETTINGS_FILE = regex(
     r"^(project|user)settings/|(settings|credentials|secrets|manifest|services|-lock)\.[a-z]+$|\.(config|[a-z]*proj)$"
 )
 # Scenes and prefabs are game data whatever their names, and the keys of a collision matrix are the game's tags.
-_GAME_DATA = re.compile(r"\.(unity|scene|prefab)$|(^|/)collision\.config$")
-_STEP = re.compile(r"\.Array\.data|\[[0-9]*\]|k__BackingField")
+_GAME_DATA = regex(r"\.(unity|scene|prefab)$|(^|/)collision\.config$")
+_STEP = regex(r"\.Array\.data|\[[0-9]*\]|k__BackingField")
 _SHORTEST_NUMERIC_KEY = 8
 
 

@@ -1,6 +1,5 @@
 """Asking on behalf of the person at the page, and answering in words that are meant for them."""
 
-import re
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -8,6 +7,7 @@ from anyio import to_thread
 
 from scenewright.editor.call import Call, Person, current_call
 from scenewright.editor.editor import Editor
+from scenewright.regexes import regex
 from scenewright.values.masking import masked_text
 
 T = TypeVar("T")
@@ -15,10 +15,10 @@ T = TypeVar("T")
 PERSON = Person("you")
 """The client that the page calls as."""
 
-_SENTENCE_END = re.compile(r"(?<=[.?])\s+(?=[A-Za-z])")
-_POINTER = re.compile(r" \(see \w+_\w+\)")
-_ARGUMENT = re.compile(r"\b[Pp]ass\b|\bforce\b")
-_TOOL_NAME = re.compile(r"\b[a-z]+(?:_[a-z]+)+\b|^(?:undo|redo)\b")
+_SENTENCE_END = regex(r"(?<=[.?])\s+(?=[A-Za-z])")
+_POINTER = regex(r" \(see \w+_\w+\)")
+_ARGUMENT = regex(r"\b[Pp]ass\b|\bforce\b")
+_TOOL_NAME = regex(r"\b[a-z]+(?:_[a-z]+)+\b|^(?:undo|redo)\b")
 
 
 async def read(editor: Editor, function: Callable[[], T]) -> T:

@@ -1,6 +1,5 @@
 """Properties as rows of the inspector, under the names and in the forms that the engines' editors use."""
 
-import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,6 +7,7 @@ from itertools import islice
 
 from scenewright.errors import ToolError
 from scenewright.features.results import Keys, display_name
+from scenewright.regexes import regex
 from scenewright.scene.abilities.settings import TagsAndLayers
 from scenewright.scene.protocols import Engine
 from scenewright.scene.records import Field
@@ -28,7 +28,7 @@ _NAMES = {
     "near clip plane": "Near",
     "far clip plane": "Far",
 }
-_SPLIT_PLURAL = re.compile(r"(?<=[A-Z]) (?!As|Is)(?=[A-Z]s\b)")
+_SPLIT_PLURAL = regex(r"(?<=[A-Z]) (?!As|Is)(?=[A-Z]s\b)")
 """The gap in "U Vs" or "LO Ds", where the end of an acronym's plural is taken for a word."""
 
 

@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 from scenewright.errors import Forbidden, InvalidArgument
 from scenewright.formats.csharp.literals import string
+from scenewright.regexes import regex
 
 TEXT = '"..."'
 """What stands for the string in an expression's form."""
 
 _LONGEST = 10_000
-_STRING = re.compile(r'@"(?:[^"]|"")*+"|"(?:[^"\\\r\n]|\\.)*+"')
-_CHAIN = re.compile(r'\w++(?:\((?:"\.\.\.")?\))?(?:\.\w++(?:\((?:"\.\.\.")?\))?)*+')
-_SPACE_BY_MARKS = re.compile(r" ?([.();]) ?")
-_NAMESPACE = re.compile(r"^(?:UnityEngine|UnityEditor)\.(?:SceneManagement\.)?")
-_DANGEROUS = re.compile(
+_STRING = regex(r'@"(?:[^"]|"")*+"|"(?:[^"\\\r\n]|\\.)*+"')
+_CHAIN = regex(r'\w++(?:\((?:"\.\.\.")?\))?(?:\.\w++(?:\((?:"\.\.\.")?\))?)*+')
+_SPACE_BY_MARKS = regex(r" ?([.();]) ?")
+_NAMESPACE = regex(r"^(?:UnityEngine|UnityEditor)\.(?:SceneManagement\.)?")
+_DANGEROUS = regex(
     r"System\.(?:IO\.(?:File\.(?:Delete|WriteAll)|Directory\.Delete)|Diagnostics\.Process|AppDomain|Runtime|"
     r"Net\.(?:WebClient|Http))|FileUtil\.DeleteFileOrDirectory|AssetDatabase\.DeleteAsset|BuildPipeline|"
     r"PlayerPrefs\.Delete|Process\.Start|Assembly\.Load|Activator\.CreateInstance",

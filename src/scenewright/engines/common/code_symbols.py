@@ -13,11 +13,12 @@ from scenewright.formats.csharp.symbols import Symbol, declaring
 from scenewright.formats.csharp.usages import Sought, uses_in, word_of
 from scenewright.formats.faults import IS_LFS_POINTER, LFS_POINTER
 from scenewright.formats.text import decoded
+from scenewright.regexes import regex
 from scenewright.scene.abilities.assets import Unjudged
 from scenewright.scene.abilities.refactoring import SymbolUsages, Usage
 from scenewright.values.masking import masked_urls
 
-_DOTTED = re.compile(r"[^\W\d]\w*(?:[.+/][^\W\d]\w*)*")
+_DOTTED = regex(r"[^\W\d]\w*(?:[.+/][^\W\d]\w*)*")
 _LONGEST_LINE = 200
 
 

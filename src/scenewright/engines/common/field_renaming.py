@@ -11,11 +11,12 @@ from scenewright.formats.csharp.codebase import Codebase
 from scenewright.formats.csharp.resolver import Resolver
 from scenewright.formats.csharp.symbols import Symbol
 from scenewright.frozen import frozen
+from scenewright.regexes import regex
 from scenewright.scene.abilities.refactoring import Outcome, Progress
 from scenewright.store.files import Workspace
 from scenewright.values import Json
 
-_ITEM = re.compile(r"\.Array\.(?:data\[[^\]]*\]|size)|\[[0-9]*\]")
+_ITEM = regex(r"\.Array\.(?:data\[[^\]]*\]|size)|\[[0-9]*\]")
 _BACKING = "<{}>k__BackingField"
 MARK = "_the_field_sought_"
 """A field is found by renaming it to this in a copy, so that a search and a rename reach the same places."""

@@ -4,12 +4,13 @@ import re
 from contextlib import suppress
 
 from scenewright.formats.faults import LFS_POINTER
+from scenewright.regexes import regex
 from scenewright.scene.abilities.validation import Problem
 from scenewright.store.files import Files
 
 _LONGEST_POINTER = 1024
-_CONFLICT = re.compile(rb"^<{7}(?: |\r?$)", re.M)
-_CONFLICT_END = re.compile(rb"\n>{7}(?: |\r?\n|\Z)")
+_CONFLICT = regex(rb"^<{7}(?: |\r?$)", re.M)
+_CONFLICT_END = regex(rb"\n>{7}(?: |\r?\n|\Z)")
 _PROSE = (".md", ".txt", ".html")
 """These may show conflict markers on purpose."""
 

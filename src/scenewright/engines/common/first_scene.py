@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from scenewright.errors import ToolError
+from scenewright.regexes import regex
 from scenewright.store.files import Files
 
-_FOREIGN_FOLDER = re.compile(
+_FOREIGN_FOLDER = regex(
     r"^(packages|libraries)/|/(plugins|third[ _-]?party|textmesh pro|standard assets|tests?|"
     r"(samples?|examples?|demos?)( (&|and) extras| scenes?)?)/",
     re.IGNORECASE,

@@ -1,13 +1,13 @@
 """Where a new prefab is saved."""
 
-import re
 from itertools import count
 from pathlib import PurePosixPath
 
 from scenewright.errors import InvalidArgument
+from scenewright.regexes import regex
 from scenewright.store.files import Files
 
-_NOT_IN_A_FILE_NAME = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
+_NOT_IN_A_FILE_NAME = regex(r'[<>:"/\\|?*\x00-\x1f]')
 _LONGEST_NAME = 60
 
 

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from scenewright.formats.csharp.declarations import TypeDeclaration
+from scenewright.regexes import regex
 
-_ARITY = re.compile(r"`[0-9]+")
+_ARITY = regex(r"`[0-9]+")
 
 
 class TypeName(NamedTuple):

@@ -6,10 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from scenewright.engines.unity.index.packages import MANIFEST, folders_named, parse_manifest
+from scenewright.regexes import regex
 from scenewright.scene.protocols import Engine
 from scenewright.store.files import Layout, Workspace
 
-_NOT_COMPILED = re.compile(
+_NOT_COMPILED = regex(
     r"^(projectsettings|assets/(streamingassets|webgltemplates))/|\.(bundle|(xc)?framework|plugin|androidlib)/", re.I
 )
 

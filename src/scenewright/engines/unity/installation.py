@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,8 +9,9 @@ from typing import Any
 
 from scenewright.errors import NotFound, listing
 from scenewright.frozen import frozen
+from scenewright.regexes import regex
 
-_VERSION = re.compile(r"[0-9]+\.[0-9]+\.[0-9]+[a-z][0-9a-z]+")
+_VERSION = regex(r"[0-9]+\.[0-9]+\.[0-9]+[a-z][0-9a-z]+")
 _LAYOUTS = (
     ("Editor/Unity.exe", "Editor/Data"),
     ("Editor/Unity", "Editor/Data"),

@@ -12,6 +12,7 @@ from scenewright.errors import ToolError
 from scenewright.features.analysis.per_file import Answer
 from scenewright.features.analysis.values import ABSENT, Atom, Renamed, concealed, differences, plain, relinked, shown
 from scenewright.formats.csharp.conditional import conditional_names
+from scenewright.regexes import regex
 from scenewright.scene.abilities.prefabs import Override
 from scenewright.scene.abilities.saved_instances import SavedInstance, SavedInstances, Unmatched
 from scenewright.scene.folding import fold
@@ -24,7 +25,7 @@ from scenewright.values.masking import masked
 _CONDITIONAL = "A script has this name under #if, as a former name or behind an alias, so the engine may still read it."
 _LONGEST_VALUE = 200
 _MEMBERS_SHOWN = 4
-_LIST_STEPS = re.compile(r"\.Array\.(?:data\[\d+\]|size)")
+_LIST_STEPS = regex(r"\.Array\.(?:data\[\d+\]|size)")
 
 
 class Entry(NamedTuple):

@@ -1,6 +1,5 @@
 """Checking every file of a project, and the report of it."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields, replace
@@ -9,6 +8,7 @@ from typing import cast, get_args
 
 from scenewright.errors import InvalidArgument, ToolError
 from scenewright.features.analysis.per_file import Answer, PerFile, Question
+from scenewright.regexes import regex
 from scenewright.scene.abilities.validation import Dangling, Finding, Kind, Problem, Suspect, Unverified, Validation
 from scenewright.scene.protocols import Engine
 from scenewright.store.paths import is_at_or_below
@@ -20,7 +20,7 @@ REPORT_VERSION = 1
 _FINDINGS = get_args(Finding)
 _TARGETS_SHOWN = 5
 _UNREAD = ("unreadable-file", "lfs-pointer", "merge-conflict", "missing-meta", "orphan-meta")
-_LINE = re.compile(r"\bline ([0-9]+)")
+_LINE = regex(r"\bline ([0-9]+)")
 
 
 def report(

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from scenewright.errors import BadFile
 from scenewright.features.longest_run import longest_rising_run
+from scenewright.regexes import regex
 from scenewright.scene.abilities.merging import Three
 
-_MARKER = re.compile(rb"^(?:(<{7,}|\|{7,}|>{7,})(?: [^\n]*)?|(={7,})\r?)\r?(?:\n|\Z)", re.M)
-_OPENING = re.compile(rb"^<{7,}(?: |\r?$)", re.M)
+_MARKER = regex(rb"^(?:(<{7,}|\|{7,}|>{7,})(?: [^\n]*)?|(={7,})\r?)\r?(?:\n|\Z)", re.M)
+_OPENING = regex(rb"^<{7,}(?: |\r?$)", re.M)
 
 
 def newline_of(content: bytes) -> bytes:

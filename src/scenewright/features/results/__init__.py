@@ -1,9 +1,9 @@
 """How results spell objects, components and properties. The keys are those of Unity MCP's manual."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
+from scenewright.regexes import regex
 from scenewright.scene.folding import fold, fold_all
 from scenewright.scene.lookup import path_of
 from scenewright.scene.protocols import Scene, Space
@@ -13,8 +13,8 @@ from scenewright.values import Json
 Keys = dict[str, Json]
 
 _GAPS_SHOWN = 20
-_DECORATION = re.compile(r"^m_|^_|^<|>k__BackingField$")
-_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_DECORATION = regex(r"^m_|^_|^<|>k__BackingField$")
+_WORD_START = regex(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _PROPERTY_TYPES = {
     "bool": "Boolean",
     "int": "Integer",

@@ -3,13 +3,15 @@
 import re
 from bisect import bisect_left
 
-_NESTING = re.compile(r"^[^\S\n]*+#[ \t]*+(if|endif)\b", re.MULTILINE)
-_SAVED = re.compile(r"(?:\bpublic\b|Serialize(?:Field|Reference)|\bNonSerialized|\bProperty\b)[^;{}]*+")
-_FORMER = re.compile(r"(?:FormerlySerializedAs|Alias)(?:Attribute)?\s*\(([^)]*+)")
-_MARK_ALIAS = re.compile(r"\busing\s+(\w+)\s*=\s*[\w.:]*Serialize(?:Field|Reference)\s*;")
-_ALIAS = re.compile(r"\busing\s+(\w+)\s*=")
-_HEADER = re.compile(r"\b(?:class|struct)\s+(\w+)\s*+(?=[:<{#/])([^;{}]*+)")
-_WORD = re.compile(r"\w+")
+from scenewright.regexes import regex
+
+_NESTING = regex(r"^[^\S\n]*+#[ \t]*+(if|endif)\b", re.MULTILINE)
+_SAVED = regex(r"(?:\bpublic\b|Serialize(?:Field|Reference)|\bNonSerialized|\bProperty\b)[^;{}]*+")
+_FORMER = regex(r"(?:FormerlySerializedAs|Alias)(?:Attribute)?\s*\(([^)]*+)")
+_MARK_ALIAS = regex(r"\busing\s+(\w+)\s*=\s*[\w.:]*Serialize(?:Field|Reference)\s*;")
+_ALIAS = regex(r"\busing\s+(\w+)\s*=")
+_HEADER = regex(r"\b(?:class|struct)\s+(\w+)\s*+(?=[:<{#/])([^;{}]*+)")
+_WORD = regex(r"\w+")
 
 
 def conditional_names(text: str) -> set[str]:

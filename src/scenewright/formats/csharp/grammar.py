@@ -12,12 +12,13 @@ from scenewright.formats.csharp.expressions import text_of
 from scenewright.formats.csharp.members import line_of
 from scenewright.formats.csharp.preprocessor import preprocess, tested_symbols
 from scenewright.formats.text import Decoded
+from scenewright.regexes import regex
 
 LANGUAGE = Language(tree_sitter_c_sharp.language())
 LARGEST_MIB = 8
 _MOST_SETTINGS = 256
 _NEAR = 6
-_OPEN_END = re.compile(r"""(?!\s*//)(.*?[\w)\]"'+-])\s*(?://[^"]*)?$""")
+_OPEN_END = regex(r"""(?!\s*//)(.*?[\w)\]"'+-])\s*(?://[^"]*)?$""")
 _BEYOND_THE_GRAMMAR = (
     # Contextual keywords as names.
     (r"\b(async|await)\b(?=\s*(?:[^\w\s@$\"'{/]|(?:in|is|as)\b))", r"\1_"),
@@ -29,9 +30,9 @@ _BEYOND_THE_GRAMMAR = (
     (r"[\0\x1a\ufeff]|[^\S\n]", " "),
 )
 """Valid C# that the grammar refuses, and what it takes in its place."""
-_GUESSED_LETTERS = re.compile(r"(?:[^\x00-\x7f][\\@\[\]^`{|}~]?)+")
+_GUESSED_LETTERS = regex(r"(?:[^\x00-\x7f][\\@\[\]^`{|}~]?)+")
 """In East Asian code pages, the second byte of a letter may look like punctuation."""
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"""//[^\n]*+|/\*.*?\*/|(?P<raw>"{3,}+).*?(?P=raw)|@\$?"(?:[^"]|"")*+"|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
     r"|(?P<brace>[{}])",
     re.DOTALL,

@@ -4,8 +4,9 @@ import re
 
 from scenewright.formats.csharp.constants import INTEGER_RANGES
 from scenewright.formats.csharp.syntax import Constant
+from scenewright.regexes import regex
 
-_ESCAPE = re.compile(r"\\(?:u([\da-fA-F]{4})|U(00[\da-fA-F]{6})|x([\da-fA-F]{1,4})|(.))")
+_ESCAPE = regex(r"\\(?:u([\da-fA-F]{4})|U(00[\da-fA-F]{6})|x([\da-fA-F]{1,4})|(.))")
 _SHORT_ESCAPES = dict(zip("0abefnrtv", "\0\a\b\x1b\f\n\r\t\v", strict=True))
 
 

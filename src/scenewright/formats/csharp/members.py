@@ -29,10 +29,11 @@ from scenewright.formats.csharp.expressions import (
     type_of,
 )
 from scenewright.formats.csharp.syntax import Constant, Expression, Name, NamedType, New, Opaque
+from scenewright.regexes import regex
 
 Head = tuple[str, int, frozenset[str], tuple[Attribute, ...], str]
-_PARAMETER_DOC = re.compile(r"""<param\s+name\s*=\s*["']@?(\w+)["']\s*>((?:(?!</?param\b).)*+)</param>""")
-_REFERENCE = re.compile(r'<\w++\s++(?:cref|name|langword)="([^"<>]*+)"\s*+/>')
+_PARAMETER_DOC = regex(r"""<param\s+name\s*=\s*["']@?(\w+)["']\s*>((?:(?!</?param\b).)*+)</param>""")
+_REFERENCE = regex(r'<\w++\s++(?:cref|name|langword)="([^"<>]*+)"\s*+/>')
 
 
 def line_of(node: Node) -> int:

@@ -5,16 +5,17 @@ from pathlib import PurePosixPath
 
 from scenewright.errors import BadFile
 from scenewright.formats.text import decoded
+from scenewright.regexes import regex
 
 GLOBAL_USINGS = "global using"
 """Stands among a file's names if it has such a directive."""
 
-_DECLARATION = re.compile(
+_DECLARATION = regex(
     r"(?:class|struct|enum|interface|record(?:\s++(?:class|struct))?)\s++@?(\w++)"
     r"(?:\s*+<[^<>]*+>)?(?:\s*+\([^()]*+\))?(?:(?:\s|//.*+|\#.*+)*+:(?:\s|//.*+|\#.*+)*+(?:\w++(?:\.|::))*+(\w++))?"
 )
-_DELEGATE = re.compile(r"delegate\s[^;{}=]{1,200}?\s@?(\w++)(?:<[^<>]*+>)?\s*+\(")
-_TOKEN = re.compile(
+_DELEGATE = regex(r"delegate\s[^;{}=]{1,200}?\s@?(\w++)(?:<[^<>]*+>)?\s*+\(")
+_TOKEN = regex(
     r"""//.*+|/\*(?s:.*?)\*/|^[ \t]*+\#.*+|@\$?"(?:[^"]|"")*+"|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
     r"|\bnamespace\s++(?P<namespace>[^\s{;/]++)|\bclass\s++@?(?!where\b)(?P<name>[^\s:<({/,;]++)"
     r"(?:\s*+:\s*+(?P<base>[\w.]++))?|(?P<brace>[{}])",

@@ -5,17 +5,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from scenewright.formats.csharp.declarations import SyntaxProblem
+from scenewright.regexes import regex
 
 _DIRECTIVE = r"^[^\S\n]*+#[ \t]*+(?P<word>\w*+)(?P<rest>[^\n]*+)"
-_IN_SKIPPED_CODE = re.compile(_DIRECTIVE, re.MULTILINE)
+_IN_SKIPPED_CODE = regex(_DIRECTIVE, re.MULTILINE)
 # A line inside a comment or string is no directive, so those are stepped over.
-_IN_CODE = re.compile(
+_IN_CODE = regex(
     _DIRECTIVE + r"""|//[^\n]*+|/\*.*?(?:\*/|\Z)|(?P<raw>"{3,}+).*?(?:(?P=raw)|\Z)"""
     r"""|\$"(?:[^"\\{\n]|\\[^\n]|\{\{|\{(?:[^"}\n]|"(?:[^"\\\n]|\\[^\n])*+")*+\})*+\""""
     r"""|@\$?"(?:[^"]|"")*+"?|"(?:[^"\\\n]|\\[^\n])*+"?|'(?:[^'\\\n]|\\[^\n])*+'?""",
     re.MULTILINE | re.DOTALL,
 )
-_CONDITION = re.compile(r"#[ \t]*+(?:el)?if\b([^\n/]*+)")
+_CONDITION = regex(r"#[ \t]*+(?:el)?if\b([^\n/]*+)")
 _LOOSEST_FIRST = (("||",), ("&&",), ("==", "!="))
 
 

@@ -3,9 +3,11 @@
 import re
 from pathlib import PurePosixPath
 
-_DIRECTIVE = re.compile(r"^[ \t]*+@(using|namespace|inherits)[ \t]++([^;\r\n(]++)", re.MULTILINE)
-_CODE = re.compile(r"^[ \t]*+@code\s*+\{", re.MULTILINE)
-_TOKEN = re.compile(r"""//.*+|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)'|(\{)|(\})""")
+from scenewright.regexes import regex
+
+_DIRECTIVE = regex(r"^[ \t]*+@(using|namespace|inherits)[ \t]++([^;\r\n(]++)", re.MULTILINE)
+_CODE = regex(r"^[ \t]*+@code\s*+\{", re.MULTILINE)
+_TOKEN = regex(r"""//.*+|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)'|(\{)|(\})""")
 
 
 def as_csharp(path: str, content: str) -> str:

@@ -1,7 +1,6 @@
 """What a name means where it was written: through type parameters, nesting, bases, namespaces, usings and aliases."""
 
 import posixpath
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from scenewright.formats.csharp.codebase import Codebase
@@ -9,6 +8,7 @@ from scenewright.formats.csharp.declarations import TypeDeclaration, Using
 from scenewright.formats.csharp.outline import GLOBAL_USINGS
 from scenewright.formats.csharp.symbols import ARRAY, NULLABLE, OTHER, Scope, Symbol, TypePart
 from scenewright.formats.csharp.syntax import ArrayType, NamedType, NullableType, Type
+from scenewright.regexes import regex
 
 _SYSTEM_NAMES = {
     "Boolean": "bool",
@@ -27,7 +27,7 @@ _SYSTEM_NAMES = {
     "Double": "double",
 }
 KEYWORDS = frozenset({*_SYSTEM_NAMES.values(), "object", "void", "dynamic"})
-_INTERFACE = re.compile(r"I[A-Z][a-z]")
+_INTERFACE = regex(r"I[A-Z][a-z]")
 _DEEPEST = 64
 
 

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_WORD = re.compile(r'#[^\n]*|((?:"[^"\n]*"?|[^\s"])+)')
-_OPTION = re.compile(r"[-/]([a-z][a-z0-9]*[+-]?)(?::(.*))?", re.IGNORECASE)
-_ITEM = re.compile(r'(?:"[^"]*"?|[^,;"])+')
+from scenewright.regexes import regex
+
+_WORD = regex(r'#[^\n]*|((?:"[^"\n]*"?|[^\s"])+)')
+_OPTION = regex(r"[-/]([a-z][a-z0-9]*[+-]?)(?::(.*))?", re.IGNORECASE)
+_ITEM = regex(r'(?:"[^"]*"?|[^,;"])+')
 _SHORT = {"a": "analyzer", "d": "define", "r": "reference", "w": "warn"}
 
 

@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 from scenewright.formats.csharp import literals
 from scenewright.formats.csharp.preprocessor import preprocess
+from scenewright.regexes import regex
 
-_NOT_CODE = re.compile(
+_NOT_CODE = regex(
     r'''//[^\n]*+|/\*.*?(?:\*/|\Z)|"{3,}+.*?"{3,}+|(?:@\$?|\$@)"(?:[^"]|"")*+"|\$?"(?:[^"\\\n]|\\.)*+"'''
     r"|'(?:[^'\\\n]|\\.)*+'",
     re.DOTALL,
 )
 VALUE = r"(?:\0[0-9]+\0|\w+)"
 """In `Code.text`, a string or a name that may stand for one."""
-_CONSTANT = re.compile(r"\b(?:const|readonly(?:\s+static)?)\s+string\s+(\w+)\s*=\s*(\0[0-9]+\0)\s*;")
+_CONSTANT = regex(r"\b(?:const|readonly(?:\s+static)?)\s+string\s+(\w+)\s*=\s*(\0[0-9]+\0)\s*;")
 _DECLARED, _ASSIGNED = r"\s*(?:[;,){]|=(?!=)|\bin\b)", r"\s*(?:\+|\?\?)?=(?![=>])"
-_TYPE, _LONGEST_TYPE = re.compile(r"(\b\w+|[>\]])\??\s+\Z"), 100
+_TYPE, _LONGEST_TYPE = regex(r"(\b\w+|[>\]])\??\s+\Z"), 100
 _NO_TYPE = frozenset(("return", "in", "else", "case", "await", "throw", "is", "as", "out", "ref", "new", "and", "or"))
 
 

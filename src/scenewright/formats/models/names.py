@@ -6,10 +6,11 @@ from urllib.parse import unquote
 
 from scenewright.errors import BadFile
 from scenewright.formats.faults import LFS_POINTER
+from scenewright.regexes import regex
 
 _BINARY_FBX = b"Kaydara FBX Binary"
-_BINARY_MATERIAL = re.compile(rb"([^\0]*)\0\x01Material")
-_BINARY_TEXTURE = re.compile(rb"(?:RelativeFilename|FileName)S(.{4})", re.S)
+_BINARY_MATERIAL = regex(rb"([^\0]*)\0\x01Material")
+_BINARY_TEXTURE = regex(rb"(?:RelativeFilename|FileName)S(.{4})", re.S)
 _IN_TEXT = {
     ".fbx": (rb'Material::([^"]*)"', rb'(?:RelativeFilename|FileName): *"([^"]+)"'),
     ".obj": (rb"usemtl[ \t]+([^\r\n]*\S)", None),

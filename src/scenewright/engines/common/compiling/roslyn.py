@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scenewright.engines.common.compiling.unit import Unit
+from scenewright.regexes import regex
 from scenewright.store.user_folders import cache_folder
 
 _LONGEST_SECONDS = 600
@@ -26,8 +27,8 @@ _ENVIRONMENT = {
     # Messages are then in English, and the system needs no ICU.
     "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
 }
-_MESSAGE = re.compile(r"(?:(.+?)\(([0-9]+),([0-9]+)\): |[^:]*: )?(error|warning) (\w+): (.*)")
-_UNQUOTABLE = re.compile(r'["\x00-\x1f\x85\u2028\u2029]|\\$')
+_MESSAGE = regex(r"(?:(.+?)\(([0-9]+),([0-9]+)\): |[^:]*: )?(error|warning) (\w+): (.*)")
+_UNQUOTABLE = regex(r'["\x00-\x1f\x85\u2028\u2029]|\\$')
 
 
 class CompilerFailure(Exception):

@@ -1,22 +1,22 @@
 """One run of the compiler, and the few options that a project may add to it."""
 
-import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from scenewright.formats.csharp.response_file import Argument
+from scenewright.regexes import regex
 
-_FOLLOWED = re.compile(r"nowarn|warn|langversion|codepage|(warnaserror|unsafe|checked|nullable)[+-]?")
+_FOLLOWED = regex(r"nowarn|warn|langversion|codepage|(warnaserror|unsafe|checked|nullable)[+-]?")
 """These run nothing, and read and write no file."""
-_WITHOUT_EFFECT = re.compile(
+_WITHOUT_EFFECT = regex(
     r"(out|refout|refonly|doc|pdb|debug|errorlog|generatedfilesout|touchedfiles|t|target|deterministic|o|optimize|"
     r"nologo|utf8output|preferreduilang|runtimemetadataversion|pathmap|embed|sourcelink|res|resource|nostdlib|noconfig|"
     r"shared|fullpaths|reportanalyzer|platform|highentropyva|parallel|errorreport|errorendlocation)[+-]?"
 )
 """These change only what is written, so they are left out."""
-_PLAIN = re.compile(r"[\w.]+")
+_PLAIN = regex(r"[\w.]+")
 
 
 @dataclass

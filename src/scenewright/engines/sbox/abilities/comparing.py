@@ -1,6 +1,5 @@
 """The `Comparing` protocol on an s&box project's files."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import final
@@ -13,13 +12,14 @@ from scenewright.engines.sbox.hierarchy.nodes import LISTS, Data, Node
 from scenewright.engines.sbox.hierarchy.tree import Tree
 from scenewright.engines.sbox.scene import SboxScene
 from scenewright.engines.sbox.values.asset_paths import is_generated
+from scenewright.regexes import regex
 from scenewright.scene.abilities.comparing import ComparedPart, Comparing, FileVersion
 from scenewright.scene.records import Field
 from scenewright.store.files import Workspace
 
 _HIERARCHIES = (".scene", ".prefab")
 _KEY_VALUES = (".vmat", ".vmdl")
-_FIRST_GUID = re.compile(rb'"__guid"\s*:\s*"([^"]+)"')
+_FIRST_GUID = regex(rb'"__guid"\s*:\s*"([^"]+)"')
 
 
 @final

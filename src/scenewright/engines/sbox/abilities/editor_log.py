@@ -8,14 +8,15 @@ from typing import final
 from scenewright.engines.sbox.engine import SboxEngine
 from scenewright.engines.sbox.installation import engine_folders
 from scenewright.formats.logs import LogEntry, LogFollower, Severity, below, is_project
+from scenewright.regexes import regex
 from scenewright.scene.abilities.log import EngineLog
 
-_START = re.compile(r"\d{4}[/.-]\d\d[/.-]\d\d [\d:.]+\t\[[^\]]*\] ?")
-_OPENED = re.compile(r"\] Opening (.+)[\\/][^\\/]*\.sbproj$", re.IGNORECASE)
-_COMPILER = re.compile(r"(Error|Warning) \| (.*) - (.*):(\d+),(\d+)$")
-_IN_SCRIPT = re.compile(r" in (.+\.(?:cs|razor)):line (\d+)$")
-_ERROR = re.compile(r"\wException\b|^(Exception|Error|Failed|Compile of .* Failed)\b", re.IGNORECASE)
-_WARNING = re.compile(r"(Warning|Couldn't|Could not|Unable to|Missing)\b", re.IGNORECASE)
+_START = regex(r"\d{4}[/.-]\d\d[/.-]\d\d [\d:.]+\t\[[^\]]*\] ?")
+_OPENED = regex(r"\] Opening (.+)[\\/][^\\/]*\.sbproj$", re.IGNORECASE)
+_COMPILER = regex(r"(Error|Warning) \| (.*) - (.*):(\d+),(\d+)$")
+_IN_SCRIPT = regex(r" in (.+\.(?:cs|razor)):line (\d+)$")
+_ERROR = regex(r"\wException\b|^(Exception|Error|Failed|Compile of .* Failed)\b", re.IGNORECASE)
+_WARNING = regex(r"(Warning|Couldn't|Could not|Unable to|Missing)\b", re.IGNORECASE)
 _LINES = 14
 
 

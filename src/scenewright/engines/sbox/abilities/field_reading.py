@@ -1,15 +1,15 @@
 """Reading saved values for drawing and physics, where what is malformed takes its default."""
 
 import math
-import re
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from scenewright.regexes import regex
 from scenewright.render.items import WHITE, Array, Rgba
 from scenewright.values import Json
 
-_SEPARATORS = re.compile(r"[\s,\[\]]+")
+_SEPARATORS = regex(r"[\s,\[\]]+")
 
 
 def numbers(saved: Json, *default: float) -> Array:

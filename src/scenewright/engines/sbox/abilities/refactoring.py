@@ -1,6 +1,5 @@
 """The `Refactoring` protocol on an s&box project's files."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
@@ -28,12 +27,13 @@ from scenewright.engines.sbox.project import Project
 from scenewright.engines.sbox.values.asset_paths import asset_type, folded, is_engine_content
 from scenewright.errors import BadFile, InvalidArgument, NotFound, ToolError, suggest
 from scenewright.formats.csharp.symbols import Symbol
+from scenewright.regexes import regex
 from scenewright.scene.abilities.refactoring import Outcome, Progress, Refactoring
 from scenewright.store.paths import is_at_or_below
 from scenewright.values import Json
 
 _HIERARCHIES = (".scene", ".prefab")
-_INSTANCE = re.compile(rb'"%s"\s*:\s*\Z' % PREFAB.encode())
+_INSTANCE = regex(rb'"%s"\s*:\s*\Z' % PREFAB.encode())
 
 
 @final

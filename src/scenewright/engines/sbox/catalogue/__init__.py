@@ -5,7 +5,6 @@ works out, the types that save themselves, and which switches govern which value
 default. Without a default, a generated one's is not known, and one by hand has its type's own.
 """
 
-import re
 from collections.abc import Mapping
 from dataclasses import field, replace
 from functools import cache, lru_cache
@@ -14,6 +13,7 @@ from pathlib import Path
 from scenewright.engines.sbox.documents.spelling import DECODER
 from scenewright.engines.sbox.values.field_types import BASIC_TYPES, UNKNOWN, FieldType, list_of
 from scenewright.frozen import frozen
+from scenewright.regexes import regex
 from scenewright.values import Json
 
 NAMESPACE = "Sandbox."
@@ -22,7 +22,7 @@ CONFIG = "ConfigData"
 GENERATED = Path(__file__).with_name("generated.json")
 """Written by scripts/sbox_classes.py."""
 _COMPONENT_ENDINGS = ("Component", "Renderer", "Collider", "Joint", "PostProcess", "Emitter", "ParticleController")
-_LIST = re.compile(r"List<(.+)>|(.+)\[\]")
+_LIST = regex(r"List<(.+)>|(.+)\[\]")
 
 
 @frozen

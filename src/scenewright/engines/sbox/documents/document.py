@@ -6,9 +6,10 @@ import re
 
 from scenewright.engines.sbox.documents.spelling import DECODER
 from scenewright.errors import BadFile
+from scenewright.regexes import regex
 from scenewright.values import Json
 
-_CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
+_CONFLICT_MARKER = regex(r"^(?:<{7}|>{7}) ", re.MULTILINE)
 
 
 class JsonDocument:

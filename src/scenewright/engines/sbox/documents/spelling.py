@@ -7,13 +7,14 @@ from decimal import Decimal
 from typing import Self
 
 from scenewright.frozen import frozen
+from scenewright.regexes import regex
 from scenewright.values import Json
 from scenewright.values.scalars import shortest_single, whole_characters
 
 _SHORT_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t", "\b": "\\b", "\f": "\\f"}
-_NOT_PLAIN = re.compile(r"""["\\<>&'+`]|[^ -~]""")
-_ESCAPE = re.compile(r"\\(?:u([0-9A-Fa-f]{4})|.)")
-_INDENT = re.compile(r"\n([ \t]+)\S")
+_NOT_PLAIN = regex(r"""["\\<>&'+`]|[^ -~]""")
+_ESCAPE = regex(r"\\(?:u([0-9A-Fa-f]{4})|.)")
+_INDENT = regex(r"\n([ \t]+)\S")
 
 
 class Number(float):

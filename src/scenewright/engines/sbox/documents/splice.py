@@ -1,17 +1,17 @@
 """Bringing JSON text up to date with its data by replacing only the spans that differ."""
 
-import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 
 from scenewright.engines.sbox.documents.spelling import DECODER, Style, members, same
 from scenewright.frozen import frozen
+from scenewright.regexes import regex
 from scenewright.values import Json
 
-_SPACE = re.compile(r"[ \t\r\n]*")
-_MARGIN = re.compile(r"\r?\n[ \t]*\Z")
-_LINE_BREAK = re.compile(r"\r?\n")
+_SPACE = regex(r"[ \t\r\n]*")
+_MARGIN = regex(r"\r?\n[ \t]*\Z")
+_LINE_BREAK = regex(r"\r?\n")
 
 _Edit = tuple[int, int, str]
 

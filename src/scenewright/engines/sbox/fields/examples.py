@@ -1,6 +1,5 @@
 """What the saved components or resources of a class tell of its properties, when its source is not there."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -13,9 +12,10 @@ from scenewright.engines.sbox.project import Project
 from scenewright.engines.sbox.values.field_types import UNKNOWN, FieldType, shape_of
 from scenewright.engines.sbox.values.guids import GUID_PATTERN
 from scenewright.errors import ToolError
+from scenewright.regexes import regex
 from scenewright.values import Json
 
-_GUID = re.compile(GUID_PATTERN)
+_GUID = regex(GUID_PATTERN)
 
 
 def saved_fields(project: Project, full_name: str, version: int) -> dict[str, FieldType]:

@@ -1,6 +1,5 @@
 """A .scene or .prefab file, of any generation."""
 
-import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
@@ -8,10 +7,11 @@ from scenewright.engines.sbox.documents.document import JsonDocument
 from scenewright.engines.sbox.hierarchy.nodes import Data
 from scenewright.engines.sbox.values.guids import GUID_PATTERN, has_resource_ids
 from scenewright.errors import BadFile
+from scenewright.regexes import regex
 from scenewright.values import Json
 
-_DEFINED = re.compile(rf'"(?:__guid|Id)"\s*:\s*"({GUID_PATTERN})"|"({GUID_PATTERN})"\s*:\s*"({GUID_PATTERN})"')
-_USED = re.compile(rf'"go"\s*:\s*"({GUID_PATTERN})"')
+_DEFINED = regex(rf'"(?:__guid|Id)"\s*:\s*"({GUID_PATTERN})"|"({GUID_PATTERN})"\s*:\s*"({GUID_PATTERN})"')
+_USED = regex(rf'"go"\s*:\s*"({GUID_PATTERN})"')
 
 
 class SceneFile(JsonDocument):

@@ -9,11 +9,12 @@ from scenewright.engines.sbox.engine import SboxEngine
 from scenewright.engines.sbox.link.link import SboxLink
 from scenewright.errors import ToolError
 from scenewright.formats.logs import LogEntry, Severity
+from scenewright.regexes import regex
 from scenewright.scene.abilities.attached import Attaching
 from scenewright.scene.abilities.log import EngineLog
 
-_START = re.compile(r"^\d\d[:.]\d\d[:.]\d\d \[([^\]\n]*)\] (Trace|Info|Warn|Error): ", re.MULTILINE)
-_CURSOR = re.compile(r"Cursor: (\d+)\s*\Z")
+_START = regex(r"^\d\d[:.]\d\d[:.]\d\d \[([^\]\n]*)\] (Trace|Info|Warn|Error): ", re.MULTILINE)
+_CURSOR = regex(r"Cursor: (\d+)\s*\Z")
 _LEVELS: dict[str, Severity] = {"Error": "error", "Warn": "warning"}
 _MOST = 500
 

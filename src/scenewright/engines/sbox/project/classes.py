@@ -1,6 +1,5 @@
 """The component classes that a project can use: those in its code, the catalogue's, and any that its files hold."""
 
-import re
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,13 +9,14 @@ from scenewright.engines.sbox.catalogue import ComponentClass
 from scenewright.engines.sbox.hierarchy.nodes import Node
 from scenewright.engines.sbox.values.asset_paths import AssetPaths
 from scenewright.errors import InvalidArgument, NotFound, ToolError, listing, suggest
+from scenewright.regexes import regex
 from scenewright.store.files import Files
 
 if TYPE_CHECKING:
     from scenewright.engines.sbox.scripts.analysis import Analysis
     from scenewright.formats.csharp.codebase import Codebase
 
-_HEADER = re.compile(
+_HEADER = regex(
     rb'"__type":\s*"([^"\\]+)"(?:,\s*"(?:__guid|__enabled|Flags)":\s*[^,}\s]+)*(?:,\s*"__version":\s*([0-9]{1,9}))?'
 )
 

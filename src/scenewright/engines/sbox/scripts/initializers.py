@@ -1,7 +1,6 @@
 """A member's initializer as the engine saves its value."""
 
 import math
-import re
 from dataclasses import replace
 
 from scenewright.engines.sbox.values import scalars
@@ -10,6 +9,7 @@ from scenewright.formats.csharp.evaluation import Evaluator
 from scenewright.formats.csharp.symbols import Scope
 from scenewright.formats.csharp.syntax import ArrayType, Constant, Default, Expression, Name, New
 from scenewright.formats.csharp.vectors import vector_of
+from scenewright.regexes import regex
 from scenewright.values import Json
 from scenewright.values.scalars import single
 
@@ -38,7 +38,7 @@ _NAMED_VECTORS: dict[str, list[float]] = {
     "Color.Magenta": [1, 0, 1, 1],
 }
 _LARGEST = 3.4e38
-_HEX_COLOR = re.compile(r"#[0-9a-fA-F]{6}")
+_HEX_COLOR = regex(r"#[0-9a-fA-F]{6}")
 
 
 class Initializers:

@@ -1,6 +1,5 @@
 """The type of a saved property: declared by name, or guessed no further than the shape of its saved value."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import field, replace
 from typing import Literal
@@ -9,6 +8,7 @@ from scenewright.engines.sbox.values.asset_paths import asset_type
 from scenewright.engines.sbox.values.guids import is_link, is_resource_id
 from scenewright.engines.sbox.values.kinds import RESOURCE_EXTENSIONS
 from scenewright.frozen import frozen
+from scenewright.regexes import regex
 from scenewright.values import Json
 
 Kind = (
@@ -18,7 +18,7 @@ Kind = (
 REFERENCE_KINDS = ("object", "component", "resource", "reference")
 
 _NUMBER = r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,3})?"
-_VECTOR = re.compile(rf"{_NUMBER}(?:,{_NUMBER}){{1,3}}")
+_VECTOR = regex(rf"{_NUMBER}(?:,{_NUMBER}){{1,3}}")
 
 
 @frozen

@@ -1,15 +1,15 @@
 """Guids: new ones, stable ones for what has none saved, and finding and replacing them in saved values."""
 
 import hashlib
-import re
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 
+from scenewright.regexes import regex
 from scenewright.values import Json
 
 GUID_PATTERN = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
-GUID = re.compile(GUID_PATTERN)
-_RESOURCE_ID = re.compile(rf'"Id"\s*:\s*"{GUID_PATTERN}"\s*,\s*"Path"\s*:\s*"[^"]+\.\w+"\s*\}}')
+GUID = regex(GUID_PATTERN)
+_RESOURCE_ID = regex(rf'"Id"\s*:\s*"{GUID_PATTERN}"\s*,\s*"Path"\s*:\s*"[^"]+\.\w+"\s*\}}')
 
 
 def new_id() -> str:

@@ -10,13 +10,14 @@ from scenewright.engines.sbox.documents.spelling import plain_digits, saved_numb
 from scenewright.engines.sbox.space import SboxSpace
 from scenewright.engines.sbox.values.field_types import FieldType
 from scenewright.errors import InvalidArgument, listing, suggest
+from scenewright.regexes import regex
 from scenewright.scene.properties import match_member
 from scenewright.values import Angles, Color, Json, Rotation
 from scenewright.values.color import channels_of
 from scenewright.values.scalars import NUMBER, quoted, shortest_single, single, to_float, to_int, to_text, unwrap
 from scenewright.values.vectors import members_of, to_finite
 
-_TAG = re.compile(r"[a-zA-Z0-9._-]{1,32}")
+_TAG = regex(r"[a-zA-Z0-9._-]{1,32}")
 _DECIMALS = {"Color": 5, "Angles": 4}
 
 

@@ -10,26 +10,25 @@ from typing import final
 
 from scenewright.engines.unity.engine import UnityEngine
 from scenewright.formats.logs import LogEntry, LogFollower, Severity, below, is_project
+from scenewright.regexes import regex
 from scenewright.scene.abilities.log import EngineLog
 
 _OPENED = "Successfully changed project path to:"
-_STAMP = re.compile(r"^\d{4}-\d\d-\d\dT[\d:.]+Z\|(0x)?\w+\|")
-_COMPILER = re.compile(r"(?:(?P<file>\S.*?)\((?P<line>\d{1,9}),\d+\): )?(?P<level>error|warning) [A-Z]+\d+: ")
+_STAMP = regex(r"^\d{4}-\d\d-\d\dT[\d:.]+Z\|(0x)?\w+\|")
+_COMPILER = regex(r"(?:(?P<file>\S.*?)\((?P<line>\d{1,9}),\d+\): )?(?P<level>error|warning) [A-Z]+\d+: ")
 _COMPILED = "*** Tundra build success"
 _SUCCESS = LogEntry("info", "The scripts compiled.", is_from_compiler=True)
-_FRAME = re.compile(
-    r"\s+at \S|0x[0-9a-fA-F]{8,} \(| ?#\d+ +(0x|\()|\(wrapper |Rethrow as |[^\s:.(]+[:.][^\s(]+ ?\(.*\)$"
-)
-_LOGGED = re.compile(r"UnityEngine\.Debug[:.](Log\w*|Assert)")
-_IN_SCRIPT = re.compile(r"(?:\(at |\] in )(?!\./Library/|/Users/bokken/)([^<>]+?\.cs):(\d+)\)?$")
-_PLUMBING = re.compile(r"UnityEngine\.(Debug|Logger|DebugLogHandler|StackTraceUtility)[:.]|^0x|^ ?#\d+ ")
-_EXCEPTION = re.compile(r"[\w.]*Exception: ")
-_TROUBLE = re.compile(
+_FRAME = regex(r"\s+at \S|0x[0-9a-fA-F]{8,} \(| ?#\d+ +(0x|\()|\(wrapper |Rethrow as |[^\s:.(]+[:.][^\s(]+ ?\(.*\)$")
+_LOGGED = regex(r"UnityEngine\.Debug[:.](Log\w*|Assert)")
+_IN_SCRIPT = regex(r"(?:\(at |\] in )(?!\./Library/|/Users/bokken/)([^<>]+?\.cs):(\d+)\)?$")
+_PLUMBING = regex(r"UnityEngine\.(Debug|Logger|DebugLogHandler|StackTraceUtility)[:.]|^0x|^ ?#\d+ ")
+_EXCEPTION = regex(r"[\w.]*Exception: ")
+_TROUBLE = regex(
     r"[\w.]*Exception: |Shader (error|warning) in |Scripts have compiler errors|Assertion failed|(error|warning)\b",
     re.IGNORECASE,
 )
 # What the editor says of its own work, with no blank line between it and the next message.
-_CHATTER = re.compile(
+_CHATTER = regex(
     r"\t|\[(Licensing|Package Manager|ScriptCompilation|API Updater|MODES|Subsystems|Physics::)|\*\*\* |-\S|- "
     r"|Successfully changed|Refreshing native|Preloading \d|Start importing|Unloading \d|Memory consumption|Total: "
     r"|Asset Pipeline Refresh|Loaded scene|Reloading assemblies|Mono: |Domain Reload|Begin MonoManager|\(Filename: "

@@ -1,6 +1,5 @@
 """The `Searching` protocol: a prefab's documents are looked at once, however many instances it has."""
 
-import re
 from collections.abc import Collection, Iterator
 from functools import cache, partial
 from typing import final
@@ -17,13 +16,14 @@ from scenewright.engines.unity.scene import UnityScene
 from scenewright.engines.unity.scripts import ObjectClass, ScriptClass
 from scenewright.engines.unity.scripts.classes import full_name
 from scenewright.engines.unity.values.links import Key
+from scenewright.regexes import regex
 from scenewright.scene.abilities.searching import DataAsset, Searching, Sieve, Wanted
 from scenewright.scene.properties import plain_name
 from scenewright.scene.protocols import Scene
 from scenewright.scene.records import ComponentInfo
 
 _NOT_DATA = ("AnimationClip", "AnimatorController")
-_NATIVE_MAIN_OBJECT = re.compile(rb"mainObjectFileID: (?!11400000\b)[1-9]")
+_NATIVE_MAIN_OBJECT = regex(rb"mainObjectFileID: (?!11400000\b)[1-9]")
 
 
 @final

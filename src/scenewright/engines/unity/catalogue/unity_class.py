@@ -1,7 +1,7 @@
 """One of Unity's own classes, or a script of a common package."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
 from scenewright.engines.unity.catalogue.dll import dll_file_id
@@ -20,6 +20,7 @@ from scenewright.engines.unity.catalogue.tables import (
 from scenewright.engines.unity.catalogue.templates import item_row, new_members, new_value
 from scenewright.engines.unity.documents.data import Raw, reference
 from scenewright.engines.unity.values.field_types import FieldType
+from scenewright.frozen import frozen
 
 UGUI_ASSEMBLY = "UnityEngine.UI"
 UGUI_DLL_GUIDS = ("f70555f144d8491a825f0804e09c671c", "f5f67c52d1564df4a8936ccd202a3bd8")
@@ -27,7 +28,7 @@ UGUI_IS_A_PACKAGE: Version = (2019, 2, 0)
 SCRIPTS_ARE_NAMED: Version = (6000, 2, 0)
 
 
-@dataclass(frozen=True)
+@frozen
 class UnityClass:
     name: str
     namespace: str

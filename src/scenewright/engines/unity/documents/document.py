@@ -8,6 +8,7 @@ from scenewright.engines.unity.documents.parser import YamlError, parse_block, p
 from scenewright.engines.unity.documents.splice import splice
 from scenewright.engines.unity.documents.writer import Style
 from scenewright.errors import BadFile
+from scenewright.regexes import regex
 
 GAME_OBJECT = 1
 TRANSFORM = 4
@@ -24,14 +25,14 @@ SCENE_SETTINGS = {
     196: "NavMeshSettings",
 }
 
-LOCAL_REFERENCE = re.compile(r"\{fileID: (-?[1-9][0-9]{0,18})\}")
-_WHOLE_NUMBER = re.compile(r"-?[0-9]{1,19}")
-_CLASS_NAME = re.compile(r"\n(\w+):")
-_FIELD_NAME = re.compile(r"\n  ([^\s'-][^\r\n:]*):")
-_SIMPLE_VALUE = re.compile(r" (\w(?:[\w ().-]*[\w)])?)\r?\n(?:  \w|\Z)")
-_LINK = re.compile(r" \{fileID: (-?[0-9]{1,19})\}")
-_ASSET_LINK = re.compile(r" \{fileID: (?P<fileID>-?[0-9]+), guid: (?P<guid>\w+),\s+type: (?P<type>[0-9])\}\r?\n")
-_LINK_LIST = re.compile(r" \[\]|(?:\r?\n  - (?:component: )?\{fileID: -?[0-9]{1,19}\})++(?=\r?\n  \w|\s*\Z)")
+LOCAL_REFERENCE = regex(r"\{fileID: (-?[1-9][0-9]{0,18})\}")
+_WHOLE_NUMBER = regex(r"-?[0-9]{1,19}")
+_CLASS_NAME = regex(r"\n(\w+):")
+_FIELD_NAME = regex(r"\n  ([^\s'-][^\r\n:]*):")
+_SIMPLE_VALUE = regex(r" (\w(?:[\w ().-]*[\w)])?)\r?\n(?:  \w|\Z)")
+_LINK = regex(r" \{fileID: (-?[0-9]{1,19})\}")
+_ASSET_LINK = regex(r" \{fileID: (?P<fileID>-?[0-9]+), guid: (?P<guid>\w+),\s+type: (?P<type>[0-9])\}\r?\n")
+_LINK_LIST = regex(r" \[\]|(?:\r?\n  - (?:component: )?\{fileID: -?[0-9]{1,19}\})++(?=\r?\n  \w|\s*\Z)")
 
 
 def local_id(value: Raw) -> int:

@@ -21,11 +21,12 @@ from scenewright.engines.unity.documents.integrity import link_faults, refuse_cu
 from scenewright.engines.unity.documents.sniff import encode, unity_text
 from scenewright.engines.unity.documents.writer import WIDTH, Style
 from scenewright.errors import BadFile, ToolError
+from scenewright.regexes import regex
 
-_HEADER = re.compile(r"\n--- (?:!u!([0-9]{1,10}) &(-?[0-9]{1,19})( stripped)?[ \t]*(?=\r?\n))?")
-_FOLDED = re.compile(rb",\r?\n +(?:type: [0-9]|guid: \w{32}, type: [0-9])\}")
-_UNFOLDED_END = re.compile(rb", type: [0-9]\}")
-_BARE_BRACKETS = re.compile(rb"propertyPath: [^\n]*\]\r?\n")
+_HEADER = regex(r"\n--- (?:!u!([0-9]{1,10}) &(-?[0-9]{1,19})( stripped)?[ \t]*(?=\r?\n))?")
+_FOLDED = regex(rb",\r?\n +(?:type: [0-9]|guid: \w{32}, type: [0-9])\}")
+_UNFOLDED_END = regex(rb", type: [0-9]\}")
+_BARE_BRACKETS = regex(rb"propertyPath: [^\n]*\]\r?\n")
 _FEW = 32
 """Up to so many documents are looked for one by one. More take one pass over them all."""
 

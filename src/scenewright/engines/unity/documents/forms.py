@@ -16,6 +16,7 @@ from scenewright.engines.unity.documents.document import (
     Document,
     local_id,
 )
+from scenewright.regexes import regex
 
 _END = r"(?>\s*\n|\s*\Z)"
 _LOCAL = r"\{fileID: -?[0-9]{1,19}\}"
@@ -34,7 +35,7 @@ class _Key(NamedTuple):
 def _key(name: str, value: str, *, indent: int = 2, is_required: bool = True) -> _Key:
     """`value` ends with its last line, after which nothing more may belong to the key."""
     nothing_more = rf"(?! {{{indent}}}[ -])"
-    return _Key(name, f"\n{' ' * indent}{name}:", re.compile(value + nothing_more), is_required)
+    return _Key(name, f"\n{' ' * indent}{name}:", regex(value + nothing_more), is_required)
 
 
 def _one(value: str) -> str:
@@ -75,7 +76,7 @@ _MODIFICATION = (
     _key("m_AddedGameObjects", _list(_ADDITION, 4), indent=4, is_required=False),
     _key("m_AddedComponents", _list(_ADDITION, 4), indent=4, is_required=False),
 )
-_OTHER_MODIFICATION = re.compile(
+_OTHER_MODIFICATION = regex(
     rf"\n    (?=\w)(?!(?:{'|'.join(key.name for key in _MODIFICATION)}|guid|type):)(\w++):(?! \[\])"
 )
 _KEYS = {
@@ -86,7 +87,7 @@ _KEYS = {
     PREFAB_INSTANCE: (_version("2"), *_MODIFICATION),
 }
 _OTHER_CLASSES = (_OWNER._replace(is_required=False),)
-_SOURCE = re.compile(rf"\n  m_(?:SourcePrefab|ParentPrefab):{_one(_ANY)}")
+_SOURCE = regex(rf"\n  m_(?:SourcePrefab|ParentPrefab):{_one(_ANY)}")
 
 
 def unknown_forms(documents: Iterable[Document]) -> dict[int, str]:

@@ -1,6 +1,5 @@
 """Whether a file is whole, and whether the links between its documents agree."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING
@@ -18,15 +17,16 @@ from scenewright.engines.unity.documents.document import (
     references_in,
 )
 from scenewright.errors import BadFile
+from scenewright.regexes import regex
 
 if TYPE_CHECKING:
     from scenewright.engines.unity.documents.file import UnityFile
 
-_STRUCTURAL_LINKS = re.compile(
+_STRUCTURAL_LINKS = regex(
     r"\n  (?:m_(?:Component|Children):(?:\r?\n  - [^\r\n]*)+"
     r"|(?:m_Father|m_GameObject|m_PrefabInstance|  m_TransformParent): [^\n]*)"
 )
-_BROKEN_OFF = re.compile(r"(?:\n +|:\r?\n +\w+|\n +(?:m_Prefab\w+|m_Corresponding\w+|m_GameObject|m_Father): ?)\Z")
+_BROKEN_OFF = regex(r"(?:\n +|:\r?\n +\w+|\n +(?:m_Prefab\w+|m_Corresponding\w+|m_GameObject|m_Father): ?)\Z")
 # A scene begins with OcclusionCullingSettings (class 29), and its four settings have the ids 1 to 4.
 _FIRST_SETTINGS = 29
 _BEFORE_LAST_SETTINGS = {(_FIRST_SETTINGS, file_id) for file_id in (1, 2, 3)}

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from scenewright.engines.unity.documents.data import REPEAT_MARK, Flow, Raw
+from scenewright.regexes import regex
 
 Span = tuple[int, int]
 """From a map entry's key, or a list item's dash, to the end of its value."""
@@ -11,19 +12,19 @@ Span = tuple[int, int]
 _DEEPEST = 150
 _SINGLE = r"'(?:[^']++|'')*+'"
 _DOUBLE = r'"(?:[^"\\]++|\\.)*+"'
-_KEY = re.compile(rf"""({_SINGLE}|{_DOUBLE}|(?:[^\s'"{{\[][^\r\n]*?)?):(?:[ \t]+|(?=[\r\n]|\Z))""", re.S)
-_QUOTED = re.compile(f"{_SINGLE}|{_DOUBLE}", re.S)
-_DASH = re.compile(r"-(?: +|(?=[\r\n]|\Z))")
-_REST_OF_LINE = re.compile(r"[^\r\n]*")
+_KEY = regex(rf"""({_SINGLE}|{_DOUBLE}|(?:[^\s'"{{\[][^\r\n]*?)?):(?:[ \t]+|(?=[\r\n]|\Z))""", re.S)
+_QUOTED = regex(f"{_SINGLE}|{_DOUBLE}", re.S)
+_DASH = regex(r"-(?: +|(?=[\r\n]|\Z))")
+_REST_OF_LINE = regex(r"[^\r\n]*")
 # Unity has no comments, and leaves `Button #4` unquoted. Only a `#` in the first column can be a person's remark.
-_TO_NEXT_LINE = re.compile(r"(?:(?:^#[^\n]*+|[ \t\r]*+)\n)++( *)|[ \t\r]*+\Z", re.M)
-_FLAT_FLOW = re.compile(r"\{((?:\w++: [\w.+-]++(?:,\s++|(?=\})))*+)\}")
+_TO_NEXT_LINE = regex(r"(?:(?:^#[^\n]*+|[ \t\r]*+)\n)++( *)|[ \t\r]*+\Z", re.M)
+_FLAT_FLOW = regex(r"\{((?:\w++: [\w.+-]++(?:,\s++|(?=\})))*+)\}")
 # Most lines: one word or a flat flow map, and then the indent of a line that follows at once.
-_SIMPLE_LINE = re.compile(r"(\w++): (?:([\w.+-]++)|\{((?:\w++: [\w.+-]++(?:, |(?=\})))++)\})()\r?\n( *+)(?=[\w-])")
-_FLOW_PLAIN = re.compile(r"(?:[^,\[\]{}:]++|:(?![\s,\]}]))*+")
-_SPACE = re.compile(r"\s*")
-_BREAKS = re.compile(r"(?<![ \t])[ \t]*+((?:\r?\n[ \t]*+)++)")
-_ESCAPE_OR_BREAKS = re.compile(
+_SIMPLE_LINE = regex(r"(\w++): (?:([\w.+-]++)|\{((?:\w++: [\w.+-]++(?:, |(?=\})))++)\})()\r?\n( *+)(?=[\w-])")
+_FLOW_PLAIN = regex(r"(?:[^,\[\]{}:]++|:(?![\s,\]}]))*+")
+_SPACE = regex(r"\s*")
+_BREAKS = regex(r"(?<![ \t])[ \t]*+((?:\r?\n[ \t]*+)++)")
+_ESCAPE_OR_BREAKS = regex(
     r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}|\r?\n[ \t]*|.)"
     r"|(?:(?<![ \t])|(?<=\\[ \t]))[ \t]*+((?:\r?\n[ \t]*+)++)"
 )

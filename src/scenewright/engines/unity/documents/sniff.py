@@ -1,11 +1,10 @@
 """Telling Unity's text files from the other things that carry their extensions."""
 
-import re
-
 from scenewright.errors import BadFile
 from scenewright.formats.faults import LFS_POINTER
+from scenewright.regexes import regex
 
-_CONFLICT = re.compile(r"\n(?:<{7}|>{7})(?: |\r?\n)")
+_CONFLICT = regex(r"\n(?:<{7}|>{7})(?: |\r?\n)")
 
 
 def decode(content: bytes) -> str:

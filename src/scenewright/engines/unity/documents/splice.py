@@ -8,8 +8,9 @@ from scenewright.engines.unity.documents.data import Raw
 from scenewright.engines.unity.documents.parser import Span, parse_block
 from scenewright.engines.unity.documents.writer import Style, is_block, write_block, write_entry, write_item
 from scenewright.errors import ToolError
+from scenewright.regexes import regex
 
-_NAME = re.compile(r"[\w<>]+", re.ASCII)
+_NAME = regex(r"[\w<>]+", re.ASCII)
 
 
 def splice(text: str, start: int, wanted: dict[str, Raw], style: Style, keyframes: dict[str, Raw] | None = None) -> str:

@@ -8,18 +8,19 @@ from decimal import Decimal
 from scenewright.engines.unity.documents.data import REPEAT_MARK, Flow, Raw
 from scenewright.engines.unity.documents.parser import ESCAPES
 from scenewright.frozen import frozen
+from scenewright.regexes import regex
 from scenewright.values.scalars import json_number, shortest_single, whole_characters
 
 _HEADER = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
 WIDTH = 80
 
-_NEEDS_ESCAPES = re.compile(r"[^\n -~]| \n|\n ")
-_NEEDS_QUOTES = re.compile(r"""\n|: | #|[ :]\Z|\A(?:[ #,\[\]{}&*!|>'"%@`]|[-?](?: |\Z))""")
-_NEEDS_QUOTES_IN_FLOW = re.compile(r"[,\[\]{}]")
-_TO_ESCAPE = re.compile(r'[^ -~]|["\\]')
+_NEEDS_ESCAPES = regex(r"[^\n -~]| \n|\n ")
+_NEEDS_QUOTES = regex(r"""\n|: | #|[ :]\Z|\A(?:[ #,\[\]{}&*!|>'"%@`]|[-?](?: |\Z))""")
+_NEEDS_QUOTES_IN_FLOW = regex(r"[,\[\]{}]")
+_TO_ESCAPE = regex(r'[^ -~]|["\\]')
 _ESCAPE_OF = {character: letter for letter, character in ESCAPES.items()}
-_FOLD_POINT = re.compile(r"(?<=[^ ]) (?=[^ ])")
-_REPEATED = re.compile(rf"{REPEAT_MARK}[0-9]+\Z")
+_FOLD_POINT = regex(r"(?<=[^ ]) (?=[^ ])")
+_REPEATED = regex(rf"{REPEAT_MARK}[0-9]+\Z")
 
 
 @frozen

@@ -1,6 +1,5 @@
 """Naming the other files whose overrides an edit inside a prefab leaves with nothing, or the wrong thing, to fit."""
 
-import re
 from collections.abc import Callable, Collection, Iterator
 
 from scenewright.engines.unity.documents.data import Raw
@@ -10,8 +9,9 @@ from scenewright.engines.unity.values.links import Key, is_any_reference
 from scenewright.engines.unity.values.managed_objects import ManagedBody
 from scenewright.engines.unity.values.overrides import is_within
 from scenewright.errors import listing
+from scenewright.regexes import regex
 
-_INDEX = re.compile(r"\.Array\.data\[([0-9]+)\]")
+_INDEX = regex(r"\.Array\.data\[([0-9]+)\]")
 
 
 def warn_of_deleted(project: Project, view: View, doomed: Collection[Key], what: str) -> None:

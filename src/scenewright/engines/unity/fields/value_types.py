@@ -7,6 +7,7 @@ from scenewright.engines.unity.scripts import Scripts
 from scenewright.engines.unity.values.field_types import FieldType
 from scenewright.engines.unity.values.shapes import ANY_REFERENCE, BOOL, COMMON_STRUCTS, FLOAT, INT, STRING
 from scenewright.errors import InvalidArgument, NotFound
+from scenewright.regexes import regex
 
 PRIMITIVES = {
     "bool": BOOL,
@@ -33,7 +34,7 @@ _BY_NAME = {
     "number": FLOAT,
     "text": STRING,
 }
-_LIST = re.compile(r"(.+)\[\]|list<(.+)>", re.I)
+_LIST = regex(r"(.+)\[\]|list<(.+)>", re.I)
 EXAMPLES = "such as string, float, int, bool, Vector3, Color, GameObject, Material, or a list like int[] or string[]"
 
 

@@ -1,6 +1,5 @@
 """One PrefabInstance document: its source, and what it overrides, removes and adds."""
 
-import re
 from collections.abc import Callable, Collection, Mapping
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -11,6 +10,7 @@ from scenewright.engines.unity.documents.file import UnityFile
 from scenewright.engines.unity.values.links import is_any_reference
 from scenewright.engines.unity.values.overrides import Override
 from scenewright.errors import BadFile
+from scenewright.regexes import regex
 
 if TYPE_CHECKING:
     from scenewright.engines.unity.hierarchy.source import Source
@@ -26,12 +26,10 @@ _ENTRY_SHAPES: dict[str, tuple[tuple[str, type], ...]] = {
     ADDED_COMPONENTS: _ADDITION,
     ADDED_OBJECTS: _ADDITION,
 }
-_ENTRY = re.compile(
+_ENTRY = regex(
     r"\n    - target: \{fileID: (-?[0-9]{1,19})[^}]*\}\r?\n      propertyPath: '?([^\r\n']*)(?<![ \t])'?\r?\n      v"
 )
-_PLAIN_ENTRY = re.compile(
-    r"[^}]*\}\r?\n[^\n]*\n +value: ([\w-](?:[\w ().+-]*[\w)])?)\r?\n +objectReference: \{fileID: 0\}"
-)
+_PLAIN_ENTRY = regex(r"[^}]*\}\r?\n[^\n]*\n +value: ([\w-](?:[\w ().+-]*[\w)])?)\r?\n +objectReference: \{fileID: 0\}")
 
 
 class Instance:

@@ -28,11 +28,12 @@ from scenewright.engines.unity.values.overrides import (
     steps_of,
 )
 from scenewright.engines.unity.values.shapes import COMMON_STRUCTS, HEX_DIGITS, default_of, fits, is_packed, zero_of
+from scenewright.regexes import regex
 from scenewright.scene.properties import Step
 
 _NOTHING = reference()
-_ID = re.compile(r"-?[0-9]{1,19}")
-_TYPE = re.compile(r"[\w.-]+ [\w./`]+(\[.*)?", re.S)
+_ID = regex(r"-?[0-9]{1,19}")
+_TYPE = regex(r"[\w.-]+ [\w./`]+(\[.*)?", re.S)
 NO_SUCH_FIELD = "The class has no such field."
 _OTHER_TYPE = "The field has another type now."
 _PAST_THE_END = "The list is not that long."

@@ -8,12 +8,13 @@ from scenewright.engines.unity.documents.document import ANIMATION_CLIP, Documen
 from scenewright.engines.unity.documents.file import UnityFile
 from scenewright.engines.unity.index.asset_index import AssetIndex, is_ignored
 from scenewright.errors import BadFile
+from scenewright.regexes import regex
 from scenewright.store.files import Workspace
 from scenewright.store.survey import Survey
 
 HOLDS_PATHS = (".anim", ".mask", ".controller", ".overridecontroller", ".playable", ".asset")
 _MASK = 319
-_PATH = re.compile(r"\n  [ -] (?:path|m_Path): (?=\S)([^\n]*(?:\n      [^\n]*)*)")
+_PATH = regex(r"\n  [ -] (?:path|m_Path): (?=\S)([^\n]*(?:\n      [^\n]*)*)")
 
 
 class AnimatedNames:

@@ -4,15 +4,16 @@ import re
 
 from scenewright.engines.unity.index.kinds import kind_of
 from scenewright.engines.unity.index.meta import guid_in
+from scenewright.regexes import regex
 
 MAYBE = b"?"
 """Leads the guids of a binary file, some of which are only bytes that look like one."""
 
 # As YAML, JSON, JSON inside JSON and UXML spell one. Each begins with plain letters, which is what makes it quick.
-_LOWER = re.compile(rb"uid[\\\"':= ]{1,8}([0-9a-fA-F]{32})")
-_UPPER = re.compile(rb"UID[\\\"':= ]{1,8}([0-9a-f]{32})")
-_EXTERNAL = re.compile(rb"(?<=\0(.{16}))[\x02\x03]\0\0\0\0", re.S)
-_BINARY_HEADER = re.compile(rb"\0.{7}\0\0\0[\x05-\x40]", re.S)
+_LOWER = regex(rb"uid[\\\"':= ]{1,8}([0-9a-fA-F]{32})")
+_UPPER = regex(rb"UID[\\\"':= ]{1,8}([0-9a-f]{32})")
+_EXTERNAL = regex(rb"(?<=\0(.{16}))[\x02\x03]\0\0\0\0", re.S)
+_BINARY_HEADER = regex(rb"\0.{7}\0\0\0[\x05-\x40]", re.S)
 _NO_GUID = b"-" * 32
 _WIDE_HEADER = 22
 

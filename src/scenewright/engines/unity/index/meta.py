@@ -10,9 +10,10 @@ from scenewright.engines.unity.documents.sniff import decode, encode, refuse_con
 from scenewright.engines.unity.documents.splice import splice
 from scenewright.engines.unity.documents.writer import Style, write_block
 from scenewright.errors import BadFile
+from scenewright.regexes import regex
 from scenewright.store.files import Workspace
 
-_GUID = re.compile(rb"(?:^(?:\xef\xbb\xbf)?|\r)guid: *['\"]?([0-9a-fA-F]{32})", re.M)
+_GUID = regex(rb"(?:^(?:\xef\xbb\xbf)?|\r)guid: *['\"]?([0-9a-fA-F]{32})", re.M)
 
 
 def guid_in(content: bytes) -> str | None:

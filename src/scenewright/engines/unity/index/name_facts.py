@@ -1,6 +1,5 @@
 """What a file says of other assets besides the guids that are marked as such: a function of its name and bytes."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from scenewright.engines.unity.index.naming import REWRITABLE, Naming
 from scenewright.errors import BadFile
 from scenewright.formats.faults import LFS_POINTER
 from scenewright.formats.text import decoded
+from scenewright.regexes import regex
 from scenewright.store.changes import digest
 from scenewright.store.paths import folded
 
@@ -26,8 +26,8 @@ _HEX_AS_X = bytes(ord("x" if chr(byte) in "0123456789abcdefABCDEF" else " ") for
 _GUID_SHAPE = b" " + b"x" * 32 + b" "
 _FOUND_BY_TYPE = ((b"\n  m_OverrideGlobalSceneList:",), (b"\n  m_SharedTableData:", b"\n  m_Tables:"))
 """The keys of a build profile and of a collection of localized tables, which the editor finds wherever they are."""
-_NO_MATERIALS = re.compile(rb" (?:materialImportMode|importMaterials): 0")
-_IN_BUNDLE = re.compile(rb"assetBundleName: \S")
+_NO_MATERIALS = regex(rb" (?:materialImportMode|importMaterials): 0")
+_IN_BUNDLE = regex(rb"assetBundleName: \S")
 
 
 class Fact(NamedTuple):

@@ -10,14 +10,15 @@ from scenewright.engines.unity.index.asset_index import META, AssetIndex, is_ign
 from scenewright.engines.unity.index.kinds import kind_of
 from scenewright.engines.unity.index.name_facts import PLAIN, UNREAD, Fact, facts_in, may_name, read_facts
 from scenewright.errors import ToolError
+from scenewright.regexes import regex
 from scenewright.scene.abilities.assets import Unjudged
 from scenewright.store.files import Workspace
 from scenewright.store.survey import Survey
 
-URL = re.compile(r"(?P<scheme>project:/+(?:database/)?|/)?(?P<path>.*?)(?P<rest>(?:\?|(?<!&)#).*)?", re.S)
-_OTHER_SCHEME = re.compile(r"(?!project:)[\w-]+:")
-_GUID_IN_URL = re.compile(r"guid=([0-9a-fA-F]{32})")
-_MAY_HOLD_REFERENCES = re.compile(rb"(?:NativeFormat|Scripted)Importer:")
+URL = regex(r"(?P<scheme>project:/+(?:database/)?|/)?(?P<path>.*?)(?P<rest>(?:\?|(?<!&)#).*)?", re.S)
+_OTHER_SCHEME = regex(r"(?!project:)[\w-]+:")
+_GUID_IN_URL = regex(r"guid=([0-9a-fA-F]{32})")
+_MAY_HOLD_REFERENCES = regex(rb"(?:NativeFormat|Scripted)Importer:")
 
 
 class NameIndex:

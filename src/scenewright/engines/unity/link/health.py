@@ -10,9 +10,10 @@ from scenewright.engines.unity.engine import UnityEngine
 from scenewright.engines.unity.index.guids import is_binary_serialized
 from scenewright.engines.unity.open_editor import LINK_PACKAGE, LOCK_FILE, editor_process, has_editor_files
 from scenewright.errors import NotFound
+from scenewright.regexes import regex
 from scenewright.scene.abilities.health import Health, Observation
 
-_NOT_FORCE_TEXT = re.compile(rb"^ *m_SerializationMode: *[01]\b", re.M)
+_NOT_FORCE_TEXT = regex(rb"^ *m_SerializationMode: *[01]\b", re.M)
 _OLDEST = (2019, 1, 0)
 _SETTINGS_HEAD = 4 << 10
 

@@ -1,6 +1,5 @@
 """What is asked of the editor beside the main thread, on a connection of its own: its status and its console."""
 
-import re
 import threading
 from pathlib import Path
 from typing import Any
@@ -9,11 +8,12 @@ from scenewright.engines.unity.link.connection import Connection
 from scenewright.engines.unity.link.descriptor import PROTOCOL, StaleDescriptor, check_protocol, read_descriptor
 from scenewright.errors import ToolError
 from scenewright.formats.logs import LogEntry, Severity
+from scenewright.regexes import regex
 from scenewright.values import Json
 
 _PATIENCE = 1.5
 _LEVELS: dict[str, Severity] = {"Log": "info", "Warning": "warning"}
-_IN_SCRIPT = re.compile(r"\(at ((?:Assets|Packages)/[^:]+\.cs):(\d+)\)")
+_IN_SCRIPT = regex(r"\(at ((?:Assets|Packages)/[^:]+\.cs):(\d+)\)")
 
 
 class SideChannel:

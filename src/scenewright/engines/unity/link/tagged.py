@@ -7,6 +7,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from scenewright.engines.unity import space
+from scenewright.regexes import regex
 from scenewright.scene.lookup import path_of
 from scenewright.toolkit.result import Result
 from scenewright.values import Json, Rotation
@@ -14,7 +15,7 @@ from scenewright.values import Json, Rotation
 if TYPE_CHECKING:
     from scenewright.engines.unity.link.link import UnityLink
 
-_BACKING_FIELD = re.compile(r"<(.+)>k__BackingField")
+_BACKING_FIELD = regex(r"<(.+)>k__BackingField")
 
 
 def json_name(member: str) -> str:

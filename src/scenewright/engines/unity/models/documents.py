@@ -15,12 +15,13 @@ from scenewright.engines.unity.models.ids import AVATAR, ModelIds
 from scenewright.engines.unity.models.imported import ImportedModel
 from scenewright.engines.unity.models.parts import ModelPart
 from scenewright.formats.models.model import Material, Node
+from scenewright.regexes import regex
 from scenewright.values.rotation import Pose
 
 if TYPE_CHECKING:
     from scenewright.formats.models.mesh import Mesh
 
-_LOD_NAME = re.compile(r"_LOD0*([0-7])$", re.IGNORECASE)
+_LOD_NAME = regex(r"_LOD0*([0-7])$", re.IGNORECASE)
 _LAST_LOD_HEIGHT = 0.01
 _LIGHT_TYPES = {"spot": "0", "directional": "1", "point": "2", "area": "3"}
 _PLAIN = {0.0: "0", 1.0: "1"}

@@ -5,7 +5,6 @@ The readers are imported on first use, so that a call which meets no model does 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -23,6 +22,7 @@ from scenewright.engines.unity.index.settings import Settings
 from scenewright.engines.unity.models.ids import ROOT_NAME, ModelIds, SubAsset
 from scenewright.engines.unity.models.import_settings import IDS_PER_CLASS, ImportSettings
 from scenewright.errors import BadFile, NotFound, ToolError
+from scenewright.regexes import regex
 from scenewright.store.bounded import BoundedCache
 from scenewright.store.files import Files
 
@@ -35,7 +35,7 @@ _SUB_ASSET_CLASSES = {43: "Mesh", 21: "Material", 74: "AnimationClip", 90: "Avat
 _MOST_MESHED_BYTES = 256 << 20
 """Of the model files whose geometry is kept."""
 _MATERIAL = 21 * IDS_PER_CLASS
-_NOT_IN_FILE_NAMES = re.compile(r'[\\/:*?"<>|\0]')
+_NOT_IN_FILE_NAMES = regex(r'[\\/:*?"<>|\0]')
 _BY_TEXTURE, _WITH_MODEL_NAME = "0", "2"
 _SEARCH_LOCALLY, _SEARCH_EVERYWHERE = "0", "2"
 

@@ -23,13 +23,14 @@ from scenewright.engines.unity.index.animated_names import HOLDS_PATHS, paths_in
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.values.links import Key, Link
 from scenewright.errors import ToolError
+from scenewright.regexes import regex
 
 ANIMATOR, _DIRECTOR = 95, 320
 PLAYERS = {ANIMATOR: "m_Controller", 111: "m_Animations"}
 """Animator and Animation, and the field that says what each plays."""
 _OVERRIDE_CONTROLLER = 221
 _USES = ("m_Motion", "m_Mask", "m_SkeletonMask")
-_USED = re.compile(rf"(?:{'|'.join(_USES)}): \{{fileID: (-?[1-9][0-9]{{0,18}})(?:,\s+guid: (\w{{32}}))?")
+_USED = regex(rf"(?:{'|'.join(_USES)}): \{{fileID: (-?[1-9][0-9]{{0,18}})(?:,\s+guid: (\w{{32}}))?")
 _NOT_TRANSFORMS = b"optimizeGameObjects: 1"
 
 Address = tuple[str, int]

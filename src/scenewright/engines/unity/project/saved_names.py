@@ -1,6 +1,5 @@
 """Where a file names C# by text: its listeners, its animation events, and the classes that it spells out."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -23,6 +22,7 @@ from scenewright.engines.unity.values.managed_objects import REGISTRY, registry_
 from scenewright.engines.unity.values.overrides import BY_ID, field_of, property_path, steps_of
 from scenewright.engines.unity.values.saved_types import OVERRIDE, PAIR, QUALIFIED, Form, types_in
 from scenewright.frozen import frozen
+from scenewright.regexes import regex
 from scenewright.scene.properties import Step
 
 METHOD, TARGET, TARGET_TYPE = "m_MethodName", "m_Target", "m_TargetAssemblyTypeName"
@@ -31,7 +31,7 @@ _OVERRIDES: dict[int, tuple[Step, ...]] = {
     PREFAB_INSTANCE: ("m_Modification", "m_Modifications"),
     _PRESET: ("m_Properties",),
 }
-_IN_CALL = re.compile(r"(.*m_Calls\.Array\.data\[[0-9]+\])\.(.+)")
+_IN_CALL = regex(r"(.*m_Calls\.Array\.data\[[0-9]+\])\.(.+)")
 
 Steps = tuple[Step, ...]
 

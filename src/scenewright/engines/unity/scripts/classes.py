@@ -1,7 +1,7 @@
 """What every kind of class offers, and the questions that are asked of any."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Protocol
 
 from scenewright.engines.unity import catalogue
@@ -10,6 +10,7 @@ from scenewright.engines.unity.documents.data import Raw, reference
 from scenewright.engines.unity.documents.document import MONO_BEHAVIOUR
 from scenewright.engines.unity.scripts.script_class import ScriptClass
 from scenewright.engines.unity.values.field_types import FieldType
+from scenewright.frozen import frozen
 
 SCRIPT_FILE_ID = 11500000
 
@@ -42,7 +43,7 @@ class ObjectClass(Protocol):
     def template(self, version: Version, like: Mapping[str, Raw] | None = None) -> dict[str, Raw]: ...
 
 
-@dataclass(frozen=True)
+@frozen
 class UnreadClass:
     """A class that is known only by name, so its bases and its fields' types are not."""
 

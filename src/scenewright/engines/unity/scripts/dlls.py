@@ -1,6 +1,5 @@
 """Scripts that are compiled into a DLL. A reference to one holds only a hash of the class's name."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -11,9 +10,10 @@ from scenewright.engines.unity.index.asset_index import AssetIndex
 from scenewright.engines.unity.scripts.classes import SCRIPT_FILE_ID, UnreadClass, full_name
 from scenewright.engines.unity.scripts.script_class import BEHAVIOUR_BASES
 from scenewright.errors import InvalidArgument, ToolError, listing
+from scenewright.regexes import regex
 from scenewright.store.files import Files
 
-_USE = re.compile(rb"m_Script: \{fileID: (-?[0-9]{1,10}),\s+guid: ([0-9a-f]{32})")
+_USE = regex(rb"m_Script: \{fileID: (-?[0-9]{1,10}),\s+guid: ([0-9a-f]{32})")
 
 
 class Dlls:

@@ -1,7 +1,7 @@
 """A package's script whose source is not on disk, as its table describes it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, field
 from functools import cached_property
 
 from scenewright.engines.unity import catalogue
@@ -12,10 +12,12 @@ from scenewright.engines.unity.scripts import managed
 from scenewright.engines.unity.scripts.package_types import PackageTypes, as_saved
 from scenewright.engines.unity.scripts.script_class import BaseClasses, Contents, ScriptClass, ScriptMethod
 from scenewright.engines.unity.values.managed_objects import REGISTRY
+from scenewright.frozen import frozen
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen
 class PackageClass(ScriptClass):
+    _: KW_ONLY
     package: str
     why_absent: str
     """A clause that can follow "because", if the project cannot have it."""

@@ -1,7 +1,7 @@
 """A script whose source is there. Its name costs no parsing; the rest is worked out when first asked for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
 from scenewright.engines.unity import catalogue
@@ -60,7 +60,7 @@ class ScriptMethod:
     """`Namespace.Class, Assembly`, of the class that declares it."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ScriptClass:
     name: str
     namespace: str

@@ -1,10 +1,10 @@
 """An estimate of the room that text takes, with the metrics of Liberation Sans whatever its font."""
 
-import re
 import unicodedata
 
 from scenewright.engines.unity.scripts import is_a
 from scenewright.engines.unity.ui_layout.ui_components import SavedComponent
+from scenewright.regexes import regex
 
 # In thousandths of the font size, from the space to the tilde.
 _ADVANCES = """
@@ -16,9 +16,9 @@ _ADVANCES = """
 _ADVANCE_OF = {chr(code): int(advance) / 1000 for code, advance in enumerate(_ADVANCES.split(), ord(" "))}
 _USUAL_ADVANCE = 0.556
 _LINE_HEIGHT = 1.149
-_TAG = re.compile(r"</?[a-zA-Z#][^<>]*>")
+_TAG = regex(r"</?[a-zA-Z#][^<>]*>")
 # A line may break after a space, and between any two ideographs.
-_WORD = re.compile(r"[^ \u2e80-\u9fff]+ *|.")
+_WORD = regex(r"[^ \u2e80-\u9fff]+ *|.")
 
 
 def text_size(label: SavedComponent, width: float | None) -> tuple[float, float]:

@@ -7,12 +7,13 @@ from scenewright.engines.unity.documents.data import Raw, is_reference
 from scenewright.engines.unity.values.links import is_any_reference
 from scenewright.engines.unity.values.managed_objects import REGISTRY
 from scenewright.frozen import frozen
+from scenewright.regexes import regex
 from scenewright.scene.properties import Step
 
 SIZE = ".Array.size"
-BY_ID = re.compile(r"managedReferences\[(-?[0-9]+)\]")
+BY_ID = regex(r"managedReferences\[(-?[0-9]+)\]")
 """The start of the propertyPath by which Unity 2021.2 and later override a [SerializeReference] object."""
-_ITEM = re.compile(r"\.Array\.data\[([0-9]{1,9})\]")
+_ITEM = regex(r"\.Array\.data\[([0-9]{1,9})\]")
 _LONGEST_LIST = 1_000_000
 
 

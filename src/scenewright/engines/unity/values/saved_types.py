@@ -1,11 +1,11 @@
 """The ways in which Unity spells a C# class in saved data."""
 
-import re
 from typing import Literal
 
 from scenewright.engines.common.type_names import Retype, TypeName
 from scenewright.engines.unity.documents.data import Flow, Raw
 from scenewright.engines.unity.values.managed_objects import ManagedType
+from scenewright.regexes import regex
 
 Form = Literal["qualified", "registry", "override", "identifier", "pair"]
 """`Ns.Class, Assembly`; `{class, ns, asm}`; `Assembly Ns.Class`; `Assembly::Ns.Class` or `Assembly:Ns:Class`;
@@ -14,11 +14,11 @@ Form = Literal["qualified", "registry", "override", "identifier", "pair"]
 PAIR = "m_ClassName", "m_AssemblyName"
 
 _CLASS, _ASSEMBLY = r"[^\W\d][\w.+/`]*", r"\w[\w.-]*(?: [\w.-]+)*"
-QUALIFIED = re.compile(rf"({_CLASS})(\[.*\])?(, ?)({_ASSEMBLY})(, ?Version=.*)?")
-OVERRIDE = re.compile(rf"{_ASSEMBLY} {_CLASS}(\[.*\])?")
-_ARGUMENT = re.compile(rf"(?<=\[)({_CLASS})(?=[\[,])")
-_ITS_ASSEMBLY = re.compile(rf", ?({_ASSEMBLY})")
-_IDENTIFIER = re.compile(r"([^:]*):([^:]*):(.+)")
+QUALIFIED = regex(rf"({_CLASS})(\[.*\])?(, ?)({_ASSEMBLY})(, ?Version=.*)?")
+OVERRIDE = regex(rf"{_ASSEMBLY} {_CLASS}(\[.*\])?")
+_ARGUMENT = regex(rf"(?<=\[)({_CLASS})(?=[\[,])")
+_ITS_ASSEMBLY = regex(rf", ?({_ASSEMBLY})")
+_IDENTIFIER = regex(r"([^:]*):([^:]*):(.+)")
 
 
 def retyped(form: Form, saved: Raw, change: Retype) -> Raw:

@@ -1,6 +1,5 @@
 """What a saved value is: by its declared type where that fits it, else by the look of its text."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -8,6 +7,7 @@ from scenewright.engines.unity.documents.data import Flow, Raw, clone, reference
 from scenewright.engines.unity.values.field_types import FieldType
 from scenewright.engines.unity.values.links import is_any_reference
 from scenewright.engines.unity.values.overrides import PatchedArray
+from scenewright.regexes import regex
 from scenewright.values.scalars import NUMBER
 
 FLOAT = FieldType("float", "float")
@@ -17,9 +17,9 @@ STRING = FieldType("string", "string")
 ANY_REFERENCE = FieldType("reference", "Object")
 UNTYPED_LIST = FieldType("list", "list")
 
-INTEGER = re.compile(r"-?[0-9]{1,20}")
-HEX_DIGITS = re.compile(r"(?:[0-9a-fA-F]{2})*+")
-_PLAIN_NUMBER = re.compile(r"-?(?:(?:0|[1-9][0-9]{0,19})(?:\.[0-9]+)?|\.[0-9]+)(?:e[-+][0-9]{1,3})?|-?Infinity|NaN")
+INTEGER = regex(r"-?[0-9]{1,20}")
+HEX_DIGITS = regex(r"(?:[0-9a-fA-F]{2})*+")
+_PLAIN_NUMBER = regex(r"-?(?:(?:0|[1-9][0-9]{0,19})(?:\.[0-9]+)?|\.[0-9]+)(?:e[-+][0-9]{1,3})?|-?Infinity|NaN")
 _VERSION = "serializedVersion"
 
 

@@ -11,11 +11,12 @@ from scenewright.formats.faults import Corrupt, Unsupported
 from scenewright.formats.models.fbx.records import PackedArray, Record, TextArray
 from scenewright.formats.models.mesh import Doubles
 from scenewright.formats.polygons import Integers
+from scenewright.regexes import regex
 
 # Real geometry deflates to a tenth or so of its size; a zip bomb, to a thousandth.
 _FREE_NUMBERS, _NUMBERS_PER_BYTE, _MOST_NUMBERS = 4_000_000, 16, 250_000_000
-_COMMENT = re.compile(rb";[^\r\n]*")
-_WINDOWS_NAN = re.compile(rb"1\.#\w+|nan\(\w*\)", re.IGNORECASE)
+_COMMENT = regex(rb";[^\r\n]*")
+_WINDOWS_NAN = regex(rb"1\.#\w+|nan\(\w*\)", re.IGNORECASE)
 
 
 class Arrays:

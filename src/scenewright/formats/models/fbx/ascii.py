@@ -5,20 +5,21 @@ from collections.abc import Sequence
 
 from scenewright.formats.faults import Corrupt
 from scenewright.formats.models.fbx.records import Record, TextArray, Value
+from scenewright.regexes import regex
 
 _DEEPEST = 64
 # Quantifiers are possessive, so that matching takes linear time whatever the input.
 _SPACE = rb"(?:\s++|;[^\r\n]*+)*+"
-_STEP = re.compile(
+_STEP = regex(
     _SPACE
     + rb"""(?: (?P<close>\}) | (?P<end>\Z) | (?P<name>[^\s:{}",;]++)[ \t]*+:
         (?P<values>(?: [-+.,\d\s]++ | "[^"]*+" | ;[^\r\n]*+ | [^\s:{}",;]++(?![ \t]*+:) )*+) (?P<open>\{)? )""",
     re.VERBOSE,
 )
-_ARRAY_LENGTH = re.compile(rb"\s*+\*\d")
-_ARRAY_START = re.compile(_SPACE + rb"(?:a\s*+:)?")
-_VALUE = re.compile(rb'"([^"]*+)"|;[^\r\n]*+|([^\s",;]++)')
-_INTEGER = re.compile(rb"[-+]?\d{1,20}")
+_ARRAY_LENGTH = regex(rb"\s*+\*\d")
+_ARRAY_START = regex(_SPACE + rb"(?:a\s*+:)?")
+_VALUE = regex(rb'"([^"]*+)"|;[^\r\n]*+|([^\s",;]++)')
+_INTEGER = regex(rb"[-+]?\d{1,20}")
 
 
 def ascii_root(data: bytes) -> Record:

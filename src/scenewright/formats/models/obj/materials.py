@@ -1,12 +1,12 @@
 """The materials of a .mtl file."""
 
 import math
-import re
 from dataclasses import replace
 
 from scenewright.formats.faults import Corrupt, reading
 from scenewright.formats.models.model import Material, Rgb, Texture
 from scenewright.formats.models.obj.tree import statements
+from scenewright.regexes import regex
 
 _USES = {
     "map_kd": "DiffuseColor",
@@ -17,7 +17,7 @@ _USES = {
     "bump": "Bump",
     "norm": "NormalMap",
 }
-_MAP_OPTIONS = re.compile(r"(?:-(?:imfchan|type)\s+\w+\s+|-[a-z]+\s+(?:(?:[-+.\d]+|on|off)\s+)+)*+")
+_MAP_OPTIONS = regex(r"(?:-(?:imfchan|type)\s+\w+\s+|-[a-z]+\s+(?:(?:[-+.\d]+|on|off)\s+)+)*+")
 
 
 def read_material_library(data: bytes, name: str) -> tuple[Material, ...]:

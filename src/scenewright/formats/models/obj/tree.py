@@ -9,10 +9,11 @@ from itertools import chain
 
 from scenewright.formats.faults import Corrupt
 from scenewright.formats.models.model import Material, Model, Node
+from scenewright.regexes import regex
 
-_NAMING = re.compile(rb"\n[ \t]*+(g|usemtl|mtllib)(?!\S)([^\n]*)")
-_FACE = re.compile(rb"\n[ \t]*+f[ \t]")
-_VERTEX = re.compile(rb"\n[ \t]*+v[ \t]")
+_NAMING = regex(rb"\n[ \t]*+(g|usemtl|mtllib)(?!\S)([^\n]*)")
+_FACE = regex(rb"\n[ \t]*+f[ \t]")
+_VERTEX = regex(rb"\n[ \t]*+v[ \t]")
 
 
 @dataclass

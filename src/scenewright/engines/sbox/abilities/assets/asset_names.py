@@ -1,7 +1,6 @@
 """Every name under which a file can be used, as `Holders` spells them."""
 
 import io
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -14,8 +13,9 @@ from scenewright.engines.sbox.values.asset_paths import reference_below
 from scenewright.engines.sbox.values.guids import GUID_PATTERN
 from scenewright.engines.sbox.values.kinds import FONTS, extension_of, kind_of
 from scenewright.errors import ToolError
+from scenewright.regexes import regex
 
-_ROOT_ID = re.compile(rb'"RootObject"\s*:\s*\{\s*"(?:__guid|Id)"\s*:\s*"(%s)"' % GUID_PATTERN.encode())
+_ROOT_ID = regex(rb'"RootObject"\s*:\s*\{\s*"(?:__guid|Id)"\s*:\s*"(%s)"' % GUID_PATTERN.encode())
 
 
 class AssetNames:

@@ -18,11 +18,12 @@ from scenewright.engines.sbox.folders import code_folder
 from scenewright.engines.sbox.values.asset_paths import asset_type, folded, is_generated
 from scenewright.engines.sbox.values.kinds import extension_of, holds_data, kind_of
 from scenewright.errors import InvalidArgument, ToolError, listing
+from scenewright.regexes import regex
 from scenewright.scene.abilities.assets import Dependencies, Reference, Unjudged
 from scenewright.scene.abilities.graph import ReferenceGraph, Uses, WholeGraph
 
-_PUBLISHED = re.compile(rb'"publish"\s*:\s*\{[^{}]*"Enabled"\s*:\s*true', re.I)
-_IN_MENU = re.compile(rb'"ShowInMenu"\s*:\s*true')
+_PUBLISHED = regex(rb'"publish"\s*:\s*\{[^{}]*"Enabled"\s*:\s*true', re.I)
+_IN_MENU = regex(rb'"ShowInMenu"\s*:\s*true')
 
 
 @final

@@ -22,11 +22,12 @@ from scenewright.engines.sbox.project import Project
 from scenewright.engines.sbox.values.asset_paths import folded
 from scenewright.engines.sbox.values.kinds import MESHES, extension_of, holds_data, kind_of
 from scenewright.errors import ToolError
+from scenewright.regexes import regex
 from scenewright.scene.abilities.assets import Unjudged
 
-_REMAPPED = re.compile(r'\bfrom\s*=\s*"([^"]*)"')
-_ONE_MATERIAL = re.compile(r"\buse_global_default\s*=\s*true")
-_ANY_CLASS = re.compile(r"(?:Resource|GameResource|T|T[A-Z]\w*):")
+_REMAPPED = regex(r'\bfrom\s*=\s*"([^"]*)"')
+_ONE_MATERIAL = regex(r"\buse_global_default\s*=\s*true")
+_ANY_CLASS = regex(r"(?:Resource|GameResource|T|T[A-Z]\w*):")
 _BUILT = "code that works out what to load"
 
 

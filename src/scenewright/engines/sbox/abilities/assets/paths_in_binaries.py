@@ -1,15 +1,14 @@
 """The assets that maps, meshes and compiled files name. They are searched, not parsed."""
 
-import re
-
 from scenewright.engines.sbox.values.asset_paths import asset_type, folded
 from scenewright.errors import BadFile
 from scenewright.formats.faults import IS_LFS_POINTER, LFS_POINTER
 from scenewright.formats.models.names import can_be_searched, in_model
+from scenewright.regexes import regex
 
-_EXTENSION = re.compile(rb'\.[A-Za-z]\w{1,19}(?=[\0"]|\\"|\\u0022)')
-_AFTER_LENGTH = re.compile(rb"([\x06-\xff])\0\0\0(?=([^\0-\x1f]{6,255}))")
-_BACKWARDS = re.compile(rb'(?:(?!2200u\\)[^\0-\x1f"]){1,300}')
+_EXTENSION = regex(rb'\.[A-Za-z]\w{1,19}(?=[\0"]|\\"|\\u0022)')
+_AFTER_LENGTH = regex(rb"([\x06-\xff])\0\0\0(?=([^\0-\x1f]{6,255}))")
+_BACKWARDS = regex(rb'(?:(?!2200u\\)[^\0-\x1f"]){1,300}')
 
 
 def strings_in(_path: str, content: bytes) -> set[str]:

@@ -9,6 +9,7 @@ from scenewright.engines.sbox.values.kinds import Form, extension_of, kind_of
 from scenewright.errors import BadFile
 from scenewright.formats.faults import IS_LFS_POINTER, LFS_POINTER
 from scenewright.formats.text import decoded
+from scenewright.regexes import regex
 
 
 class Naming(NamedTuple):
@@ -22,32 +23,30 @@ class Naming(NamedTuple):
 
 
 _STRING = r'"{3,}.*?"{3,}|(?:@\$?|\$@)"(?:[^"]|"")*"|\$?"(?:[^"\\\n]|\\.)*"'
-_COMMENT = re.compile(
-    rf"((?<!:)//[^\n]*|/\*.*?\*/|@\*.*?\*@|<!--.*?-->)|'(?:\\.|[^'\\\n])'|url\([^)\n]*\)|{_STRING}", re.S
-)
-_LITERAL = re.compile(rf"'(?:\\.|[^'\\\n])'|({_STRING})", re.S)
+_COMMENT = regex(rf"((?<!:)//[^\n]*|/\*.*?\*/|@\*.*?\*@|<!--.*?-->)|'(?:\\.|[^'\\\n])'|url\([^)\n]*\)|{_STRING}", re.S)
+_LITERAL = regex(rf"'(?:\\.|[^'\\\n])'|({_STRING})", re.S)
 # Razor's attributes and interpolated strings have strings within strings.
-_INNER = re.compile(r"""["']([^"'\n]{1,300})(?=["'])""")
-_CONSTANT = re.compile(r'\b(?:const|readonly)\s+string\s+(\w+)\s*=\s*@?"([^"\n]*)"\s*;')
+_INNER = regex(r"""["']([^"'\n]{1,300})(?=["'])""")
+_CONSTANT = regex(r'\b(?:const|readonly)\s+string\s+(\w+)\s*=\s*@?"([^"\n]*)"\s*;')
 _OPERAND = r"[\w.?]+(?:\([^()\n]*\)[\w.?]*)*"
-_JOINED = re.compile(rf"\s*\+\s*(?:({_STRING})|({_OPERAND}|\([^()\n]*\)))")
-_JOINED_TO = re.compile(r"(?:(\w+)|[)\]])\s*\+\s*\Z")
-_HOLE = re.compile(r"#?\{\s*([^{}]*?)\s*(?:\}|\Z)|@.*|\$[\w-]+")
-_TAKES_FOLDER = re.compile(r"\b(?:FindFile|FindDirectory|Combine|Join)\s*\(\s*\Z")
-_EVERY = re.compile(r'\bResourceLibrary\s*\.\s*GetAll\s*<\s*(?:\w+\.)*(\w+)\s*>\s*\(\s*(?:"([^"{\n]*)"\s*[,)])?')
+_JOINED = regex(rf"\s*\+\s*(?:({_STRING})|({_OPERAND}|\([^()\n]*\)))")
+_JOINED_TO = regex(r"(?:(\w+)|[)\]])\s*\+\s*\Z")
+_HOLE = regex(r"#?\{\s*([^{}]*?)\s*(?:\}|\Z)|@.*|\$[\w-]+")
+_TAKES_FOLDER = regex(r"\b(?:FindFile|FindDirectory|Combine|Join)\s*\(\s*\Z")
+_EVERY = regex(r'\bResourceLibrary\s*\.\s*GetAll\s*<\s*(?:\w+\.)*(\w+)\s*>\s*\(\s*(?:"([^"{\n]*)"\s*[,)])?')
 _MAY_LOAD = {
-    "shader": re.compile(r"shader|material\s*\.\s*create", re.I),
-    "file": re.compile(r"load|clone|prefab|resource", re.I),
+    "shader": regex(r"shader|material\s*\.\s*create", re.I),
+    "file": regex(r"load|clone|prefab|resource", re.I),
 }
-_DECLARES_STRING = re.compile(r"\bstring\b[^();]*(?:=>?|\breturn)[\s\[{]*(?:\"[^\"]*\"\s*,\s*)*\Z")
-_CLASS = re.compile(r"\bclass\s+(\w+)")
-_REGISTERS = re.compile(r"\boverride\s+void\s+PostLoad\b")
-_URL = re.compile(r"""url\(\s*["']?([^"')\n]*[^"')\s])""")
-_IMPORT = re.compile(r"@import\s+([^;\n]+)")
-_STYLE_NAME = re.compile(r"(?:sound-in|sound-out|font-family|\$[\w-]+)\s*:([^;{}\n]+)")
-_ITEM = re.compile(r"""[^\s,"'](?:[^,"']*[^\s,"'])?""")
-_IN_SHADER = re.compile(r'#\s*include\s*["<]([^">\n]+)|"([^"\n]+\.[A-Za-z]\w*)"')
-_BARE_PATH = re.compile(r"(?<![\w./\\-])[\w./\\-]{1,300}\.[A-Za-z]\w*")
+_DECLARES_STRING = regex(r"\bstring\b[^();]*(?:=>?|\breturn)[\s\[{]*(?:\"[^\"]*\"\s*,\s*)*\Z")
+_CLASS = regex(r"\bclass\s+(\w+)")
+_REGISTERS = regex(r"\boverride\s+void\s+PostLoad\b")
+_URL = regex(r"""url\(\s*["']?([^"')\n]*[^"')\s])""")
+_IMPORT = regex(r"@import\s+([^;\n]+)")
+_STYLE_NAME = regex(r"(?:sound-in|sound-out|font-family|\$[\w-]+)\s*:([^;{}\n]+)")
+_ITEM = regex(r"""[^\s,"'](?:[^,"']*[^\s,"'])?""")
+_IN_SHADER = regex(r'#\s*include\s*["<]([^">\n]+)|"([^"\n]+\.[A-Za-z]\w*)"')
+_BARE_PATH = regex(r"(?<![\w./\\-])[\w./\\-]{1,300}\.[A-Za-z]\w*")
 
 
 def namings_in(path: str, content: bytes) -> list[Naming]:

@@ -16,6 +16,7 @@ from scenewright.engines.sbox.values.kinds import extension_of, kind_of
 from scenewright.errors import BadFile
 from scenewright.formats.faults import IS_LFS_POINTER, LFS_POINTER
 from scenewright.formats.keyvalues import read_keyvalues, read_keyvalues3
+from scenewright.regexes import regex
 
 TEXT_KEYS = ("Name", "Title", "Description", "Text", "Label", "Tags", "Comment", "Notes", "MenuPath", "note")
 """The keys whose values are words for people, whatever they look like."""
@@ -25,24 +26,24 @@ OWN_BLOBS = "blobs:"
 
 # A string that ends in an extension. A model's `from` names a material inside its mesh file, and is no path.
 _PATH = rb'"(?<!from = ")(?P<path>[^"\n]{1,500}\.[A-Za-z]\w{0,19})"'
-_PATH_OR_ID = re.compile(
+_PATH_OR_ID = regex(
     rb'(?P<head>\{\s*"Id"\s*:\s*")(?P<guid>%s)(?P<middle>"\s*,\s*"Path"\s*:\s*)' % GUID_PATTERN.encode()
     + rb'(?:"(?P<beside>[^"\n]{1,500}\.[A-Za-z]\w{0,19}|)"|null)(?P<tail>\s*\})|'
     + _PATH
 )
-_KEY = re.compile(rb"\s*:")
-_AFTER_TEXT_KEY = re.compile(rb'(?:"(?:%s)"\s*(?::|,\s*"Value"\s*:)|\snote =)\s*\Z' % "|".join(TEXT_KEYS).encode())
-_AFTER_OBJECT_NAME = re.compile(
+_KEY = regex(rb"\s*:")
+_AFTER_TEXT_KEY = regex(rb'(?:"(?:%s)"\s*(?::|,\s*"Value"\s*:)|\snote =)\s*\Z' % "|".join(TEXT_KEYS).encode())
+_AFTER_OBJECT_NAME = regex(
     rb'(?:\{\s*"(?:__guid|Id)"\s*:\s*"[^"]*"\s*,(?:\s*"(?:__version|Flags)"\s*:\s*\d+\s*,)*\s*"Name"'
     rb'|"GameObject"\s*,\s*"IdValue"\s*:\s*"[^"]*"\s*\}\s*,\s*"Property"\s*:\s*"Name"\s*,\s*"Value")\s*:\s*\Z'
 )
 # The engine finds sounds, surfaces and fonts by a bare name, and most assets without their extension.
-_SHORT_NAME = re.compile(
+_SHORT_NAME = regex(
     rb'(?:(?:ound|urface|usic|Font)\w*"?[ \t:=]+|event_keys\s*=\s*\{\s*name = )"([\w. -]{1,100})"'
     rb'|"(/?[\w-]{1,60}(?:/[\w-]{1,60}){1,9})"'
 )
-_CLASS = re.compile(rb'"__type"\s*:\s*"(?:[\w.]*[.+])?(\w+)"')
-_OBJECT_ID = re.compile(rb'"(go|__guid)"\s*:\s*"(%s)"' % GUID_PATTERN.encode())
+_CLASS = regex(rb'"__type"\s*:\s*"(?:[\w.]*[.+])?(\w+)"')
+_OBJECT_ID = regex(rb'"(go|__guid)"\s*:\s*"(%s)"' % GUID_PATTERN.encode())
 
 # What starts a line of `paths_in` that is no plain path.
 _BY_GUID = "\0"

@@ -10,10 +10,11 @@ from scenewright.engines.sbox.abilities.compiling.sdk import Sdk
 from scenewright.engines.sbox.scripts.code_files import SYMBOLS
 from scenewright.errors import BadFile, listing
 from scenewright.formats.csharp.response_file import Argument
+from scenewright.regexes import regex
 
 _GENERATOR = "Sandbox.Generator.dll"
 """The engine runs this one too. Any other analyzer of a C# project is only for an IDE."""
-_NAME = re.compile(r"[\w.]+")
+_NAME = regex(r"[\w.]+")
 
 
 class Units:

@@ -1,7 +1,6 @@
 """A value in an s&box file, with the text that holds it."""
 
 import json
-import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from itertools import pairwise
@@ -11,6 +10,7 @@ from scenewright.engines.sbox.documents.spelling import Style
 from scenewright.engines.sbox.documents.splice import Span, scan
 from scenewright.engines.sbox.values.guids import GUID, is_resource_id
 from scenewright.errors import InvalidArgument
+from scenewright.regexes import regex
 from scenewright.scene.abilities.merging import Keys, Part
 from scenewright.values import Json
 from scenewright.values.scalars import shortest_single
@@ -24,7 +24,7 @@ PATCH, ID_MAP = "__PrefabInstancePatch", "__PrefabIdToInstanceId"
 _KEYS_OF_ONE_VALUE = frozenset({"_type", "$blob", "$reference_type", "Topology", "Links", "frames"})
 """A reference, a mesh, an action graph or a curve has one of these."""
 _MEMBERS_OF_ONE_VALUE = (set("xyzw"), set("rgba"), {"pitch", "yaw", "roll"}, {"color", "alpha", "blend"})
-_VECTOR = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]+)?(?:,-?[0-9]{1,30}(?:\.[0-9]+)?){1,3}")
+_VECTOR = regex(r"-?[0-9]{1,30}(?:\.[0-9]+)?(?:,-?[0-9]{1,30}(?:\.[0-9]+)?){1,3}")
 
 
 def _entry(item: Json) -> str:

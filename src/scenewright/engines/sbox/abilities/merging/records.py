@@ -18,6 +18,7 @@ from scenewright.engines.sbox.documents.spelling import DECODER, Style
 from scenewright.engines.sbox.documents.splice import Span, scan
 from scenewright.engines.sbox.values.guids import GUID, GUID_PATTERN
 from scenewright.errors import BadFile
+from scenewright.regexes import regex
 from scenewright.scene.abilities.merging import Keys, Part, Record
 from scenewright.values import Json
 
@@ -26,11 +27,11 @@ FILE, ROOT = "file", "root"
 _POSE = ("Position", "Rotation", "Scale")
 _RAGGED = " "
 """Begins the text of a record whose lines are not indented as one block, and so keep their own indent."""
-_PARENT_MEMBER = re.compile(r'"\\u0000parent":"([^"]*)",')
-_MARKED = re.compile(r'"\\u0000record ([^"]*)"')
-_LINE_START = re.compile(r"\n(?![\r\n])")
-_DEFINED = re.compile(rf'"(?:__guid|Id|{GUID_PATTERN})"\s*:\s*"({GUID_PATTERN})"(?!,\s*"Path")')
-_USED = re.compile(rf'(?:(?<!"\$blob": )"|\\u0000record )({GUID_PATTERN})"(?!\s*:)')
+_PARENT_MEMBER = regex(r'"\\u0000parent":"([^"]*)",')
+_MARKED = regex(r'"\\u0000record ([^"]*)"')
+_LINE_START = regex(r"\n(?![\r\n])")
+_DEFINED = regex(rf'"(?:__guid|Id|{GUID_PATTERN})"\s*:\s*"({GUID_PATTERN})"(?!,\s*"Path")')
+_USED = regex(rf'(?:(?<!"\$blob": )"|\\u0000record )({GUID_PATTERN})"(?!\s*:)')
 
 
 @final

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from scenewright.engines.common.type_names import Retype, TypeName
 from scenewright.engines.sbox.hierarchy.nodes import Data
+from scenewright.regexes import regex
 from scenewright.scene.abilities.assets import Holder
 from scenewright.scene.lookup import escape
 from scenewright.values import Json
 
 SYSTEMS = "GameObjectSystems"
-_CLASS = re.compile(r"(?<![\w.+`])(?>[^\W\d][\w.+`]*)(?!/)")
+_CLASS = regex(r"(?<![\w.+`])(?>[^\W\d][\w.+`]*)(?!/)")
 """A graph of before 2025 puts `Assembly/` first, and a generic type has its arguments in brackets."""
 _GRAPH_KEYS = frozenset(("_type", "T", "Type", "type", "TargetType", "$type"))
 

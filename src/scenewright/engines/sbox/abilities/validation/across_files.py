@@ -13,12 +13,13 @@ from scenewright.engines.sbox.abilities.validation.former import FormerAssets
 from scenewright.engines.sbox.project import Project
 from scenewright.engines.sbox.values.kinds import FONTS, kind_of
 from scenewright.formats.text import decoded
+from scenewright.regexes import regex
 from scenewright.scene.abilities.validation import Dangling, Finding, Problem, Severity
 
 _OF_MANY = ("type:", "guid:", "class:", "blobs:")
-_WORD = re.compile(r"[\w -]+")
-_TAKES_WORD = re.compile(r"sound|audio|music|\bplay\s*\(|surface|font", re.I)
-_ENGINES_FONTS = re.compile(r"fonts/(?:.*/)?(?:poppins|roboto|material-?icons)")
+_WORD = regex(r"[\w -]+")
+_TAKES_WORD = regex(r"sound|audio|music|\bplay\s*\(|surface|font", re.I)
+_ENGINES_FONTS = regex(r"fonts/(?:.*/)?(?:poppins|roboto|material-?icons)")
 """The engine has these too, so a game loses nothing with its copy."""
 _FIX = "Restore the file, or name another."
 

@@ -12,10 +12,11 @@ from scenewright.engines.sbox.hierarchy.nodes import LISTS, Node
 from scenewright.engines.sbox.hierarchy.patches import entries, id_in
 from scenewright.engines.sbox.hierarchy.tree import Tree
 from scenewright.engines.sbox.values.guids import GUID_PATTERN, is_link, is_resource_id
+from scenewright.regexes import regex
 from scenewright.scene.abilities.validation import Dangling, Finding, Problem, Unverified
 from scenewright.values import Json
 
-_DEFINED = re.compile(rf'"(?:__guid|Id)"\s*:\s*"({GUID_PATTERN})"')
+_DEFINED = regex(rf'"(?:__guid|Id)"\s*:\s*"({GUID_PATTERN})"')
 _NO_GUID = "00000000-0000-0000-0000-000000000000"
 _RESTORE = "Correct it in the file, or restore the file from version control."
 _RESAVE = "Set it again where it now belongs, if it is wanted. Saving the file in the editor drops it."

@@ -1,15 +1,15 @@
 """Syntax errors in the scripts that the engine compiles."""
 
-import re
 from collections.abc import Iterator
 
 from scenewright.engines.common.syntax_faults import syntax_faults
 from scenewright.engines.sbox.project import Project
 from scenewright.engines.sbox.scripts.code_files import SYMBOLS, is_in_library
+from scenewright.regexes import regex
 from scenewright.scene.abilities.validation import Problem
 from scenewright.values import Json
 
-_IN_CODE_FOLDER = re.compile(r"(libraries/[^/]+/)?(code|editor)/(.*)")
+_IN_CODE_FOLDER = regex(r"(libraries/[^/]+/)?(code|editor)/(.*)")
 
 
 def script_syntax_faults(project: Project, path: str) -> Iterator[Problem]:

@@ -15,16 +15,17 @@ from scenewright.engines.sbox.values.asset_paths import asset_type, folded, is_e
 from scenewright.engines.sbox.values.kinds import kind_of
 from scenewright.errors import BadFile, ToolError
 from scenewright.formats.text import decoded
+from scenewright.regexes import regex
 from scenewright.scene.abilities.validation import Dangling, Finding, Kind, Problem, Severity, Unverified
 from scenewright.values import Json
 
 _RESTORE = "Restore the file, or name another."
-_FILE = re.compile(r"\.[a-z]\w*\Z")
-_NO_PATH = re.compile(r"[\0-\x1f:*?<>|]|\.\./|^.{300}|^sandbox\.")
+_FILE = regex(r"\.[a-z]\w*\Z")
+_NO_PATH = regex(r"[\0-\x1f:*?<>|]|\.\./|^.{300}|^sandbox\.")
 """The last is how an action graph names a type, such as Sandbox.Game/Sandbox.Scene."""
-_NOT_A_LETTER = re.compile(r"[\W_]")
+_NOT_A_LETTER = regex(r"[\W_]")
 # An [Alias] or [ClassName] keeps an old name working.
-_DECLARED = re.compile(r"\b(?:class|record)\s+@?(\w+)|\b(?:Alias|ClassName)\s*\(([^)]*)")
+_DECLARED = regex(r"\b(?:class|record)\s+@?(\w+)|\b(?:Alias|ClassName)\s*\(([^)]*)")
 
 
 def line_of(text: str, wanted: str) -> int:

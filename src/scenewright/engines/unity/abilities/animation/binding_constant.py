@@ -19,13 +19,14 @@ from scenewright.engines.unity.catalogue import Version
 from scenewright.engines.unity.documents.data import clone, reference
 from scenewright.engines.unity.documents.document import TRANSFORM
 from scenewright.engines.unity.project.played import name_hash
+from scenewright.regexes import regex
 
 CONSTANT = "m_ClipBindingConstant"
 ANIMATOR = 95
-MATERIAL_PROPERTY = re.compile(r"material(?:\[[0-9]+\])?\.(.+?)(?:\.([rgbaxyzw]))?")
+MATERIAL_PROPERTY = regex(r"material(?:\[[0-9]+\])?\.(.+?)(?:\.([rgbaxyzw]))?")
 BLEND_SHAPE = "blendShape."
-_MATERIAL_SLOT = re.compile(r"m_Materials\.Array\.data\[([0-9]{1,9})\]")
-_MUSCLE = re.compile(
+_MATERIAL_SLOT = regex(r"m_Materials\.Array\.data\[([0-9]{1,9})\]")
+_MUSCLE = regex(
     r"(Root|Motion|(Left|Right)(Foot|Hand))[TQ]\.|(Left|Right)Hand\.|.*TDOF\.|"
     r".* (Front-Back|Left-Right|Down-Up|Up-Down|In-Out|Stretch|Close)$"
 )

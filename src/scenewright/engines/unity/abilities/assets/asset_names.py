@@ -12,10 +12,11 @@ from scenewright.engines.unity.index.naming.in_code import RESOURCE_TYPES
 from scenewright.engines.unity.index.packages import json_file
 from scenewright.engines.unity.project import Project
 from scenewright.errors import ToolError
+from scenewright.regexes import regex
 from scenewright.store.paths import folded
 
 _STREAMING = "assets/streamingassets/"
-_LOADED_BY_PATH = re.compile(r".*?/(?:StreamingAssets|Editor Default Resources|Gizmos)/(.+)", re.I)
+_LOADED_BY_PATH = regex(r".*?/(?:StreamingAssets|Editor Default Resources|Gizmos)/(.+)", re.I)
 
 
 def names_below(project: Project, path: str) -> set[str]:

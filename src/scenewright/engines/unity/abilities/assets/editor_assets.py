@@ -7,13 +7,14 @@ from contextlib import suppress
 from scenewright.engines.unity.catalogue.package_contents import holders
 from scenewright.engines.unity.project import Project
 from scenewright.errors import ToolError
+from scenewright.regexes import regex
 
-_FOR_EDITOR = re.compile(
+_FOR_EDITOR = regex(
     r"/(?:Editor|Editor Default Resources|Gizmos)/|^Assets/ScriptTemplates/|\.(?:preset|scenetemplate|wlt)$", re.I
 )
 _SETTINGS = ("ProjectSettings/EditorSettings.asset", "ProjectSettings/PresetManager.asset")
-_PALETTE = re.compile(rb"m_Script: \{fileID: 12395,|m_Name: Palette Settings\s")
-_SCRIPT = re.compile(rb"m_Script: \{fileID: 11500000,\s+guid: (\w{32})")
+_PALETTE = regex(rb"m_Script: \{fileID: 12395,|m_Name: Palette Settings\s")
+_SCRIPT = regex(rb"m_Script: \{fileID: 11500000,\s+guid: (\w{32})")
 _PAINTS_TILES = ("Brush", "TileTemplate")
 
 

@@ -20,13 +20,14 @@ from scenewright.engines.unity.index.kinds import kind_of
 from scenewright.engines.unity.index.name_facts import BUNDLE, MODEL, ROOT, Fact, hashed, namings_in
 from scenewright.engines.unity.index.naming import REWRITABLE
 from scenewright.errors import ToolError, listing
+from scenewright.regexes import regex
 from scenewright.scene.abilities.assets import Dependencies, Reference, Unjudged
 from scenewright.scene.abilities.graph import ReferenceGraph, Uses, WholeGraph
 from scenewright.scene.records import AssetInfo
 from scenewright.store.paths import folded, is_code
 
 _BUILT_IN = "0" * 16
-_NEEDS_NO_USER = re.compile(
+_NEEDS_NO_USER = regex(
     r"/(?:Resources|StreamingAssets|Plugins|AddressableAssetsData)/"
     r"|^Assets/WebGLTemplates/|\.(?:bundle|framework|xcframework|androidlib|androidpack)/"
     r"|/(?:package\.json|link\.xml)$|\.(?:ruleset|pdb|mdb|spriteatlas(?:v2)?)$",
@@ -44,7 +45,7 @@ _UNREAD_LIST = (
     "The build's list cannot be read, so every scene counts as used, and so does whatever another asset refers to."
 )
 _COMPUTED = "code that works out what to load"
-_SCRIPT = re.compile(rb"m_Script: \{fileID: -?\d+,\s+guid: (\w{32})")
+_SCRIPT = regex(rb"m_Script: \{fileID: -?\d+,\s+guid: (\w{32})")
 
 
 @dataclass

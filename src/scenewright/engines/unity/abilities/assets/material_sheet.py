@@ -1,7 +1,7 @@
 """A material's colours, numbers and textures, as if each were a field of its own."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cache, cached_property, lru_cache
 
 from scenewright.engines.unity import catalogue
@@ -56,7 +56,7 @@ class Slot:
     """None if this material saves it. Else the path of the parent that does, or empty for the shader's default."""
 
 
-@dataclass(frozen=True)
+@frozen
 class _MaterialClass(UnityClass):
     declared: Mapping[str, FieldType] = field(default_factory=dict)
     common_names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -1,7 +1,6 @@
 """The materials and textures that Unity finds by name when it imports a model."""
 
 import posixpath
-import re
 from collections.abc import Hashable, Iterator
 from pathlib import PurePosixPath
 
@@ -11,10 +10,11 @@ from scenewright.engines.unity.models.import_settings import ImportSettings
 from scenewright.engines.unity.project import Project
 from scenewright.errors import BadFile, ToolError
 from scenewright.formats.models.names import ModelNames, can_be_searched, in_model
+from scenewright.regexes import regex
 from scenewright.scene.abilities.assets import Unjudged
 from scenewright.store.bounded import BoundedCache
 
-_NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*]')
+_NOT_IN_FILE_NAMES = regex(r'[<>:"/\\|?*]')
 _SEARCH_EVERYWHERE = "2"
 
 

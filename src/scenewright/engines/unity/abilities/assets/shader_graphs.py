@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from scenewright.engines.unity.abilities.assets.shader_model import Shader, ShaderProperty
 from scenewright.formats.text import decoded
+from scenewright.regexes import regex
 from scenewright.values import Json
 
 _KINDS = {
@@ -17,7 +18,7 @@ _KINDS = {
 }
 _WITHOUT_MATERIAL_VALUE = ("Gradient", "SamplerState", "Matrix2", "Matrix3", "Matrix4")
 _ENUM, _PREDEFINED = 1, 2
-_GAP = re.compile(r"\s*")
+_GAP = regex(r"\s*")
 
 # What the graph's nodes and targets add to the shader.
 _ALWAYS = r"unity_\w+|_Queue(Offset|Control)|_BUILTIN_\w+|_XRMotionVectorsPass|_\w+_[0-9a-fA-F]{8,32}_\w+"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from scenewright.engines.unity.documents.data import Flow, Raw, reference
 from scenewright.engines.unity.documents.writer import spell_float
 from scenewright.frozen import frozen
+from scenewright.regexes import regex
 
 URP, HDRP = "Universal Render Pipeline/", "HDRP/"
 TEXTURES, INTS, FLOATS, COLORS = "m_TexEnvs", "m_Ints", "m_Floats", "m_Colors"
@@ -20,7 +21,7 @@ LIST_OF_KIND = {
 USUAL_MAIN = {COLORS: "_Color", TEXTURES: "_MainTex"}
 """What `Material.color` and `mainTexture` mean where a shader marks no property as its main one."""
 
-_NUMBER = re.compile(r"-?(?:[0-9]{1,20}\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9](?![0-9]))?")
+_NUMBER = regex(r"-?(?:[0-9]{1,20}\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9](?![0-9]))?")
 _OBSOLETE = {URP: {"_Glossiness", "_GlossMapScale", "_GlossyReflections"}, HDRP: {"_EmissionColor"}}
 
 

@@ -5,16 +5,17 @@ from pathlib import PurePosixPath
 
 from scenewright.engines.unity.abilities.assets.shader_model import LIST_OF_KIND, USUAL_MAIN, Shader, ShaderProperty
 from scenewright.formats.text import decoded
+from scenewright.regexes import regex
 
 _TEXT = r'"(?:[^"\\\n]|\\.)*+"'
-_COMMENT = re.compile(rf"({_TEXT})|//[^\n]*|/\*.*?\*/", re.S)
-_NAME = re.compile(r'\bShader\s*"([^"\n]+)"', re.I)
-_BLOCK = re.compile(rf"\bProperties\s*\{{((?:{_TEXT}|\[[^\]]*+\]|\{{[^{{}}]*+\}}|[^{{}}])*+)\}}", re.I)
-_PROPERTY = re.compile(
+_COMMENT = regex(rf"({_TEXT})|//[^\n]*|/\*.*?\*/", re.S)
+_NAME = regex(r'\bShader\s*"([^"\n]+)"', re.I)
+_BLOCK = regex(rf"\bProperties\s*\{{((?:{_TEXT}|\[[^\]]*+\]|\{{[^{{}}]*+\}}|[^{{}}])*+)\}}", re.I)
+_PROPERTY = regex(
     rf"((?:\[[^\]]*+\]\s*)*+)\b(\w++)\s*\(\s*({_TEXT})\s*,\s*(\w+)[^=]*+=\s*(\([^)]*\)|[-+.0-9]*(?:e-?[0-9]+)?)"
 )
-_DRAWER = re.compile(r"\[\s*(?:Material)?(Toggle|ToggleOff|KeywordEnum)(?:Drawer)?\s*(?:\(([^)]*)\))?\s*\]")
-_FEATURES = re.compile(r"#pragma[ \t]+shader_feature\w*([ \t\w]*)")
+_DRAWER = regex(r"\[\s*(?:Material)?(Toggle|ToggleOff|KeywordEnum)(?:Drawer)?\s*(?:\(([^)]*)\))?\s*\]")
+_FEATURES = regex(r"#pragma[ \t]+shader_feature\w*([ \t\w]*)")
 
 
 def parse_shaderlab(path: str, content: bytes) -> Shader:

@@ -10,6 +10,7 @@ from scenewright.engines.unity.abilities.compiling.last_run import LastRun, Mode
 from scenewright.engines.unity.abilities.compiling.symbols import Symbols, SymbolSource
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.scripts.assemblies import Assembly
+from scenewright.regexes import regex
 from scenewright.scene.abilities.compiling import Diagnostic
 
 _FIRST_PASS, _GAME, _EDITOR_FIRST_PASS = (
@@ -25,7 +26,7 @@ _PREDEFINED = {
 }
 _UI = ("UnityEngine.UI", "UnityEditor.UI")
 _TEST_RUNNERS = ("UnityEngine.TestRunner", "UnityEditor.TestRunner")
-_CODE_GENERATOR = re.compile(r"Unity\..*\.(CodeGen|Compiler)", re.IGNORECASE)
+_CODE_GENERATOR = regex(r"Unity\..*\.(CodeGen|Compiler)", re.IGNORECASE)
 
 
 class Graph:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from scenewright.engines.unity.scripts.assemblies import Assembly
 from scenewright.formats.csharp.response_file import Argument, read_arguments, values_of
+from scenewright.regexes import regex
 
-_FOR_EDITOR = re.compile(r"[0-9a-f]+E(Dev)?(Dbg)?\.dag")
+_FOR_EDITOR = regex(r"[0-9a-f]+E(Dev)?(Dbg)?\.dag")
 
 
 class Record(NamedTuple):

@@ -1,12 +1,12 @@
 """The reference assemblies and source generators of a Unity installation."""
 
-import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from scenewright.engines.unity.installation import Installation
+from scenewright.regexes import regex
 
-_IN_AN_INSTALLATION = re.compile(r".*/(?:Editor/Data|Unity\.app/Contents)/(.*)")
+_IN_AN_INSTALLATION = regex(r".*/(?:Editor/Data|Unity\.app/Contents)/(.*)")
 _STANDARD = (
     "NetStandard/ref/2.1.0/netstandard.dll",
     "NetStandard/compat/2.1.0/shims/*/*.dll",
@@ -19,8 +19,8 @@ _FRAMEWORK = (
     "System.Data System.Data.DataSetExtensions System.Drawing System.ComponentModel.Composition System.Transactions "
     "Facades/*"
 )
-_ENGINE_FILE = re.compile(r"(UnityEngine|UnityEditor)\b.*")
-_MODULE = re.compile(r"UnityEngine\.(\w+)Module\.dll")
+_ENGINE_FILE = regex(r"(UnityEngine|UnityEditor)\b.*")
+_MODULE = regex(r"UnityEngine\.(\w+)Module\.dll")
 
 
 class Libraries:

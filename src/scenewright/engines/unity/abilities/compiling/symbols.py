@@ -9,12 +9,13 @@ from typing import NamedTuple
 from scenewright.engines.unity.abilities.compiling.last_run import Model, Record
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.scripts.assemblies import STANDALONE, Assembly
+from scenewright.regexes import regex
 
-_LIKE_UNITYS = re.compile(
+_LIKE_UNITYS = regex(
     r"(UNITY|ENABLE|PLATFORM|NET|CSHARP|TEXTCORE|EDITOR_ONLY|GFXDEVICE|USE_SEARCH|USE_QUICK_SEARCH)_.*|NETSTANDARD.*|"
     r"DEBUG|TRACE|INCLUDE_DYNAMIC_GI|RENDER_SOFTWARE_CURSOR|USE_PROPERTY_DATABASE|SCENE_TEMPLATE_MODULE"
 )
-_BEFORE_THE_PROJECTS = re.compile(r"ENABLE_INPUT_SYSTEM|ENABLE_LEGACY_INPUT_MANAGER|TEXTCORE_.*_ENGINE_.*")
+_BEFORE_THE_PROJECTS = regex(r"ENABLE_INPUT_SYSTEM|ENABLE_LEGACY_INPUT_MANAGER|TEXTCORE_.*_ENGINE_.*")
 """Unity lists the project's own symbols after these."""
 _EDITOR_ONLY = "UNITY_EDITOR_ONLY_COMPILATION"
 _INPUT = {"ENABLE_INPUT_SYSTEM", "ENABLE_LEGACY_INPUT_MANAGER"}
@@ -32,7 +33,7 @@ _TARGETS = {
     "UNITY_SWITCH": ("Nintendo Switch", "27"),
 }
 _SYSTEM = {"win32": "WIN", "darwin": "OSX"}.get(sys.platform, "LINUX")
-_KNOWN_WITHOUT_A_RUN = re.compile(
+_KNOWN_WITHOUT_A_RUN = regex(
     rf"UNITY_([2-5]|[0-9]{{4}})(_.*)?|UNITY_(EDITOR|STANDALONE)_(WIN|OSX|LINUX)|{'|'.join([*_TARGETS, *_INPUT])}"
 )
 PLAYER_SETTINGS = "ProjectSettings/ProjectSettings.asset"

@@ -1,6 +1,5 @@
 """Text, TextMeshPro and TextMesh as textured quads."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -12,10 +11,11 @@ from scenewright.errors import ToolError
 from scenewright.features.viewing.sources import remembered
 from scenewright.formats.models.mesh import Mesh
 from scenewright.frozen import frozen
+from scenewright.regexes import regex
 from scenewright.render.items import Array, Material, Rgba
 from scenewright.render.text import lettering, wrapped
 
-_TAG = re.compile(r"</?[a-zA-Z#][^<>]{0,200}>")
+_TAG = regex(r"</?[a-zA-Z#][^<>]{0,200}>")
 _BOLD, _UPPER_CASE = 1, 16
 _UNSET = 65535
 

@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 from scenewright.engines.unity.project.actions_file import Row
 from scenewright.errors import InvalidArgument, listing, suggest
+from scenewright.regexes import regex
 from scenewright.scene.properties import match_member
 from scenewright.values import Json
 from scenewright.values.scalars import quoted, to_text, unwrap
 
 _OPTIONS = ("interactions", "processors")
-_PATH = re.compile(r"<(\w+)>(?:\{\w+\})*/([^/]+)(/.+)?")
-_ANY_DEVICE = re.compile(r"(\*|\{\w+\}|/\w+)/.+")
-_VECTORS = re.compile(r"/(\w*stick|thumbstick|dpad|position|delta|scroll|primary2DAxis)$", re.I)
+_PATH = regex(r"<(\w+)>(?:\{\w+\})*/([^/]+)(/.+)?")
+_ANY_DEVICE = regex(r"(\*|\{\w+\}|/\w+)/.+")
+_VECTORS = regex(r"/(\w*stick|thumbstick|dpad|position|delta|scroll|primary2DAxis)$", re.I)
 _POINTERS = ("mouse", "pen", "touchscreen")
 
 

@@ -10,13 +10,14 @@ from scenewright.engines.unity.documents.document import MONO_BEHAVIOUR
 from scenewright.engines.unity.documents.parser import parse_entry
 from scenewright.features.merging.parts import is_edited, members_at
 from scenewright.features.merging.structure import SIDES, other
+from scenewright.regexes import regex
 from scenewright.scene.abilities.merging import Clash, Side, Slot, Three, Version
 
 _CONTROLLER, _STATE = 91, 1102
 _REMOVALS = (("m_Modification", "m_RemovedComponents"), ("m_Modification", "m_RemovedGameObjects"))
 _PARAMETERS = ("m_AnimatorParameters",)
-_PARAMETER_USE = re.compile(r"^[ -]+m_(?:ConditionEvent|\w+ParameterY?): ([^\r\n]+)", re.M)
-_MANAGED_ID = re.compile(r"\brid: ([0-9]+)")
+_PARAMETER_USE = regex(r"^[ -]+m_(?:ConditionEvent|\w+ParameterY?): ([^\r\n]+)", re.M)
+_MANAGED_ID = regex(r"\brid: ([0-9]+)")
 
 
 def clashes(versions: Three[Version]) -> Iterator[Clash]:

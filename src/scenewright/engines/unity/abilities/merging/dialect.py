@@ -1,6 +1,5 @@
 """Reading and writing the versions of a Unity file that are being merged."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, final
@@ -23,6 +22,7 @@ from scenewright.engines.unity.documents.forms import list_components_in_own_for
 from scenewright.engines.unity.documents.sniff import decode, encode
 from scenewright.engines.unity.documents.writer import Style
 from scenewright.errors import BadFile
+from scenewright.regexes import regex
 from scenewright.scene.abilities.merging import (
     Clash,
     Dialect,
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from scenewright.engines.unity.engine import UnityEngine
 
 _SCRIPT = 11500000
-_HEADER = re.compile(r"--- !u!([0-9]+) &(-?[0-9]+)( stripped)?")
+_HEADER = regex(r"--- !u!([0-9]+) &(-?[0-9]+)( stripped)?")
 
 
 @final

@@ -1,13 +1,13 @@
 """Ids that the two sides chose apart: the same one for two things, or two for the same thing."""
 
-import re
 from collections.abc import Mapping
 
 from scenewright.engines.unity.abilities.merging.records import UnityRecord, each_of, unity
+from scenewright.regexes import regex
 from scenewright.scene.abilities.merging import Three, Version
 
-_ID = re.compile(r"(\A--- !u![0-9]+ &|\{fileID: (?=-?[0-9]+\}))(-?[0-9]+)")
-_NAME = re.compile(r"m_Name(?:\s+value)?: [^\n]*")
+_ID = regex(r"(\A--- !u![0-9]+ &|\{fileID: (?=-?[0-9]+\}))(-?[0-9]+)")
+_NAME = regex(r"m_Name(?:\s+value)?: [^\n]*")
 _TOO_WIDE_FOR_CHANCE = 2**40
 
 

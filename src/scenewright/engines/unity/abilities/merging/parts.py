@@ -11,12 +11,13 @@ from scenewright.engines.unity.documents.data import REPEAT_MARK, Flow, Raw, is_
 from scenewright.engines.unity.documents.parser import Span
 from scenewright.engines.unity.documents.writer import Style, spell_float, write_entry, write_item
 from scenewright.errors import InvalidArgument
+from scenewright.regexes import regex
 from scenewright.scene.abilities.merging import Keys, Part
 from scenewright.values import Json
 
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(\.[0-9]+)?(e[-+]?[0-9]{1,2})?")
+_NUMBER = regex(r"-?(?:0|[1-9][0-9]{0,14})(\.[0-9]+)?(e[-+]?[0-9]{1,2})?")
 _TEXT_FIELDS = frozenset({"m_Name", "m_Text", "m_text", "m_TagString", "guid", "bundleVersion"})
-_AXIS = re.compile(r"\.[xyzw]\Z")
+_AXIS = regex(r"\.[xyzw]\Z")
 
 
 class Parsed(NamedTuple):

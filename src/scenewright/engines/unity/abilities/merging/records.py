@@ -1,6 +1,5 @@
 """A Unity document as a record of the merge. Its place in the hierarchy is read without parsing the rest."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import final
@@ -22,6 +21,7 @@ from scenewright.engines.unity.documents.parser import Span, YamlError, parse_bl
 from scenewright.engines.unity.documents.writer import Style
 from scenewright.errors import BadFile
 from scenewright.features.merging.parts import members_at
+from scenewright.regexes import regex
 from scenewright.scene.abilities.merging import Keys, Part, Record
 
 PRELUDE = "0"
@@ -39,7 +39,7 @@ _POSE = (
 _ALWAYS_OVERRIDDEN = {"m_LocalRotation.w", "m_LocalPosition.z"}
 """Unity saves these for an instance's root, changed or not."""
 _LISTINGS = {GAME_OBJECT: "m_Component", SCENE_ROOTS: "m_Roots"} | dict.fromkeys(TRANSFORMS, "m_Children")
-_NUMBERED_MANAGED_OBJECTS = re.compile(r"\n  references:\s+version: 1\s")
+_NUMBERED_MANAGED_OBJECTS = regex(r"\n  references:\s+version: 1\s")
 
 
 @final

@@ -1,15 +1,15 @@
 """m_RootOrder, by which Unity before 2022.2 numbers siblings. It is merged as the list that it stands for."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from scenewright.engines.unity.abilities.merging import rules
 from scenewright.engines.unity.abilities.merging.records import UnityRecord, each_of, placed_by
 from scenewright.features.merging.order import merged_order, orders_clash
 from scenewright.features.merging.parts import part_at
+from scenewright.regexes import regex
 from scenewright.scene.abilities.merging import Clash, Slot, Three, Version
 
-_NUMBER = re.compile(r"(\n  m_RootOrder: |\n      propertyPath: m_RootOrder\r?\n      value: )(-?[0-9]{1,9})\b")
+_NUMBER = regex(r"(\n  m_RootOrder: |\n      propertyPath: m_RootOrder\r?\n      value: )(-?[0-9]{1,9})\b")
 
 
 def _number(record: UnityRecord) -> int | None:

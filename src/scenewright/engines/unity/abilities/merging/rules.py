@@ -1,10 +1,10 @@
 """Which of Unity's lists have keys, and which of its values are never blended from two sides."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from scenewright.engines.unity.documents.data import REPEAT_MARK, Flow, Raw
+from scenewright.regexes import regex
 
 ROOT_ORDER = "m_RootOrder"
 ADDED_BY_UPGRADE = "m_ConstrainProportionsScale: 0"
@@ -17,8 +17,8 @@ WHOLE_CLASSES = frozenset({"Mesh", "Tilemap", "Sprite", "Texture2D", "Cubemap", 
 
 _MEMBERS_OF_ONE_VALUE = (set("xyzw"), set("rgba"), {"x", "y", "width", "height", "serializedVersion"})
 _KEYS_OF_ONE_VALUE = frozenset({"fileID", "rgba", "e00", "key0", "m_Curve", "minMaxState", "m_AssetGUID"})
-_ROTATION = re.compile(r"m_Local(?:Rotation|EulerAnglesHint)(?:\.[xyzw])?\Z")
-_MEMBER_OF_ONE_VALUE = re.compile(r"\.(?:Array\..*|[xyzwrgba]|(?:key|[ac]time)[0-7](?:\.[rgba])?|m_Num\w+Keys)\Z")
+_ROTATION = regex(r"m_Local(?:Rotation|EulerAnglesHint)(?:\.[xyzw])?\Z")
+_MEMBER_OF_ONE_VALUE = regex(r"\.(?:Array\..*|[xyzwrgba]|(?:key|[ac]time)[0-7](?:\.[rgba])?|m_Num\w+Keys)\Z")
 
 
 class ListRule(NamedTuple):

@@ -1,6 +1,5 @@
 """The `SavedInstances` protocol on a Unity project."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
@@ -20,6 +19,7 @@ from scenewright.engines.unity.values.managed_objects import REGISTRY, Schema
 from scenewright.engines.unity.values.overrides import BY_ID, SIZE, field_of, list_size, steps_of
 from scenewright.errors import ToolError
 from scenewright.formats.text import decoded
+from scenewright.regexes import regex
 from scenewright.scene.abilities.saved_instances import SavedInstance, SavedInstances, Unmatched
 from scenewright.scene.protocols import Scene
 
@@ -37,10 +37,10 @@ _OF_EVERY_SCRIPT = frozenset(
         "m_EditorClassIdentifier",
     )
 )
-_TARGET = re.compile(r"target: \{fileID: (-?[0-9]{1,19}),\s+guid: (\w+)")
-_ITEM = re.compile(r"\.Array\.data\[([0-9]{1,19})\]")
-_NEVER_RESIZED = re.compile(r"(?:m_Materials|.*\.m_PersistentCalls\.m_Calls)\.Array\.data\[[0-9]+\]")
-_ADDS_OBJECTS = re.compile(r"\b(?:AddComponent|Instantiate\w*|CreatePrimitive|new\s+GameObject)\b")
+_TARGET = regex(r"target: \{fileID: (-?[0-9]{1,19}),\s+guid: (\w+)")
+_ITEM = regex(r"\.Array\.data\[([0-9]{1,19})\]")
+_NEVER_RESIZED = regex(r"(?:m_Materials|.*\.m_PersistentCalls\.m_Calls)\.Array\.data\[[0-9]+\]")
+_ADDS_OBJECTS = regex(r"\b(?:AddComponent|Instantiate\w*|CreatePrimitive|new\s+GameObject)\b")
 
 
 @final

@@ -1,7 +1,6 @@
 """The `ProjectSettings` and `TagsAndLayers` abilities of a Unity project."""
 
 import os
-import re
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -17,12 +16,13 @@ from scenewright.engines.unity.engine import UnityEngine
 from scenewright.engines.unity.fields.properties import Properties
 from scenewright.engines.unity.open_editor import editor_paths
 from scenewright.errors import InvalidArgument, NotFound, suggest
+from scenewright.regexes import regex
 from scenewright.scene.abilities.settings import ProjectSettings, TagsAndLayers, runs_code
 from scenewright.scene.masked_fields import write_unmasked
 from scenewright.scene.records import Change, Field, ListEdit
 from scenewright.values import Json
 
-_CODE_SETTINGS = re.compile(
+_CODE_SETTINGS = regex(
     r"Compiler(Arguments|Flags)|ScriptCompiler|Args$|DefineSymbols|UnsafeCode|Analyzers|Modules|Plugin|webGLTemplate|^useCustom"
 )
 _OWN_TOOLS = {"tags": "add_tag", "layers": "set_layer", "m_Scenes": "set_build_scenes"}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from scenewright.engines.unity import catalogue
 from scenewright.engines.unity.abilities.project_settings.sections import QUALITY_LEVEL, Section, types_of
@@ -17,6 +17,7 @@ from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.scripts.classes import UnreadClass
 from scenewright.engines.unity.values.field_types import FieldType
 from scenewright.errors import BadFile, InvalidArgument, NotFound
+from scenewright.frozen import frozen
 from scenewright.values import Json
 
 TIMESTEP, IDENTIFIER = "Fixed Timestep", "applicationIdentifier"
@@ -25,7 +26,7 @@ _DESKTOP = "Standalone"
 _TIMESTEPS = (0.0001, 10)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Manager(UnreadClass):
     types: Mapping[str, FieldType] = field(default_factory=dict)
 

@@ -24,10 +24,11 @@ from scenewright.engines.unity.project.contents import AssetObject
 from scenewright.engines.unity.scripts import ObjectClass, is_a, native_class
 from scenewright.errors import InvalidArgument, NotFound, ToolError
 from scenewright.frozen import frozen
+from scenewright.regexes import regex
 from scenewright.scene.abilities.refactoring import Outcome, Progress
 from scenewright.store.paths import is_at_or_below
 
-_GUID = re.compile(r"(?:guid[: ] ?)?([0-9a-fA-F]{32})")
+_GUID = regex(r"(?:guid[: ] ?)?([0-9a-fA-F]{32})")
 _ORIGINS = ("m_CorrespondingSourceObject", "m_PrefabParentObject")
 _FAMILIES = ("Texture", "RuntimeAnimatorController", "Motion")
 _INSTANCES = "Instances of a prefab keep their prefab. replace_with_prefab swaps them."

@@ -1,7 +1,5 @@
 """Tile assets: their names in a legend, and what a cell holds once one is painted on it."""
 
-import re
-
 from scenewright.engines.unity import catalogue
 from scenewright.engines.unity.abilities.sprites.rule_tiles import Rules, rules_of
 from scenewright.engines.unity.documents.data import Raw, is_reference, reference
@@ -14,8 +12,9 @@ from scenewright.engines.unity.scripts import PackageClass, is_a, may_be
 from scenewright.engines.unity.values.field_types import FieldType
 from scenewright.errors import InvalidArgument
 from scenewright.frozen import frozen
+from scenewright.regexes import regex
 
-_UNRESOLVED = re.compile(r"missing:([0-9a-f]{32})?#(-?[0-9]+)")
+_UNRESOLVED = regex(r"missing:([0-9a-f]{32})?#(-?[0-9]+)")
 _SPRITE_FIELDS = ("m_Sprite", "m_DefaultSprite", "m_Sprites", "m_AnimatedSprites", "Sprites")
 _LOCK_TRANSFORM = 2
 

@@ -14,11 +14,12 @@ from scenewright.engines.unity.index.asset_index import is_ignored
 from scenewright.engines.unity.scripts.assemblies import Assembly
 from scenewright.errors import Forbidden, InvalidArgument, listing
 from scenewright.formats.text import decoded
+from scenewright.regexes import regex
 from scenewright.scene.abilities.assets import Unjudged
 from scenewright.store.paths import is_at_or_below
 
 _DEFINITIONS = (".asmdef", ".asmref")
-_CONDITION = re.compile(r"^\s*#\s*(?:el)?if\b(.*)", re.MULTILINE)
+_CONDITION = regex(r"^\s*#\s*(?:el)?if\b(.*)", re.MULTILINE)
 
 
 class _Compilation(NamedTuple):

@@ -6,18 +6,19 @@ from typing import NamedTuple
 
 from scenewright.engines.common.type_names import Retype, TypeName
 from scenewright.engines.unity.values.saved_types import retyped, types_in
+from scenewright.regexes import regex
 
 OTHER_TEXTS = (".uxml", "/link.xml", ".shader", ".shadergraph")
 
 _NAME = r"[^\W\d][\w.+/]*"
-_TAG = re.compile(r"(?<=<)(/?)(?:([\w.-]+):)?([^\W\d][\w.+]*)")
-_PREFIX = re.compile(r"""\bxmlns(?::([\w.-]+))?\s*=\s*["']([^"']*)["']""")
-_TYPE_ATTRIBUTE = re.compile(r"""(\b(?:[\w-]*-)?type\s*=\s*["'])([^"']*)""")
-_IN_LINK = re.compile(rf"""<type\s[^>]*?fullname\s*=\s*["']({_NAME})""")
-_IN_SHADER = re.compile(rf'CustomEditor\w*"?[\s:]+"({_NAME})"')
-_IN_ODIN = re.compile(rf"[0-9]\|({_NAME})(?:`[^,]*)?,")
-_IN_GRAPH = re.compile(rf'"(?:\$type|targetType|type)\\?":\\?"({_NAME})')
-_MEMBER_IN_GRAPH = re.compile(r'"name\\?":\\?"(\w+)\\?",[^{}]*?"targetType\\?":\\?"([\w.+]+)')
+_TAG = regex(r"(?<=<)(/?)(?:([\w.-]+):)?([^\W\d][\w.+]*)")
+_PREFIX = regex(r"""\bxmlns(?::([\w.-]+))?\s*=\s*["']([^"']*)["']""")
+_TYPE_ATTRIBUTE = regex(r"""(\b(?:[\w-]*-)?type\s*=\s*["'])([^"']*)""")
+_IN_LINK = regex(rf"""<type\s[^>]*?fullname\s*=\s*["']({_NAME})""")
+_IN_SHADER = regex(rf'CustomEditor\w*"?[\s:]+"({_NAME})"')
+_IN_ODIN = regex(rf"[0-9]\|({_NAME})(?:`[^,]*)?,")
+_IN_GRAPH = regex(rf'"(?:\$type|targetType|type)\\?":\\?"({_NAME})')
+_MEMBER_IN_GRAPH = regex(r'"name\\?":\\?"(\w+)\\?",[^{}]*?"targetType\\?":\\?"([\w.+]+)')
 
 
 class Spelling(NamedTuple):

@@ -10,8 +10,9 @@ from scenewright.engines.unity.abilities.compiling.last_run import LastRun
 from scenewright.engines.unity.project import Project
 from scenewright.errors import ToolError
 from scenewright.formats.text import decoded
+from scenewright.regexes import regex
 
-_WORD_OR_PROSE = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|(\w+)', re.S)
+_WORD_OR_PROSE = regex(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|(\w+)', re.S)
 
 
 def parted_uses(project: Project, old_assemblies: Mapping[str, str]) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """The methods that a UnityEvent can call on a class, and how a call to one is saved."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -13,14 +12,15 @@ from scenewright.engines.unity.scripts import ObjectClass, ScriptClass, ScriptMe
 from scenewright.engines.unity.values.field_types import FieldType
 from scenewright.errors import InvalidArgument, ToolError
 from scenewright.frozen import frozen
+from scenewright.regexes import regex
 from scenewright.values import Json
 from scenewright.values.scalars import quoted, unwrap
 
 MODES = ("dynamic", "void", "object", "int", "float", "string", "bool")
 """PersistentListenerMode, in order."""
 SETTER = "set_"
-_ENTRY = re.compile(r"(\w+)([(=])(\w*)")
-_SIGNATURE = re.compile(r"([^\W\d]\w*)(?: *\(([\w, ]*)\))?")
+_ENTRY = regex(r"(\w+)([(=])(\w*)")
+_SIGNATURE = regex(r"([^\W\d]\w*)(?: *\(([\w, ]*)\))?")
 _SCALARS = {
     "bool": FieldType("bool", "bool", 1),
     "int": FieldType("int", "int"),

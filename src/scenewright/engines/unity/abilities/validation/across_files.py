@@ -15,14 +15,15 @@ from scenewright.engines.unity.index.kinds import SERIALIZED, kind_of
 from scenewright.engines.unity.index.name_facts import hashed
 from scenewright.engines.unity.project import Project
 from scenewright.errors import ToolError
+from scenewright.regexes import regex
 from scenewright.scene.abilities.validation import Dangling, Finding, Problem, Severity
 
 _GRAPHS = (".shadergraph", ".shadersubgraph")
 _BY_URL = (".uxml", ".uss", ".tss")
 """Unity falls back on a URL's path when its guid leads nowhere."""
 _NEED_EVERY_GUID = (*_GRAPHS, ".asmdef", ".asmref", ".vfx", ".vfxoperator", ".vfxblock")
-_IN_GRAPH = re.compile(rb'fileID[\\": ]+(-?[0-9]{1,19})[\\",\srn]+guid[\\": ]+(?!0{16})([0-9a-f]{32})')
-_AFTER_FILE_ID = re.compile(rb"\{fileID: -?[0-9]+,\s+guid: \Z")
+_IN_GRAPH = regex(rb'fileID[\\": ]+(-?[0-9]{1,19})[\\",\srn]+guid[\\": ]+(?!0{16})([0-9a-f]{32})')
+_AFTER_FILE_ID = regex(rb"\{fileID: -?[0-9]+,\s+guid: \Z")
 _NAMED = {
     "resource": "loads the resource",
     "scene": "names the scene",

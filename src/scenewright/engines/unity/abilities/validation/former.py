@@ -1,6 +1,5 @@
 """Which of the guids and paths that lead nowhere were the project's own."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -12,14 +11,15 @@ from scenewright.engines.unity.index.meta import guid_in
 from scenewright.engines.unity.index.packages import CACHE, MANIFEST, dependencies, local_packages, parse_manifest
 from scenewright.engines.unity.project import Project
 from scenewright.errors import listing
+from scenewright.regexes import regex
 from scenewright.scene.abilities.validation import Former, Inventory
 from scenewright.store.git_past import GitPast, OldFile
 
-_NOT_A_LETTER = re.compile(r"[\W_]")
+_NOT_A_LETTER = regex(r"[\W_]")
 _PATH = "path:"
 _OWN_NAMES = {
-    ".shader": ("shader", re.compile(rb'\bShader\s+"([^"]+)"')),
-    ".asmdef": ("assembly", re.compile(rb'"name"\s*:\s*"([^"]+)"')),
+    ".shader": ("shader", regex(rb'\bShader\s+"([^"]+)"')),
+    ".asmdef": ("assembly", regex(rb'"name"\s*:\s*"([^"]+)"')),
 }
 
 

@@ -1,6 +1,5 @@
 """References that lead nowhere."""
 
-import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from contextlib import suppress
@@ -26,15 +25,16 @@ from scenewright.engines.unity.index.packages import json_file
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.values.overrides import field_of
 from scenewright.errors import ToolError
+from scenewright.regexes import regex
 from scenewright.scene.abilities.validation import Dangling, Finding, Kind, Problem, Severity, Unverified
 from scenewright.store.files import Files
 
 # An override's target is judged with the override.
 _PATTERN = r"\{fileID: (?=[-1-9])(?<!- target: \{fileID: )(-?[0-9]{1,19}+)(?:\}|,\s+guid: ([0-9a-fA-F]{32}))"
-_REFERENCE, _SAVED_REFERENCE = re.compile(_PATTERN), re.compile(_PATTERN.encode())
-_ADDRESSABLE = re.compile(rb"m_(?:AssetGUID: (?!0{16})([0-9a-f]{32})|GUID: ([0-9a-f]{32})\s+m_Address:)")
-_KEY = re.compile(r"[ -]*([^\s:{-][^:{]*):")
-_OVERRIDE = re.compile(r"- target: \{fileID: (-?[0-9]{1,19})[^}]*\}\s+propertyPath: '?([^\r\n']*)")
+_REFERENCE, _SAVED_REFERENCE = regex(_PATTERN), regex(_PATTERN.encode())
+_ADDRESSABLE = regex(rb"m_(?:AssetGUID: (?!0{16})([0-9a-f]{32})|GUID: ([0-9a-f]{32})\s+m_Address:)")
+_KEY = regex(r"[ -]*([^\s:{-][^:{]*):")
+_OVERRIDE = regex(r"- target: \{fileID: (-?[0-9]{1,19})[^}]*\}\s+propertyPath: '?([^\r\n']*)")
 _PIXEL_PERFECT_CAMERA = "6a160d838ff8b4b4693ac20007e008c7"
 """Its own package's. The catalogue holds one class of a name, and has that of URP."""
 _BUILT_IN = "0" * 16

@@ -1,13 +1,13 @@
 """Syntax errors in the scripts that the editor compiles."""
 
-import re
 from collections.abc import Iterator
 
 from scenewright.engines.common.syntax_faults import syntax_faults
 from scenewright.engines.unity.project import Project
+from scenewright.regexes import regex
 from scenewright.scene.abilities.validation import Problem
 
-_SETTLED = re.compile(r"UNITY_EDITOR|UNITY_[0-9]+_[0-9]+_OR_NEWER")
+_SETTLED = regex(r"UNITY_EDITOR|UNITY_[0-9]+_[0-9]+_OR_NEWER")
 """Any other symbol may depend on the machine or the build target."""
 
 

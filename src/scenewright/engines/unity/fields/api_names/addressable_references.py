@@ -1,16 +1,16 @@
 """An Addressables AssetReference, given as any other reference is. Unity saves a bare guid and a sub-asset's name."""
 
-import re
 from collections.abc import Callable, Mapping
 
 from scenewright.engines.unity.documents.data import Raw, reference
 from scenewright.engines.unity.project import Project
 from scenewright.engines.unity.values.field_types import FieldType
 from scenewright.errors import InvalidArgument
+from scenewright.regexes import regex
 from scenewright.values import Json
 
 GUID = "m_AssetGUID"
-_TYPED = re.compile(r"AssetReference(?:T<(\w+)>|(GameObject|Texture|Texture2D|Texture3D|Sprite))")
+_TYPED = regex(r"AssetReference(?:T<(\w+)>|(GameObject|Texture|Texture2D|Texture3D|Sprite))")
 _CORE_TYPE = "UnityEngine.{}, UnityEngine.CoreModule, Version=0.0.0.0, Culture=neutral, PublicKeyToken=null"
 _IN_CORE = ("Sprite", "Mesh", "Material", "Texture2D")
 

@@ -1,6 +1,5 @@
 """Reading names.txt, whose first lines describe it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import field
 from functools import cache
@@ -10,10 +9,11 @@ from typing import TypeVar
 from scenewright.engines.unity.catalogue.tables import Version, is_among, words
 from scenewright.engines.unity.values.field_types import FieldType
 from scenewright.frozen import frozen
+from scenewright.regexes import regex
 from scenewright.scene.properties import plain_name
 
 UNPREFIXED = "."
-_KEYED_ITEM = re.compile(r"(\w+)\[(\w+)=(.+)\]")
+_KEYED_ITEM = regex(r"(\w+)\[(\w+)=(.+)\]")
 
 
 @frozen

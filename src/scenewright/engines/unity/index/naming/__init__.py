@@ -1,8 +1,5 @@
 """How each kind of file names other assets without a guid: by path, by place or by name."""
 
-import re
-from collections.abc import Callable
-from functools import cache, partial
 from typing import Literal, NamedTuple
 
 Form = Literal["url", "include", "file", "resource", "data", "code", "computed"]
@@ -20,8 +17,3 @@ class Naming(NamedTuple):
     text: str
     start: int
     """Where it is in the file's text."""
-
-
-def on_first_use(pattern: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
-    """Every call imports the kinds of asset, and few look for names, so these patterns are compiled late."""
-    return cache(partial(re.compile, pattern, flags))

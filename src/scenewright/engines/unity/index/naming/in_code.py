@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from scenewright.engines.unity.index.naming import Naming, on_first_use
+from scenewright.engines.unity.index.naming import Naming
+from scenewright.regexes import regex
 
 RESOURCE_TYPES = {
     **dict.fromkeys(("Sprite", "Texture", "Texture2D", "Cubemap"), "Texture2D"),
@@ -14,20 +15,20 @@ RESOURCE_TYPES = {
 """The kind of asset that a typed load can give. Any other type may be in any kind."""
 
 _LITERAL = r'"{3,}.*?"{3,}|(?:@\$?|\$@)"(?:[^"]|"")*"|\$?"(?:[^"\\\n]|\\.)*"'
-_TOKEN = on_first_use(rf"(//[^\n]*|/\*.*?\*/)|'(?:\\.[^'\n]*|[^'\\\n])'|({_LITERAL})", re.S)
-_CONSTANT = on_first_use(rf"\b(?:const|readonly)\s+string\s+(\w+)\s*=\s*({_LITERAL})\s*;")
-_LOAD = on_first_use(
+_TOKEN = regex(rf"(//[^\n]*|/\*.*?\*/)|'(?:\\.[^'\n]*|[^'\\\n])'|({_LITERAL})", re.S)
+_CONSTANT = regex(rf"\b(?:const|readonly)\s+string\s+(\w+)\s*=\s*({_LITERAL})\s*;")
+_LOAD = regex(
     r"\bResources\s*\.\s*Load(?P<all>All)?(?:Async)?\s*(?:<\s*(?:\w+\.)*(?P<type>[^()]*?)\s*>\s*)?\(\s*"
     r"(?P<built>(?:[sS]tring\.(?:Format|Concat)|Path\.Combine)\s*\(\s*)?"
     rf"(?P<first>{_LITERAL}|\w+)?\s*(?P<ends>[,)])?"
 )
-_STREAMED = on_first_use(rf'streamingAssetsPath(?:\s*[+,]\s*({_LITERAL})|\}}([^"]*))?')
+_STREAMED = regex(rf'streamingAssetsPath(?:\s*[+,]\s*({_LITERAL})|\}}([^"]*))?')
 _LONGEST_NAME = 300
 
 
 def in_csharp(text: str) -> Iterator[Naming]:
-    code = _TOKEN().sub(lambda found: " " * len(found[0]) if found[1] else found[0], text)
-    for found in _TOKEN().finditer(code):
+    code = _TOKEN.sub(lambda found: " " * len(found[0]) if found[1] else found[0], text)
+    for found in _TOKEN.finditer(code):
         value = _value(found[2] or "")
         if 0 < len(value) <= _LONGEST_NAME and "\n" not in value:
             yield Naming("code", f"text:{value.strip('/')}", found.start())
@@ -36,11 +37,11 @@ def in_csharp(text: str) -> Iterator[Naming]:
             start = value.partition("{")[0]
             if re.match("(?:Assets|Packages)/.", start) and not re.search(r"\.\w+\Z", value if start == value else ""):
                 yield Naming("computed", f"path:{start}", found.start())
-    for found in _STREAMED().finditer(code):
+    for found in _STREAMED.finditer(code):
         start = _value(found[1] or found[2] or "").partition("{")[0].lstrip("/")
         yield Naming("computed", f"streaming:{start}", found.start())
-    constants = dict(_CONSTANT().findall(code))
-    for found in _LOAD().finditer(code):
+    constants = dict(_CONSTANT.findall(code))
+    for found in _LOAD.finditer(code):
         literal: str = constants.get(found["first"]) or found["first"] or ""
         value, type = _value(literal) if '"' in literal else "", RESOURCE_TYPES.get(found["type"], "")
         if '"' in literal and found["ends"] and not found["built"] and "{" not in value:

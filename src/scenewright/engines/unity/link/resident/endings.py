@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from scenewright.regexes import regex
 from scenewright.values import Json
 
 _LOG_TAIL = 4 << 20
 _NO_LICENCE = 198
-_LICENCE = re.compile(r"No valid Unity Editor license|has not been activated with a valid License", re.IGNORECASE)
-_LOCKED = re.compile(r"Multiple Unity instances cannot open the same project|another Unity instance is running")
-_COMPILER = re.compile(r"^.*\berror CS\d+.*$", re.MULTILINE)
-_OURS = re.compile(r"^Scenewright: (the unsaved changes .*?)\s*$", re.MULTILINE)
+_LICENCE = regex(r"No valid Unity Editor license|has not been activated with a valid License", re.IGNORECASE)
+_LOCKED = regex(r"Multiple Unity instances cannot open the same project|another Unity instance is running")
+_COMPILER = regex(r"^.*\berror CS\d+.*$", re.MULTILINE)
+_OURS = regex(r"^Scenewright: (the unsaved changes .*?)\s*$", re.MULTILINE)
 _MOST_ERRORS = 10
 
 

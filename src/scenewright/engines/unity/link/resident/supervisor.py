@@ -18,11 +18,12 @@ from scenewright.engines.unity.link.descriptor import read_descriptor
 from scenewright.engines.unity.link.resident.record import Record
 from scenewright.engines.unity.open_editor import EDITOR_INSTANCE, LINK_DESCRIPTOR, LOCK_FILE, running_process
 from scenewright.errors import ToolError
+from scenewright.regexes import regex
 
 _LAST_SCENES = "Library/LastSceneManagerSetup.txt"
 _MARK = "SCENEWRIGHT_RESIDENT"
 """An environment variable, which every process that Unity starts inherits."""
-_SHARED = re.compile("licensing|hub", re.IGNORECASE)
+_SHARED = regex("licensing|hub", re.IGNORECASE)
 """Words in the names of those that may be serving other editors."""
 _POLL = 0.1
 _LOOK_SECONDS = 1

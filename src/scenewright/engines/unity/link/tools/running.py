@@ -1,7 +1,6 @@
 """Running one C# tool in the editor."""
 
 import json
-import re
 import secrets
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +8,7 @@ from scenewright.engines.unity.link.connection import Thrown
 from scenewright.engines.unity.link.tagged import as_result
 from scenewright.engines.unity.link.tools.catalogue import MarkedMethod
 from scenewright.errors import Conflict, InvalidArgument, ToolError
+from scenewright.regexes import regex
 from scenewright.toolkit.codec import Misfit
 from scenewright.toolkit.result import Result
 from scenewright.values import Json
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from scenewright.engines.unity.link.link import UnityLink
 
 _LONGEST_WAIT = 600
-_PLACE = re.compile(r"(?:Assets|Packages)[/\\][^:\n]+\.cs:\d+")
+_PLACE = regex(r"(?:Assets|Packages)[/\\][^:\n]+\.cs:\d+")
 _MEANT_FOR_THE_AGENT = ("Exception", "ArgumentException", "InvalidOperationException")
 
 

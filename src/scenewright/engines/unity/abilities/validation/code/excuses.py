@@ -23,11 +23,12 @@ from scenewright.formats.csharp.symbols import attributes
 from scenewright.formats.csharp.syntax import Constant, Expression
 from scenewright.formats.faults import LFS_POINTER
 from scenewright.formats.text import decoded
+from scenewright.regexes import regex
 from scenewright.scene.abilities.validation import Suspect
 from scenewright.store.paths import folded
 
 _CONTROLLER = 91
-_MAY_BRING_CONTROLLER = re.compile(rb"fileID: (?:9100000|22100000|100100000),\s+guid: (\w{32})")
+_MAY_BRING_CONTROLLER = regex(rb"fileID: (?:9100000|22100000|100100000),\s+guid: (\w{32})")
 _MOVED_FROM = ("autoUpdateAPI", "sourceNamespace", "sourceAssembly", "sourceClassName")
 _RIVALS = {
     "tag": ("CompareTag", r"\bbool\s+CompareTag\s*\("),

@@ -9,6 +9,7 @@ from scenewright.errors import BadFile
 from scenewright.formats.csharp.outline import declared_names, main_class
 from scenewright.formats.csharp.string_arguments import VALUE, Code, Passed
 from scenewright.formats.text import decoded
+from scenewright.regexes import regex
 from scenewright.scene.abilities.validation import Problem, Suspect
 
 PARAMETER = "animator parameter"
@@ -33,14 +34,14 @@ _WORDS = {
     PARAMETER: (".SetTrigger", ".ResetTrigger", "etBool", "etFloat", "etInteger"),
 }
 """A script with none of a kind's words is not searched for it."""
-_TAG = re.compile(rf"(\w+)\s*\??\.tag\s*(?:[=!]?=\s*({VALUE})\s*[;)&|?]|\.Equals\s*\(\s*({VALUE})\s*\))")
+_TAG = regex(rf"(\w+)\s*\??\.tag\s*(?:[=!]?=\s*({VALUE})\s*[;)&|?]|\.Equals\s*\(\s*({VALUE})\s*\))")
 _HAVE_TAGS = {"GameObject", "Transform", "Collider", "Collider2D", "Component", "Rigidbody", "Rigidbody2D"}
 _HAVE_NONE = {"Collision", "Collision2D"}
-_PARAMETER = re.compile(
+_PARAMETER = regex(
     r"(?:(?P<dot>\.\s*)?\b(?P<on>\w+)|<Animator>\s*\(\s*\))\s*\??\.(?:[GS]et(?:Bool|Float|Integer)|(?:Res|S)etTrigger)"
     rf"\s*\(\s*(?P<name>{VALUE})\s*[,)]"
 )
-_HASH = re.compile(rf"(\w+)\s*=\s*Animator\.StringToHash\s*\(\s*({VALUE})\s*\)\s*[;,]")
+_HASH = regex(rf"(\w+)\s*=\s*Animator\.StringToHash\s*\(\s*({VALUE})\s*\)\s*[;,]")
 _MAKE = {
     "tag": "add it with add_tag",
     "layer": "name a layer so with set_layer",
