@@ -1,6 +1,5 @@
 """Patterns that are compiled on first use."""
 
-import gc
 import pkgutil
 import re
 from importlib import import_module
@@ -17,9 +16,7 @@ def test_it_keeps_its_flags_and_answers_as_a_compiled_pattern():
 
 def test_every_pattern_of_the_source_compiles():
     """Importing its module does not show a mistake in one."""
-    for module in pkgutil.walk_packages(scenewright.__path__, "scenewright."):
-        if not module.name.endswith("__main__"):
-            import_module(module.name)
-    kind = type(regex(""))
-    patterns = [each for each in gc.get_objects() if type(each) is kind]
+    names = (each.name for each in pkgutil.walk_packages(scenewright.__path__, "scenewright."))
+    modules = [import_module(name) for name in names if not name.endswith("__main__")]
+    patterns = [each for module in modules for each in vars(module).values() if type(each) is type(regex(""))]
     assert len([each.match for each in patterns]) > 300

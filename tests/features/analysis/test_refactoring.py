@@ -125,6 +125,15 @@ def test_a_rename_lists_the_lines_of_code_that_still_have_the_old_name(project):
     assert [each["path"].rpartition("/")[2] for each in code if each["kind"] == "declaration"] == ["Patrol.cs"]
 
 
+def test_a_field_of_a_generic_base_class_is_renamed_and_its_lines_are_listed(project):
+    script(project).with_name("Pool.cs").write_text(
+        f"namespace Game {{ class Pool<T> : {project.pick('UnityEngine.MonoBehaviour', 'Sandbox.Component')} {{\n"
+        f"{project.pick('public int size;', '[Property] public int size { get; set; }')} }} }}"
+    )
+    result = project.call("rename_serialized_field", type="Pool", oldName="size", newName="count")
+    assert [(each["kind"], each["line"]) for each in result["code"]] == [("declaration", 2)]
+
+
 def test_a_rename_reports_an_unreadable_file_and_goes_on(project, call):
     call("add_component", target="Bulb", componentType="Patrol", scene=project.paths.prefab)
     rewrite(project.file, "\n", "\n<<<<<<< ours\n")
