@@ -1,9 +1,10 @@
 """The start of a JSON value, for a record that must stay small."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from scenewright.toolkit.result import encodable, to_json_text
+from scenewright.toolkit.result import Value, encodable, to_json_text
 
 MOST_CHARACTERS = 8_000
 """Of an excerpt."""
@@ -17,12 +18,12 @@ def excerpt(value: Any) -> Any:
     return _Excerpt().of(value)
 
 
-def excerpt_text(value: Any) -> str:
-    """As JSON text. Most values fit whole, and spelling them is far quicker than copying them."""
+def excerpt_text(values: Sequence[Value]) -> str:
+    """As a JSON list. Most fit whole, and a value that was sent to its client is already spelt."""
     with suppress(TypeError, ValueError, RecursionError):
-        if len(text := to_json_text(value)) <= _LONGEST_WHOLE:
+        if len(text := f"[{','.join(each.text for each in values)}]") <= _LONGEST_WHOLE:
             return text
-    return to_json_text(excerpt(value))
+    return to_json_text(excerpt([each.json for each in values]))
 
 
 def label(value: object) -> str:

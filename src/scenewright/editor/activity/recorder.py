@@ -154,25 +154,25 @@ class Recorder:
         }
         if not self._is_server:
             record["flags"] = dict(self._flags())
-        shown: list[Any] = []
+        shown: list[Value] = []
         if isinstance(outcome, Result):
             shown, record["pictures"] = self._parts(outcome)
             record["touched"] = _touched(call, outcome)
         elif outcome:
-            shown = [masked_text(str(outcome) if isinstance(outcome, ToolError) else repr(outcome))]
+            shown = [Value(masked_text(str(outcome) if isinstance(outcome, ToolError) else repr(outcome)))]
         return f'{json.dumps(record)[:-1]},"result":{excerpt_text(shown)}}}'
 
-    def _parts(self, result: Result) -> tuple[list[Any], list[str]]:
+    def _parts(self, result: Result) -> tuple[list[Value], list[str]]:
         """A result's JSON and text, and the names of its pictures."""
         shown, pictures = [], []
         for part in result.parts:
             if isinstance(part, Value):
-                shown.append(part.json)
+                shown.append(part)
             elif part.get("type") == "image":
                 url = f"data:{part.get('mimeType')};base64,{part.get('data')}".encode(errors="replace")
                 pictures.append(self.folder.pictures.add(url, len(url)))
             else:
-                shown.append(part.get("text", part))
+                shown.append(Value(part.get("text", part)))
         return shown, pictures
 
 
