@@ -101,3 +101,7 @@ class Pose:
     position: Vector3 = Vector3()
     rotation: Rotation = Rotation()
     scale: Vector3 = Vector3(1, 1, 1)
+
+    def placed(self, point: Vector3) -> Vector3:
+        """Where a point of the object's own space lies in the space of this pose."""
+        return self.position + self.rotation * (point * self.scale)

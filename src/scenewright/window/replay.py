@@ -51,7 +51,7 @@ class SceneAtFrame:
             local = Pose(Vector3(*(axis / (scale or 1) for axis, scale in offset)), back * rotation, local.scale)
         if not world:
             return local
-        position = above.position + above.rotation * (local.position * above.scale)
+        position = above.placed(local.position)
         return Pose(position, above.rotation * local.rotation.normalized, above.scale * local.scale)
 
 

@@ -12,6 +12,7 @@ from scenewright.cli.link.report import Report, expect
 from scenewright.cli.link.scratch import Scratch
 from scenewright.cli.unity import resident_of, start_resident
 from scenewright.editor.editor import Editor
+from scenewright.engines.unity.index.settings import LAST_SCENES
 from scenewright.errors import ToolError
 from scenewright.scene.abilities.live import Linking
 from scenewright.values import Json
@@ -96,7 +97,7 @@ def run_self_test(editor: Editor, linking: Linking, *, with_long: bool) -> bool:
     if resident.status()["state"] != "stopped":
         _run_checks(Scratch(editor, linking), report, with_long)
         return report.finish()
-    last_scenes = editor.root / "Library/LastSceneManagerSetup.txt"
+    last_scenes = editor.root / LAST_SCENES
     before = last_scenes.exists() and last_scenes.read_bytes()
     try:
         process = psutil.Process(start_resident(editor)["processId"])

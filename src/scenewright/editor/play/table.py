@@ -54,7 +54,7 @@ class StateTable:
             if state := self.state_of(each):
                 pose = replace(pose_of(state), scale=scale)
             else:
-                position = pose.position + pose.rotation * (local.position * pose.scale)
+                position = pose.placed(local.position)
                 pose = Pose(position, pose.rotation * local.rotation.normalized, scale)
         return pose
 

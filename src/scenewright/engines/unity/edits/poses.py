@@ -89,7 +89,7 @@ class _Frame:
 
     def point_to_world(self, point: Vector3) -> Vector3:
         for pose in reversed(self._chain):
-            point = pose.position + pose.rotation * (point * pose.scale)
+            point = pose.placed(point)
         return point
 
     def point_to_local(self, point: Vector3) -> Vector3:

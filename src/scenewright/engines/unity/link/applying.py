@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from scenewright.engines.unity.documents.data import Raw, is_reference
+from scenewright.engines.unity.edits.cutting import members_of
 from scenewright.engines.unity.edits.prefab_users import refuse_if_used
 from scenewright.engines.unity.hierarchy.source import Source
 from scenewright.engines.unity.link.scene import LiveScene
@@ -38,7 +39,7 @@ def apply(
             raise InvalidArgument(f"{each.name} cannot be applied without {first.name}. Add that to `properties`.")
     removed = [source.key(dict(each.where)["fileID"]) for each in chosen if each.kind.startswith("removed")]
     if removed and not force:
-        doomed = [part for key in removed for part in _members(source, key)]
+        doomed = [part for key in removed for part in members_of(source.view, key)]
         refuse_if_used(scene.project, source.view, doomed, "what the instance removes")
     inside = _in_prefab(scene, top, chosen)
     applied = []
@@ -65,13 +66,6 @@ def links_in(raw: Raw) -> Iterator[int]:
     elif isinstance(raw, dict | list):
         for each in raw.values() if isinstance(raw, dict) else raw:
             yield from links_in(each)
-
-
-def _members(source: Source, key: Key) -> Iterator[Key]:
-    view = source.view
-    for each in view.walk(key) if view.owner(key) == key else ():
-        yield from (each, *view.components(each))
-    yield key
 
 
 def _in_prefab(scene: LiveScene, top: Key, chosen: Sequence[Override]) -> Collection[Key]:

@@ -48,7 +48,7 @@ class Axes:
     def local_pose(self, node: Node) -> Pose:
         """An object stands at its rotation pivot, as the first take starts. A camera or light looks along z."""
         pose = (node.first_frame if node.first_frame and self._settings.imports_clips else node.transform).pose
-        position = pose.position + pose.rotation * (node.transform.rotation_pivot * pose.scale)
+        position = pose.placed(node.transform.rotation_pivot)
         parent = None if node.parent is None else self._model.nodes[node.parent]
         rotation, scale = pose.rotation, pose.scale
         if parent is not None:

@@ -55,16 +55,12 @@ def _collider_bounds(scene: "UnityScene", key: Key, class_name: str, mesh: MeshF
         del scales[along]
     radius = abs(number(view.get(key, "m_Radius"), 0)) * max(scales)
     spine = _absolute(pose.rotation * _AXES[along]) * max(half_height - radius, 0)
-    return Bounds(_placed(pose, center), spine + Vector3(radius, radius, radius))
+    return Bounds(pose.placed(center), spine + Vector3(radius, radius, radius))
 
 
 def _box(pose: Pose, center: Vector3, extents: Vector3) -> Bounds:
     reaches = (_absolute(pose.rotation * (axis * extents * pose.scale)) for axis in _AXES)
-    return Bounds(_placed(pose, center), sum(reaches, Vector3()))
-
-
-def _placed(pose: Pose, point: Vector3) -> Vector3:
-    return pose.position + pose.rotation * (point * pose.scale)
+    return Bounds(pose.placed(center), sum(reaches, Vector3()))
 
 
 def _absolute(vector: Vector3) -> Vector3:

@@ -13,6 +13,7 @@ from typing import Any
 
 import psutil
 
+from scenewright.engines.unity.index.settings import LAST_SCENES
 from scenewright.engines.unity.link.connection import Connection
 from scenewright.engines.unity.link.descriptor import read_descriptor
 from scenewright.engines.unity.link.resident.record import Record
@@ -20,7 +21,6 @@ from scenewright.engines.unity.open_editor import EDITOR_INSTANCE, LINK_DESCRIPT
 from scenewright.errors import ToolError
 from scenewright.regexes import regex
 
-_LAST_SCENES = "Library/LastSceneManagerSetup.txt"
 _MARK = "SCENEWRIGHT_RESIDENT"
 """An environment variable, which every process that Unity starts inherits."""
 _SHARED = regex("licensing|hub", re.IGNORECASE)
@@ -35,7 +35,7 @@ def supervise(record: Record) -> None:
     with record.supervising.acquire(timeout=_GRACE):
         run = record.read()
         root = Path(run["project"])
-        last_scenes = (root / _LAST_SCENES).read_bytes() if (root / _LAST_SCENES).exists() else None
+        last_scenes = (root / LAST_SCENES).read_bytes() if (root / LAST_SCENES).exists() else None
         mark = secrets.token_hex(8)
         signal.signal(signal.SIGTERM, lambda *_: record.stop_flag.touch())
         try:
@@ -101,9 +101,9 @@ def _tidy(root: Path, last_scenes: bytes | None, *, was_killed: bool) -> None:
     with suppress(OSError):
         # A batch run empties the list as it ends, and the person would next get an untitled scene.
         if last_scenes is None:
-            (root / _LAST_SCENES).unlink(missing_ok=True)
+            (root / LAST_SCENES).unlink(missing_ok=True)
         else:
-            (root / _LAST_SCENES).write_bytes(last_scenes)
+            (root / LAST_SCENES).write_bytes(last_scenes)
     # What a crash leaves would make the guard refuse edits. Without our descriptor, they may be another editor's.
     if was_killed or (root / LINK_DESCRIPTOR).exists():
         for name in (LINK_DESCRIPTOR, EDITOR_INSTANCE, LOCK_FILE):
